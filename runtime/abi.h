@@ -1,0 +1,28 @@
+// What instrumented code and the runtime agree on. This is the only header
+// that the pass and the runtime share.
+
+#ifndef EVERPROF_ABI_H
+#define EVERPROF_ABI_H
+
+#ifndef EP_RAW_VERSION
+#error "define EP_RAW_VERSION as INSTR_PROF_RAW_VERSION of the matching LLVM"
+#endif
+
+#define EP_PASTE_(a, b) a##b
+#define EP_PASTE(a, b) EP_PASTE_(a, b)
+#define EP_QUOTE_(name) #name
+#define EP_QUOTE(name) EP_QUOTE_(name)
+
+/// void EP_REGISTER(intptr_t *counter_bias, intptr_t *bitmap_bias);
+///
+/// Called by each module's constructor; a bias that no code uses may be null.
+/// The name carries both versions, so that a missing or mismatched runtime is
+/// a link error.
+#define EP_REGISTER EP_PASTE(__everprof_register_abi1_raw, EP_RAW_VERSION)
+
+/// Added to every counter and MC/DC bitmap address. The names are LLVM's, so
+/// they also serve objects built with -runtime-counter-relocation.
+#define EP_COUNTER_BIAS __llvm_profile_counter_bias
+#define EP_BITMAP_BIAS __llvm_profile_bitmap_bias
+
+#endif

@@ -1,0 +1,75 @@
+// Stock's functions that write a profile to memory and merge one from there. A
+// buffer holds the profiles of all modules, one after another.
+
+#include "../module.h"
+#include "../requests.h"
+
+EP_HIDDEN uint64_t __llvm_profile_get_size_for_buffer(void) {
+  struct ep_call call;
+  if (!ep_call_begin(&call))
+    return 0;
+  struct ep_export export = {0};
+  ep_process_ask(call.process, EP_EXPORT, &export);
+  call.process->export_size = export.size;
+  ep_call_end(&call);
+  return export.size;
+}
+
+/// The size is not passed in, so this keeps to the one last given out, whatever
+/// has been loaded or unloaded since.
+EP_HIDDEN int __llvm_profile_write_buffer(char *buffer) {
+  struct ep_call call;
+  if (!buffer || !ep_call_begin(&call))
+    return -1;
+  struct ep_span memory = {(uint8_t *)buffer, call.process->export_size};
+  struct ep_sink sink = ep_memory_sink(&memory);
+  struct ep_export export = {.sink = &sink, .only_measured = memory.size};
+  ep_error error;
+  if (memory.size) {
+    error = ep_process_ask(call.process, EP_EXPORT, &export);
+    ep_sink_fill(&sink, 0, memory.size - ep_min(export.size, memory.size));
+  } else {
+    // The program has worked out the size itself, so for this module alone.
+    memory.size = SIZE_MAX;
+    error = ep_perform(EP_EXPORT, &export);
+  }
+  ep_call_end(&call);
+  return error || sink.error ? -1 : 0;
+}
+
+static ep_error import_all(struct ep_process *process, const char *bytes,
+                           uint64_t size, bool merge) {
+  struct ep_source source = ep_memory_source(bytes, size);
+  struct ep_profile profile;
+  for (uint64_t at = 0;; at = profile.offset + profile.length) {
+    ep_error error = ep_parse_next(&source, at, &profile);
+    if (error)
+      return error == EP_MISSING && at ? EP_OK : error;
+    struct ep_import import = {
+        &profile, (const uint8_t *)bytes + profile.offset, merge, false};
+    EP_TRY(ep_process_ask(process, EP_IMPORT, &import));
+    if (!import.recognised && profile.label.role != EP_COVER)
+      return EP_FOREIGN;
+  }
+}
+
+/// Merges nothing unless it can merge everything.
+static int import_buffer(const char *bytes, uint64_t size, bool merge) {
+  struct ep_call call;
+  if (!bytes || !ep_call_begin(&call))
+    return 1;
+  bool failed = import_all(call.process, bytes, size, false) ||
+                (merge && import_all(call.process, bytes, size, true));
+  ep_call_end(&call);
+  return failed;
+}
+
+EP_HIDDEN int __llvm_profile_check_compatibility(const char *bytes,
+                                                 uint64_t size) {
+  return import_buffer(bytes, size, false);
+}
+
+EP_HIDDEN int __llvm_profile_merge_from_buffer(const char *bytes,
+                                               uint64_t size) {
+  return import_buffer(bytes, size, true);
+}

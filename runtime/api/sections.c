@@ -1,0 +1,59 @@
+// Stock's functions that describe the calling module's sections.
+
+#include "../module.h"
+
+extern uint64_t __llvm_profile_raw_version;
+
+#define BOUNDS(stock_name, section)                                            \
+  EP_HIDDEN void *__llvm_profile_begin_##stock_name(void) {                    \
+    return ep_os_sections().section.start;                                     \
+  }                                                                            \
+  EP_HIDDEN void *__llvm_profile_end_##stock_name(void) {                      \
+    struct ep_span span = ep_os_sections().section;                            \
+    return span.size ? span.start + span.size : span.start;                    \
+  }
+
+BOUNDS(data, records)
+BOUNDS(counters, counters)
+BOUNDS(bitmap, bitmap)
+BOUNDS(names, names)
+BOUNDS(vtables, vtables)
+BOUNDS(vtabnames, vtable_names)
+
+EP_HIDDEN uint64_t __llvm_profile_get_magic(void) { return EP_RAW_MAGIC; }
+
+EP_HIDDEN uint64_t __llvm_profile_get_version(void) {
+  return __llvm_profile_raw_version;
+}
+
+EP_HIDDEN size_t __llvm_profile_counter_entry_size(void) {
+  return ep_counter_size(__llvm_profile_raw_version);
+}
+
+/// Defines a function that measures the range between two pointers.
+#define MEASURE(stock_name, unit)                                              \
+  EP_HIDDEN uint64_t __llvm_profile_get_##stock_name(const void *begin,        \
+                                                     const void *end) {        \
+    return ((uintptr_t)end - (uintptr_t)begin + (unit) - 1) / (unit);          \
+  }
+
+MEASURE(num_data, EP_RECORD.size)
+MEASURE(data_size, 1)
+MEASURE(num_counters, __llvm_profile_counter_entry_size())
+MEASURE(counters_size, 1)
+MEASURE(num_bitmap_bytes, 1)
+MEASURE(name_size, 1)
+MEASURE(num_vtable, sizeof(struct ep_vtable_record))
+MEASURE(vtable_section_size, 1)
+
+EP_HIDDEN uint8_t __llvm_profile_get_num_padding_bytes(uint64_t size) {
+  return (uint8_t)(-size % 8);
+}
+
+EP_HIDDEN const void *__llvm_profile_iterate_data(const void *record) {
+  return (const uint8_t *)record + EP_RECORD.size;
+}
+
+EP_HIDDEN void *__llvm_get_function_addr(const void *record) {
+  return (void *)ep_load64((const uint8_t *)record + EP_RECORD.function);
+}

@@ -1,0 +1,45 @@
+// Arithmetic on counts. Taking a baseline, resetting, changing files and
+// merging are all one operation: finding what one copy has gained over another.
+
+#ifndef EVERPROF_COUNTS_H
+#define EVERPROF_COUNTS_H
+
+#include "image.h"
+
+/// A body with no counts, in private memory; null if there is none to be had.
+EP_PRIVATE uint8_t *ep_body_new(const struct ep_image *image);
+/// Turns a body of zeros into one with no counts.
+EP_PRIVATE void ep_body_clear(const struct ep_image *image, uint8_t *zeros);
+EP_PRIVATE void ep_body_free(const struct ep_image *image, uint8_t *body);
+
+/// Each byte of a part that has counted nothing.
+static inline uint8_t ep_blank_byte(const struct ep_image *image,
+                                    enum ep_part part) {
+  return part == EP_COUNTERS && image->version & EP_KIND_BYTE_COVERAGE ? 0xff
+                                                                       : 0;
+}
+
+enum ep_transfer_mode {
+  EP_COPY,   ///< The gain stays where it is.
+  EP_MOVE,   ///< It is taken out of `from`.
+  EP_COMMIT, ///< It becomes part of the baseline.
+};
+
+/// The gain of `from` over `baseline` is added to `to`. A null baseline has no
+/// counts, and a null `to` discards. Other threads may go on counting in `from`
+/// and `to`. A page with no gain is not written.
+struct ep_transfer {
+  enum ep_transfer_mode mode;
+  uint8_t *to, *from, *baseline;
+};
+
+/// For whole bodies.
+EP_PRIVATE void ep_transfer(const struct ep_image *image,
+                            struct ep_transfer transfer);
+
+/// For `size` bytes of one part; of the values, only for all of them.
+EP_PRIVATE void ep_transfer_part(const struct ep_image *image,
+                                 enum ep_part part, struct ep_transfer transfer,
+                                 size_t size);
+
+#endif

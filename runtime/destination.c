@@ -1,0 +1,112 @@
+#include "destination.h"
+
+#include "pattern.h"
+#include "values.h"
+
+/// Stock's mark for "this process tree has dealt with the old file".
+#define RUN_MARK "__LLVM_PROFILE_RT_INIT_ONCE"
+
+/// A setting too long for the buffer fills it, and then fails to expand.
+static void copy_setting(char to[EP_PATH_MAX], const char *from) {
+  struct ep_text text = ep_text_in(to, EP_PATH_MAX);
+  ep_text_add(&text, from ? from : "");
+}
+
+static struct ep_file_id root_folder(void) {
+  struct ep_file_id id;
+  return ep_os_identify("/", &id) == EP_IS_FOLDER ? id : (struct ep_file_id){0};
+}
+
+bool ep_destination_is_reachable(const struct ep_destination *destination) {
+  struct ep_file_id root = root_folder();
+  return !root.inode || !destination->root.inode ||
+         ep_same_file(root, destination->root);
+}
+
+static void set_pattern(struct ep_destination *destination,
+                        const char *pattern) {
+  copy_setting(destination->pattern, pattern);
+  copy_setting(destination->temporary, ep_os_getenv("TMPDIR"));
+  ep_os_current_folder(destination->folder, EP_PATH_MAX);
+  destination->root = root_folder();
+  ep_os_host_name(destination->host, sizeof destination->host);
+}
+
+static unsigned read_call_slots(void) {
+  const char *digit = ep_os_getenv("LLVM_VP_MAX_NUM_VALS_PER_SITE");
+  unsigned slots = 0;
+  for (; digit && *digit >= '0' && *digit <= '9'; ++digit)
+    slots = (unsigned)ep_min(slots * 10 + (unsigned)(*digit - '0'),
+                             EP_MAX_CALL_SLOTS);
+  return slots ? slots : EP_DEFAULT_CALL_SLOTS;
+}
+
+void ep_destination_init(struct ep_destination *destination) {
+  destination->new_run = true;
+  destination->refuses_mapping = ep_os_getenv("LLVM_PROFILE_NO_MMAP");
+  destination->verbose = ep_os_getenv("LLVM_PROFILE_VERBOSE");
+  destination->call_slots = read_call_slots();
+  set_pattern(destination, ep_os_getenv("LLVM_PROFILE_FILE"));
+}
+
+void ep_destination_reread(struct ep_destination *destination) {
+  const char *pattern = ep_os_getenv("LLVM_PROFILE_FILE");
+  if (pattern && !destination->named_by_program &&
+      strcmp(pattern, destination->pattern) != 0)
+    set_pattern(destination, pattern);
+}
+
+void ep_destination_set_name(struct ep_destination *destination,
+                             const char *pattern) {
+  destination->named_by_program = true;
+  set_pattern(destination, pattern && *pattern ? pattern : EP_DEFAULT_PATTERN);
+}
+
+void ep_destination_set_stdio(struct ep_destination *destination, void *stdio) {
+  destination->stdio = stdio;
+  struct ep_text path = EP_TEXT(destination->stdio_path);
+  if (!stdio || ep_os_stdio_path(stdio, &path, &destination->stdio_id))
+    destination->stdio_path[0] = '\0';
+}
+
+void ep_destination_name(const struct ep_destination *destination,
+                         const struct ep_image *image, const char *compiled_in,
+                         struct ep_log *log, struct ep_name *name) {
+  struct ep_pattern_values values = {.pid = ep_os_pid(),
+                                     .host = destination->host,
+                                     .temporary = destination->temporary,
+                                     .build_id = image->build_id,
+                                     .identity = image->identity,
+                                     .folder = destination->folder};
+  name->pattern = *destination->pattern ? destination->pattern
+                  : *compiled_in        ? compiled_in
+                                        : EP_DEFAULT_PATTERN;
+  struct ep_text path = EP_TEXT(name->path);
+  const char *fault =
+      strlen(name->pattern) >= EP_PATH_MAX - 1
+          ? "it is too long; shorten it"
+          : ep_pattern_expand(name->pattern, &values, &path, &name->merges);
+  if (!fault)
+    return;
+
+  ep_say(log, (struct ep_message){image->path, name->pattern, EP_OK},
+         "using '" EP_DEFAULT_PATTERN "' in place of the pattern '%s': %s",
+         name->pattern, fault);
+  name->pattern = EP_DEFAULT_PATTERN;
+  name->merges = false;
+  path = EP_TEXT(name->path);
+  if (ep_pattern_expand(name->pattern, &values, &path, &name->merges))
+    copy_setting(name->path, name->pattern);
+}
+
+bool ep_destination_replaces(const struct ep_destination *destination,
+                             const struct ep_name *name) {
+  return destination->new_run && !name->merges && !ep_os_getenv(RUN_MARK);
+}
+
+ep_error ep_destination_begin_run(struct ep_destination *destination,
+                                  const struct ep_name *name) {
+  bool marks = ep_destination_replaces(destination, name);
+  destination->new_run = false;
+  return marks ? ep_os_setenv(RUN_MARK, RUN_MARK) : EP_OK;
+}

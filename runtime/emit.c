@@ -1,0 +1,129 @@
+#include "emit.h"
+
+#include "counts.h"
+#include "targets.h"
+#include "values.h"
+
+static void emit_padded(struct ep_sink *sink, struct ep_span bytes) {
+  ep_sink_put(sink, bytes.start, bytes.size);
+  ep_sink_fill(sink, 0, -bytes.size % 8);
+}
+
+static void emit_header(struct ep_sink *sink, const struct ep_image *image,
+                        const struct ep_header *header) {
+  uint8_t bytes[sizeof *header];
+  ep_sink_put(sink, bytes, ep_header_encode(header, bytes));
+  uint64_t id_size = image->build_id.size;
+  if (id_size) {
+    ep_sink_put(sink, &id_size, sizeof id_size);
+    emit_padded(sink, image->build_id);
+  }
+}
+
+static void emit_records(struct ep_sink *sink, const struct ep_image *image) {
+  for (size_t i = 0; i < image->num_records; ++i) {
+    uint8_t record[EP_RECORD_MAX];
+    memcpy(record, ep_image_record(image, i), EP_RECORD.size);
+    ep_store64(record + EP_RECORD.function, ep_function_key(record));
+    ep_store64(record + EP_RECORD.values, 0);
+    ep_sink_put(sink, record, EP_RECORD.size);
+  }
+}
+
+static void emit_part(struct ep_sink *sink, const struct ep_image *image,
+                      enum ep_part part, const uint8_t *body) {
+  struct ep_range range = image->parts[part];
+  if (body)
+    ep_sink_put(sink, body + range.offset, range.size);
+  else
+    ep_sink_fill(sink, ep_blank_byte(image, part), range.size);
+}
+
+static void emit_vtables(struct ep_sink *sink, const struct ep_image *image) {
+  struct ep_span section = image->sections.vtables;
+  struct ep_vtable_record vtable;
+  for (size_t i = 0; i < section.size / sizeof vtable; ++i) {
+    memcpy(&vtable, section.start + i * sizeof vtable, sizeof vtable);
+    vtable.address = ep_vtable_key(i);
+    ep_sink_put(sink, &vtable, sizeof vtable);
+  }
+}
+
+/// `counts` is the same block in a body, or null.
+static void emit_block(struct ep_sink *sink, const struct ep_image *image,
+                       const uint8_t *record, const uint8_t *counts) {
+  uint32_t size_and_kinds[] = {(uint32_t)ep_block_size(image, record), 0};
+  for (unsigned kind = 0; kind < EP_VALUE_KINDS; ++kind)
+    size_and_kinds[1] += ep_record_sites(EP_RECORD, record, kind) != 0;
+  ep_sink_put(sink, size_and_kinds, sizeof size_and_kinds);
+
+  for (unsigned kind = 0; kind < EP_VALUE_KINDS; ++kind) {
+    struct ep_site_run run = ep_site_run(image, record, kind);
+    if (!run.sites)
+      continue;
+    const uint32_t kind_and_sites[] = {kind, run.sites};
+    ep_sink_put(sink, kind_and_sites, sizeof kind_and_sites);
+    ep_sink_fill(sink, (uint8_t)run.slots_per_site, run.sites);
+    ep_sink_fill(sink, 0, -run.sites % 8);
+    for (size_t i = 0; i < (size_t)run.sites * run.slots_per_site; ++i) {
+      struct ep_slot slot = {0};
+      if (counts)
+        memcpy(&slot, counts + run.offset + i * sizeof slot, sizeof slot);
+      if (kind == EP_MEMOP_SIZE)
+        slot.value = ep_memop_value((unsigned)(i % EP_MEMOP_SLOTS));
+      ep_sink_put(sink, &slot, sizeof slot);
+    }
+  }
+}
+
+static void emit_values(struct ep_sink *sink, const struct ep_image *image,
+                        const uint8_t *body) {
+  struct ep_range values = image->parts[EP_VALUES];
+  for (size_t i = 0, at = 0; at < values.size; ++i) {
+    const uint8_t *record = ep_image_record(image, i);
+    if (!ep_record_has_sites(EP_RECORD, record))
+      continue;
+    emit_block(sink, image, record, body ? body + values.offset + at : NULL);
+    at += ep_block_size(image, record);
+  }
+}
+
+/// Everything from the counters on. `body` is null for no counts.
+static void emit_body(struct ep_sink *sink, const struct ep_image *image,
+                      const struct ep_header *header, const uint8_t *body) {
+  emit_part(sink, image, EP_COUNTERS, body);
+  ep_sink_fill(sink, 0, header->padding_after_counters);
+  emit_part(sink, image, EP_BITMAP, body);
+  ep_sink_fill(sink, 0, header->padding_after_bitmap);
+  emit_padded(sink, image->sections.names);
+  emit_vtables(sink, image);
+  emit_padded(sink, image->sections.vtable_names);
+  emit_values(sink, image, body);
+}
+
+void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
+                  const struct ep_label *label) {
+  struct ep_header header = ep_lane_header(image);
+  emit_header(sink, image, &header);
+  emit_records(sink, image);
+  ep_sink_put(sink, label, sizeof *label);
+  ep_sink_put(sink, image->path, label->path_size);
+  ep_sink_fill(sink, 0,
+               header.padding_before_counters - sizeof *label -
+                   label->path_size);
+  emit_body(sink, image, &header, NULL);
+}
+
+void ep_emit_plain(struct ep_sink *sink, const struct ep_image *image,
+                   const uint8_t *body) {
+  struct ep_header header = ep_plain_header(image);
+  emit_header(sink, image, &header);
+  emit_records(sink, image);
+  emit_body(sink, image, &header, body);
+}
+
+uint64_t ep_plain_size(const struct ep_image *image) {
+  struct ep_header header = ep_plain_header(image);
+  struct ep_layout layout = ep_layout_of(&header);
+  return layout.values + image->parts[EP_VALUES].size;
+}

@@ -1,0 +1,47 @@
+// The runtime as one object file.
+//
+// If it were several archive members, a linker could take some functions from
+// it and others from stock's archive, without a word. Being one also lets
+// everything but the public names be static.
+
+#define EP_SINGLE_OBJECT
+
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "api/buffer.c"
+#include "api/control.c"
+#include "api/extensions.c"
+#include "api/paths.c"
+#include "api/sections.c"
+#include "counts.c"
+#include "cover.c"
+#include "destination.c"
+#include "emit.c"
+#include "error.c"
+#include "format.c"
+#include "image.c"
+#include "import.c"
+#include "index.c"
+#include "lane.c"
+#include "log.c"
+#include "module.c"
+#include "os/elf_lifetime.c"
+#include "os/elf_module.c"
+#include "os/posix_file.c"
+#include "os/posix_lock.c"
+#include "os/posix_memory.c"
+#include "os/posix_process.c"
+#include "os/posix_stream.c"
+#include "parse.c"
+#include "pattern.c"
+#include "process.c"
+#include "publish.c"
+#include "recording.c"
+#include "requests.c"
+#include "sink.c"
+#include "store.c"
+#include "targets.c"
+#include "text.c"
+#include "value_hooks.c"
+#include "values.c"
+#include "writer.c"
+// NOLINTEND(bugprone-suspicious-include)

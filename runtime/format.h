@@ -1,0 +1,133 @@
+// LLVM's raw profile format, versions 8 to 11, for 64-bit targets.
+//
+// A profile is: header, build IDs, function records, padding, counters,
+// padding, MC/DC bitmap, padding, names, vtable records, vtable names, and one
+// value block for each record that has value sites.
+
+#ifndef EVERPROF_FORMAT_H
+#define EVERPROF_FORMAT_H
+
+#include "base.h"
+
+#define EP_RAW_MAGIC UINT64_C(0xff6c70726f667281)
+
+enum { EP_OLDEST_RAW = 8, EP_NEWEST_RAW = 11 };
+
+// The upper half of the version field says how the code was instrumented.
+#define EP_KIND_IR (UINT64_C(1) << 56)
+#define EP_KIND_CONTEXT_SENSITIVE (UINT64_C(1) << 57)
+#define EP_KIND_DEBUG_CORRELATED (UINT64_C(1) << 59)
+#define EP_KIND_BYTE_COVERAGE (UINT64_C(1) << 60)
+#define EP_KIND_TEMPORAL (UINT64_C(1) << 63)
+
+static inline uint32_t ep_raw_version(uint64_t version) {
+  return (uint32_t)version;
+}
+
+static inline size_t ep_counter_size(uint64_t version) {
+  return version & EP_KIND_BYTE_COVERAGE ? 1 : 8;
+}
+
+/// The header's fields in order, each with the first version that has it.
+#define EP_HEADER_FIELDS(FIELD)                                                \
+  FIELD(magic, 8)                                                              \
+  FIELD(version, 8)                                                            \
+  FIELD(build_ids_size, 8)                                                     \
+  FIELD(num_records, 8)                                                        \
+  FIELD(padding_before_counters, 8)                                            \
+  FIELD(num_counters, 8)                                                       \
+  FIELD(padding_after_counters, 8)                                             \
+  FIELD(bitmap_size, 9)                                                        \
+  FIELD(padding_after_bitmap, 9)                                               \
+  FIELD(num_uniform_counters, 11)                                              \
+  FIELD(padding_after_uniform_counters, 11)                                    \
+  FIELD(uniform_counters_delta, 11)                                            \
+  FIELD(names_size, 8)                                                         \
+  FIELD(counters_delta, 8)                                                     \
+  FIELD(bitmap_delta, 9)                                                       \
+  FIELD(names_delta, 8)                                                        \
+  FIELD(num_vtables, 10)                                                       \
+  FIELD(vtable_names_size, 10)                                                 \
+  FIELD(last_value_kind, 8)
+
+/// A header of any version; the fields that its version lacks are zero.
+struct ep_header {
+#define FIELD(name, since) uint64_t name;
+  EP_HEADER_FIELDS(FIELD)
+#undef FIELD
+};
+
+/// Returns the number of bytes written, at most sizeof(struct ep_header).
+EP_PRIVATE size_t ep_header_encode(const struct ep_header *header, void *to);
+
+/// Fails unless `from` starts with a whole header of a known version, with
+/// sizes that a file could have.
+EP_PRIVATE bool ep_header_decode(struct ep_header *header, const void *from,
+                                 size_t size);
+
+/// Where each section starts, counted from the header.
+struct ep_layout {
+  uint64_t build_ids, records, padding, counters, bitmap, names, vtables,
+      vtable_names, values;
+};
+
+EP_PRIVATE struct ep_layout ep_layout_of(const struct ep_header *header);
+
+enum ep_value_kind { EP_CALL_TARGET, EP_MEMOP_SIZE, EP_VTABLE, EP_VALUE_KINDS };
+
+/// The offsets of a function record's fields; 0 for one that a version lacks.
+struct ep_record_format {
+  uint8_t size, bitmap, function, values, num_counters, num_sites, bitmap_size;
+  uint8_t value_kinds;
+};
+
+enum { EP_RECORD_NAME = 0, EP_RECORD_HASH = 8, EP_RECORD_COUNTERS = 16 };
+enum { EP_RECORD_MAX = 72 };
+
+/// `raw` must be a known version.
+static inline struct ep_record_format ep_record_format(uint32_t raw) {
+  static const struct ep_record_format formats[] = {
+      {48, 0, 24, 32, 40, 44, 0, 2},
+      {64, 24, 32, 40, 48, 52, 56, 2},
+      {64, 24, 32, 40, 48, 52, 60, 3},
+      {72, 32, 40, 48, 56, 60, 68, 3},
+  };
+  return formats[raw - EP_OLDEST_RAW];
+}
+
+static inline uint32_t ep_record_sites(struct ep_record_format format,
+                                       const uint8_t *record, unsigned kind) {
+  uint16_t sites = 0;
+  if (kind < format.value_kinds)
+    memcpy(&sites, record + format.num_sites + kind * sizeof sites,
+           sizeof sites);
+  return sites;
+}
+
+static inline bool ep_record_has_sites(struct ep_record_format format,
+                                       const uint8_t *record) {
+  return ep_record_sites(format, record, EP_CALL_TARGET) ||
+         ep_record_sites(format, record, EP_MEMOP_SIZE) ||
+         ep_record_sites(format, record, EP_VTABLE);
+}
+
+/// A function's place in the counter or bitmap section, in bytes.
+struct ep_range {
+  uint64_t offset, size;
+};
+
+/// The ranges of the `index`th record. Both fail if the range leaves its
+/// section.
+EP_PRIVATE bool ep_record_counters(const struct ep_header *header,
+                                   const uint8_t *record, uint64_t index,
+                                   struct ep_range *range);
+EP_PRIVATE bool ep_record_bitmap(const struct ep_header *header,
+                                 const uint8_t *record, uint64_t index,
+                                 struct ep_range *range);
+
+struct ep_vtable_record {
+  uint64_t name, address;
+  uint32_t size;
+};
+
+#endif

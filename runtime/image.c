@@ -1,0 +1,101 @@
+#include "image.h"
+
+#include "label.h"
+#include "values.h"
+
+struct ep_header ep_plain_header(const struct ep_image *image) {
+  const struct ep_sections *in = &image->sections;
+  struct ep_header header = {
+      .magic = EP_RAW_MAGIC,
+      .version = image->version,
+      .build_ids_size =
+          image->build_id.size ? 8 + ep_align(image->build_id.size, 8) : 0,
+      .num_records = image->num_records,
+      .num_counters = in->counters.size / ep_counter_size(image->version),
+      .padding_after_counters = -in->counters.size % 8,
+      .bitmap_size = in->bitmap.size,
+      .padding_after_bitmap = -in->bitmap.size % 8,
+      .names_size = in->names.size,
+      .num_vtables = in->vtables.size / sizeof(struct ep_vtable_record),
+      .vtable_names_size = in->vtable_names.size,
+      .last_value_kind = EP_RECORD.value_kinds - 1,
+  };
+  if (ep_image_is_correlated(image))
+    return header;
+  uintptr_t records = (uintptr_t)in->records.start;
+  header.counters_delta = (uintptr_t)in->counters.start - records;
+  if (in->bitmap.size)
+    header.bitmap_delta = (uintptr_t)in->bitmap.start - records;
+  return header;
+}
+
+struct ep_header ep_lane_header(const struct ep_image *image) {
+  struct ep_header header = ep_plain_header(image);
+  struct ep_layout plain = ep_layout_of(&header);
+  uint64_t label_end =
+      plain.padding + sizeof(struct ep_label) + strlen(image->path);
+  header.padding_before_counters =
+      ep_align(label_end, image->page) - plain.padding;
+  header.padding_after_counters = -image->sections.counters.size % image->page;
+  header.padding_after_bitmap = -image->sections.bitmap.size % image->page;
+  return header;
+}
+
+/// Hashes everything that gives a count its meaning, and no address.
+static uint64_t hash_record(uint64_t hash, const uint8_t *record,
+                            struct ep_range counters, struct ep_range bitmap) {
+  uint64_t sites = 0;
+  for (unsigned kind = 0; kind < EP_VALUE_KINDS; ++kind)
+    sites = sites << 16 | ep_record_sites(EP_RECORD, record, kind);
+  // Only the last step waits for the record before this one.
+  uint64_t own = ep_hash(0, ep_load64(record + EP_RECORD_NAME));
+  own = ep_hash(own, ep_load64(record + EP_RECORD_HASH));
+  own = ep_hash(own, counters.offset << 24 ^ counters.size);
+  own = ep_hash(own, bitmap.offset << 24 ^ bitmap.size);
+  return ep_hash(hash, own ^ sites);
+}
+
+#define MIXED_COMPILERS                                                        \
+  "its profile records are not those of raw version " EP_QUOTE(                \
+      EP_RAW_VERSION) "; build all its objects with the same clang and flags"
+
+const char *ep_image_measure(struct ep_image *image) {
+  const struct ep_sections *in = &image->sections;
+  if (ep_raw_version(image->version) != EP_RAW_VERSION ||
+      in->records.size % EP_RECORD.size ||
+      in->counters.size % ep_counter_size(image->version))
+    return MIXED_COMPILERS;
+  image->num_records = in->records.size / EP_RECORD.size;
+
+  struct ep_header header = ep_lane_header(image);
+  uint64_t hash = 0, values_size = 0;
+  for (size_t i = 0; i < image->num_records; ++i) {
+    const uint8_t *record = ep_image_record(image, i);
+    struct ep_range counters, bitmap;
+    if (!ep_record_counters(&header, record, i, &counters) ||
+        !ep_record_bitmap(&header, record, i, &bitmap))
+      return MIXED_COMPILERS;
+    hash = hash_record(hash, record, counters, bitmap);
+    if (ep_record_has_sites(EP_RECORD, record))
+      values_size += ep_block_size(image, record);
+  }
+
+  const uint64_t shape[] = {
+      image->version,   in->counters.size,     in->bitmap.size, in->names.size,
+      in->vtables.size, in->vtable_names.size, values_size};
+  hash = ep_hash_bytes(hash, shape, sizeof shape);
+  hash = ep_hash_bytes(hash, image->build_id.start, image->build_id.size);
+  if (ep_image_is_correlated(image) && !image->build_id.size)
+    hash = ep_hash_string(hash, image->path);
+  image->identity = hash;
+
+  struct ep_layout lane = ep_layout_of(&header);
+  image->parts[EP_COUNTERS] = (struct ep_range){0, in->counters.size};
+  image->parts[EP_BITMAP] =
+      (struct ep_range){lane.bitmap - lane.counters, in->bitmap.size};
+  image->parts[EP_VALUES] =
+      (struct ep_range){lane.values - lane.counters, values_size};
+  image->body_size =
+      ep_align(lane.values - lane.counters + values_size, image->page);
+  return NULL;
+}

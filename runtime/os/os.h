@@ -1,0 +1,170 @@
+// Everything that the portable core asks of the operating system and of the
+// object format. A back end implements this header, and calls the core only
+// through the hooks at its end.
+
+#ifndef EVERPROF_OS_H
+#define EVERPROF_OS_H
+
+#include "../error.h"
+
+//===-- Files -------------------------------------------------------------===//
+
+struct ep_file_id {
+  uint64_t device, inode;
+};
+
+static inline bool ep_same_file(struct ep_file_id a, struct ep_file_id b) {
+  return a.device == b.device && a.inode == b.inode;
+}
+
+/// An open file. None outlives the runtime call that opened it.
+struct ep_file {
+  struct ep_file_id id;
+  /// Set once the file system has refused a lock; locks then always succeed.
+  bool lockless;
+  // The rest belongs to the back end.
+  intptr_t handle, lock_handle;
+  uint64_t size_limit;
+};
+
+enum ep_open_mode {
+  EP_OPEN_EXISTING, ///< A regular file; else EP_STREAM, EP_NULL or the like.
+  EP_OPEN_NEW,      ///< EP_EXISTS if the name is taken.
+  EP_OPEN_UNNAMED,  ///< In the folder `path`; gone unless ep_os_name is called.
+  EP_OPEN_STREAM,   ///< For ep_os_send, to a pipe or device that exists.
+  EP_OPEN_LOG,      ///< For ep_os_send, to the end of a file; creates it.
+};
+
+EP_PRIVATE ep_error ep_os_open(const char *path, enum ep_open_mode mode,
+                               struct ep_file *file);
+EP_PRIVATE ep_error ep_os_close(struct ep_file *file);
+EP_PRIVATE ep_error ep_os_name(struct ep_file *unnamed, const char *path);
+EP_PRIVATE ep_error ep_os_size(const struct ep_file *file, uint64_t *size);
+
+/// These transfer every byte, or fail.
+EP_PRIVATE ep_error ep_os_read(const struct ep_file *file, uint64_t offset,
+                               void *to, size_t size);
+EP_PRIVATE ep_error ep_os_write(const struct ep_file *file, uint64_t offset,
+                                const void *from, size_t size);
+/// Writes in sequence. Gives up if the reader stalls, and raises no signal.
+EP_PRIVATE ep_error ep_os_send(const struct ep_file *file, const void *from,
+                               size_t size);
+EP_PRIVATE struct ep_file ep_os_standard_error(void);
+
+/// Allocates disk blocks for a range, extending the file with zeros.
+EP_PRIVATE ep_error ep_os_reserve(const struct ep_file *file, uint64_t offset,
+                                  uint64_t size);
+EP_PRIVATE ep_error ep_os_make_empty(const struct ep_file *file);
+/// Waits until a file or folder is on stable storage.
+EP_PRIVATE ep_error ep_os_sync(const char *path);
+
+/// Sets `id` for anything that exists, but succeeds only for a regular file.
+EP_PRIVATE ep_error ep_os_identify(const char *path, struct ep_file_id *id);
+EP_PRIVATE ep_error ep_os_rename(const char *from, const char *to);
+EP_PRIVATE ep_error ep_os_remove(const char *path);
+EP_PRIVATE ep_error ep_os_make_folder(const char *path, unsigned mode);
+/// Follows symbolic links in the last part of `path`, even dangling ones.
+/// Both arrays hold EP_PATH_MAX characters.
+EP_PRIVATE ep_error ep_os_follow_links(char *path, char *scratch);
+
+/// A FILE that the program handed over. ep_os_stdio_path fails unless it is a
+/// regular file that can be opened again by the path that it gives.
+EP_PRIVATE ep_error ep_os_stdio_path(void *stdio, struct ep_text *path,
+                                     struct ep_file_id *id);
+EP_PRIVATE ep_error ep_os_stdio_append(void *stdio, const void *from,
+                                       size_t size);
+
+//===-- Locks: none waits; each returns EP_BUSY instead -------------------===//
+
+/// Guards the structure of a file: claiming, appending and replacing.
+EP_PRIVATE ep_error ep_os_lock_file(struct ep_file *file);
+EP_PRIVATE ep_error ep_os_unlock_file(struct ep_file *file);
+
+/// Held until the file is closed, and its mappings and anchor are gone.
+EP_PRIVATE ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset);
+/// EP_BUSY if anyone holds a lane of the file.
+EP_PRIVATE ep_error ep_os_check_unused(struct ep_file *file);
+/// Where a mapping does not keep lane locks alive, maps one page that does.
+/// Sets `anchor` to null elsewhere.
+EP_PRIVATE ep_error ep_os_anchor(const struct ep_file *file, void **anchor);
+
+//===-- Memory ------------------------------------------------------------===//
+
+EP_PRIVATE size_t ep_os_page_size(void);
+
+/// These map at `*address`, replacing what is there, or anywhere if it is null.
+EP_PRIVATE ep_error ep_os_map(const struct ep_file *file, uint64_t offset,
+                              size_t size, void **address);
+EP_PRIVATE ep_error ep_os_map_zeros(size_t size, void **address);
+
+/// Both return zeros or null. Forked children share the second's memory.
+EP_PRIVATE void *ep_os_allocate(size_t size);
+EP_PRIVATE void *ep_os_allocate_shared(size_t size);
+/// Undoes any mapping or allocation. Ignores null.
+EP_PRIVATE void ep_os_free(void *address, size_t size);
+EP_PRIVATE ep_error ep_os_sync_mapping(void *address, size_t size);
+
+//===-- The process -------------------------------------------------------===//
+
+EP_PRIVATE uint32_t ep_os_pid(void);
+/// The process ID in the low half, and in the high half bits that tell this
+/// process from an earlier one with that ID.
+EP_PRIVATE uint64_t ep_os_process_token(void);
+EP_PRIVATE uintptr_t ep_os_thread(void);
+/// False means no; true means maybe.
+EP_PRIVATE bool ep_os_has_threads(void);
+
+/// Null if the variable is unset or empty.
+EP_PRIVATE const char *ep_os_getenv(const char *name);
+EP_PRIVATE ep_error ep_os_setenv(const char *name, const char *value);
+/// These give an empty string if the OS cannot tell.
+EP_PRIVATE void ep_os_current_folder(char *buffer, size_t capacity);
+EP_PRIVATE void ep_os_host_name(char *buffer, size_t capacity);
+
+EP_PRIVATE uint64_t ep_os_milliseconds(void);
+EP_PRIVATE void ep_os_sleep(unsigned microseconds);
+
+/// Between these two calls the thread runs no asynchronous signal handler and
+/// cannot be cancelled; afterwards errno is as it was.
+struct ep_shield {
+  uint64_t saved[18];
+};
+EP_PRIVATE void ep_os_raise_shield(struct ep_shield *shield);
+EP_PRIVATE void ep_os_lower_shield(const struct ep_shield *shield);
+
+//===-- The module that this copy of the runtime is linked into -----------===//
+
+struct ep_sections {
+  struct ep_span records, counters, bitmap, names, vtables, vtable_names;
+};
+
+EP_PRIVATE struct ep_sections ep_os_sections(void);
+
+struct ep_process;
+
+/// What the loader knows of this module.
+struct ep_placement {
+  struct ep_span build_id;
+  /// What some other module has stored in its ep_beacon, or null.
+  struct ep_process *process;
+  char path[EP_PATH_MAX];
+};
+
+EP_PRIVATE void ep_os_locate(struct ep_placement *placement);
+
+/// Other modules can find this variable, though it is not exported.
+EP_PRIVATE struct ep_process **ep_os_beacon(void);
+
+/// Has the fork hooks called for as long as the module is loaded.
+EP_PRIVATE ep_error ep_os_watch_forks(void);
+
+//===-- Hooks, which the core implements ----------------------------------===//
+
+/// Before the module's own constructors.
+EP_PRIVATE void ep_on_load(void);
+/// After its destructors. Unless `unmapped`, its code may still be running.
+EP_PRIVATE void ep_on_unload(bool unmapped);
+EP_PRIVATE void ep_before_fork(void);
+EP_PRIVATE void ep_after_fork(bool in_child);
+
+#endif

@@ -1,0 +1,15 @@
+/* For lld and GNU ld: gives counters and MC/DC bitmaps whole pages of their
+   own, so that the runtime can map the profile right over them. INSERT adds to
+   the linker's usual layout, and does not replace it.  */
+
+SECTIONS {
+  __llvm_prf_cnts : ALIGN(CONSTANT(MAXPAGESIZE)) {
+    *(__llvm_prf_cnts)
+    . = ALIGN(CONSTANT(MAXPAGESIZE));
+  }
+  __llvm_prf_bits : {
+    *(__llvm_prf_bits)
+    . = ALIGN(CONSTANT(MAXPAGESIZE));
+  }
+}
+INSERT AFTER .data;

@@ -1,0 +1,34 @@
+// Finds the profiles in a sequence of raw profiles, ours or stock's. Every
+// size is checked: the bytes may be anything.
+
+#ifndef EVERPROF_PARSE_H
+#define EVERPROF_PARSE_H
+
+#include "error.h"
+#include "format.h"
+#include "label.h"
+
+/// Bytes to parse: memory, or anything else that can be read at an offset.
+struct ep_source {
+  ep_error (*read)(struct ep_source *source, uint64_t offset, void *to,
+                   size_t size);
+  const void *context;
+  uint64_t size;
+};
+
+EP_PRIVATE struct ep_source ep_memory_source(const void *bytes, uint64_t size);
+
+struct ep_profile {
+  uint64_t offset, length;
+  struct ep_header header;
+  struct ep_layout layout;
+  struct ep_label label; ///< All zeros if it has none of a known version.
+};
+
+/// Parses the first profile at or after `offset`, past any zeros between
+/// profiles. Returns EP_MISSING at the end, EP_FOREIGN for a raw version that
+/// this code does not know, and EP_DAMAGED for what is not a whole profile.
+EP_PRIVATE ep_error ep_parse_next(struct ep_source *source, uint64_t offset,
+                                  struct ep_profile *profile);
+
+#endif

@@ -1,0 +1,96 @@
+#include "process.h"
+
+enum { PAUSE_MICROSECONDS = 100, MAX_WAIT_MILLISECONDS = 10000 };
+
+struct ep_process *ep_process_new(void) {
+  struct ep_process *process = ep_os_allocate(sizeof *process);
+  if (!process)
+    return NULL;
+  // Stamps from before a module has joined are smaller than all others.
+  process->clock = UINT32_MAX;
+  process->store.publisher.folder_mode = EP_DEFAULT_FOLDER_MODE;
+  ep_destination_init(&process->destination);
+  ep_log_open(&process->log, process->destination.folder);
+  return process;
+}
+
+void ep_process_free(struct ep_process *process) {
+  ep_log_close(&process->log);
+  ep_index_free(&process->store.index);
+  ep_os_free(process, sizeof *process);
+}
+
+static bool is_owner(const struct ep_process *process) {
+  return __atomic_load_n(&process->owner, __ATOMIC_RELAXED) == ep_os_thread();
+}
+
+static bool acquire(struct ep_process *process, bool patient) {
+  uint32_t pid = ep_os_pid();
+  for (uint64_t start = 0;; ep_os_sleep(PAUSE_MICROSECONDS)) {
+    uintptr_t nobody = 0;
+    if (__atomic_compare_exchange_n(&process->owner, &nobody, ep_os_thread(),
+                                    false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
+      break;
+    // A fork that skipped our handlers has left the owner in the parent.
+    uint32_t owner_pid = __atomic_load_n(&process->owner_pid, __ATOMIC_RELAXED);
+    if (owner_pid && owner_pid != pid)
+      return false;
+    uint64_t now = ep_os_milliseconds();
+    start = start ? start : now;
+    if (!patient && now - start >= MAX_WAIT_MILLISECONDS)
+      return false;
+  }
+  __atomic_store_n(&process->owner_pid, pid, __ATOMIC_RELAXED);
+  return true;
+}
+
+bool ep_process_lock(struct ep_process *process, bool patient) {
+  // The program's own fork handlers may call the runtime.
+  if (is_owner(process) ? process->in_call : !acquire(process, patient))
+    return false;
+  process->in_call = true;
+  return true;
+}
+
+void ep_process_unlock(struct ep_process *process) {
+  process->in_call = false;
+  if (process->held_for_fork)
+    return;
+  __atomic_store_n(&process->owner_pid, 0, __ATOMIC_RELAXED);
+  __atomic_store_n(&process->owner, 0, __ATOMIC_RELEASE);
+}
+
+void ep_process_begin_fork(struct ep_process *process) {
+  if (!is_owner(process) && acquire(process, false))
+    process->held_for_fork = true;
+}
+
+bool ep_process_end_fork(struct ep_process *process) {
+  if (!is_owner(process) || !process->held_for_fork)
+    return false;
+  __atomic_store_n(&process->owner_pid, ep_os_pid(), __ATOMIC_RELAXED);
+  process->held_for_fork = false;
+  process->in_call = true;
+  return true;
+}
+
+void ep_process_add(struct ep_process *process, struct ep_member *member) {
+  member->older = process->newest;
+  *(member->older ? &member->older->newer : &process->oldest) = member;
+  process->newest = member;
+}
+
+void ep_process_remove(struct ep_process *process, struct ep_member *member) {
+  *(member->older ? &member->older->newer : &process->oldest) = member->newer;
+  *(member->newer ? &member->newer->older : &process->newest) = member->older;
+}
+
+ep_error ep_process_ask(struct ep_process *process, enum ep_verb verb,
+                        void *argument) {
+  ep_error first = EP_OK;
+  for (struct ep_member *it = process->oldest; it; it = it->newer) {
+    ep_error error = it->perform(verb, argument);
+    first = first ? first : error;
+  }
+  return first;
+}

@@ -1,0 +1,223 @@
+#include "store.h"
+
+enum { MAX_ATTEMPTS = 64, MAX_SIBLINGS = 4096, MAX_ASIDE = 1000 };
+
+/// One attempt to claim a lane at store->path.
+struct attempt {
+  struct ep_filler filler;
+  struct ep_store *store;
+  const struct ep_image *image;
+  enum ep_claim_policy policy;
+  struct ep_lane *lane;
+  bool made_empty_file;
+};
+
+static ep_error fill_new_file(struct ep_filler *filler, struct ep_file *file) {
+  struct attempt *self = (struct attempt *)filler;
+  (void)file; // It is the lane's.
+  return ep_lane_append(self->lane, self->image, 0, false,
+                        ep_store_buffer(self->store));
+}
+
+static ep_error follow_links(struct ep_store *store) {
+  return ep_os_follow_links(store->path, store->publisher.scratch);
+}
+
+static ep_error wait_for_lock(struct ep_store *store, struct ep_file *file) {
+  ep_error error = ep_os_lock_file(file);
+  if (error != EP_BUSY || ep_same_file(store->stuck, file->id))
+    return error;
+  // The sum of the pauses ends the wait if the clock does not.
+  uint64_t start = ep_os_milliseconds(), slept = 0;
+  for (unsigned pause = 50; error == EP_BUSY; pause += pause < 1000 ? 50 : 0) {
+    if (ep_os_milliseconds() - start >= EP_LOCK_WAIT_MILLISECONDS ||
+        slept >= EP_LOCK_WAIT_MILLISECONDS * UINT64_C(1000)) {
+      store->stuck = file->id;
+      break;
+    }
+    ep_os_sleep(pause);
+    slept += pause;
+    error = ep_os_lock_file(file);
+  }
+  return error;
+}
+
+/// Puts a new file in the place of the locked one, which no one is using.
+static ep_error replace_file(struct attempt *self) {
+  struct ep_store *store = self->store;
+  struct ep_file *file = &self->lane->file, old = *file;
+  EP_TRY(follow_links(store));
+  ep_error error =
+      ep_publish_over(&store->publisher, store->path, &self->filler, file);
+  if (!error) {
+    ep_os_close(&old);
+    return EP_OK;
+  }
+  *file = old;
+  if (error == EP_NO_SPACE || error == EP_TOO_BIG || error == EP_IO)
+    return error;
+
+  // The file is writable but its name is not: it is a mount point, say. With
+  // no writer there is no mapping, so it is safe to shrink.
+  EP_TRY(ep_os_make_empty(file));
+  store->index.num_lanes = 0;
+  return ep_lane_append(self->lane, self->image, 0, true,
+                        ep_store_buffer(store));
+}
+
+/// Renames the locked file to a name that no *.profraw matches.
+static ep_error set_aside(struct ep_store *store) {
+  EP_TRY(follow_links(store));
+  for (unsigned number = 1; number <= MAX_ASIDE; ++number) {
+    struct ep_text aside = EP_TEXT(store->aside);
+    ep_text_format(&aside, number > 1 ? "%s.damaged%u" : "%s.damaged",
+                   store->path, number);
+    struct ep_file_id id;
+    if (!aside.cut && ep_os_identify(aside.chars, &id) == EP_MISSING) {
+      if (ep_os_rename(store->path, aside.chars))
+        break;
+      return EP_OK;
+    }
+  }
+  store->aside[0] = '\0';
+  return EP_DAMAGED;
+}
+
+/// LLVM makes one trace of all the time stamps in a file; and without locks,
+/// processes cannot take turns.
+static bool needs_file_per_process(const struct attempt *self) {
+  return self->image->version & EP_KIND_TEMPORAL || self->lane->file.lockless;
+}
+
+static ep_error join_file(struct attempt *self) {
+  struct ep_index *index = &self->store->index;
+  // LLVM would take every profile in a file for the kind of the first.
+  if (index->version && index->version != self->image->version)
+    return EP_FOREIGN;
+  if (needs_file_per_process(self) && index->has_others)
+    return self->lane->file.lockless ? EP_NO_LOCKS : EP_FOREIGN;
+  // Without locks, an empty file may be one that its maker is about to fill.
+  if (self->lane->file.lockless && !index->end && !self->made_empty_file &&
+      self->policy == EP_JOIN)
+    return EP_NO_LOCKS;
+
+  ep_error error = ep_lane_reuse(self->lane, self->image, index);
+  if (error != EP_BUSY)
+    return error;
+  // A file's correlated profiles are all read with one binary's records, which
+  // rules out both other modules and covers.
+  if (ep_image_is_correlated(self->image) && index->end)
+    return EP_FOREIGN;
+  return ep_lane_append(self->lane, self->image, index->end, true,
+                        ep_store_buffer(self->store));
+}
+
+/// Returns EP_UNSTABLE to ask for another attempt.
+static ep_error use_locked_file(struct attempt *self) {
+  struct ep_store *store = self->store;
+  struct ep_file *file = &self->lane->file;
+  struct ep_file_id id;
+  ep_error error = ep_os_identify(store->path, &id);
+  if (error == EP_MISSING || (!error && !ep_same_file(id, file->id)))
+    return EP_UNSTABLE;
+  EP_TRY(error);
+
+  ep_error contents = ep_index_update(&store->index, file);
+  if (contents && contents != EP_DAMAGED && contents != EP_FOREIGN)
+    return contents;
+
+  // A lane of ours means that this run has been here: before a dlclose, say.
+  bool stale = self->policy == EP_REPLACE && !store->index.has_ours &&
+               (contents || store->index.end);
+  bool damaged = contents == EP_DAMAGED && self->policy != EP_ONLY;
+  if (stale || damaged) {
+    error = ep_os_check_unused(file);
+    if (!error && stale)
+      return replace_file(self);
+    if (!error)
+      return set_aside(store) ? EP_DAMAGED : EP_UNSTABLE;
+    if (error != EP_BUSY)
+      return error;
+  }
+  return contents ? contents : join_file(self);
+}
+
+static ep_error attempt_claim(struct attempt *self) {
+  struct ep_store *store = self->store;
+  struct ep_file *file = &self->lane->file;
+  ep_error error = ep_os_open(store->path, EP_OPEN_EXISTING, file);
+  if (error == EP_MISSING && self->policy != EP_ONLY) {
+    EP_TRY(follow_links(store));
+    error = ep_publish_new(&store->publisher, store->path, &self->filler, file);
+    if (error != EP_EXISTS && error != EP_UNSTABLE)
+      return error;
+    self->made_empty_file = error == EP_UNSTABLE;
+    self->policy = EP_JOIN; // Whoever made it is no earlier run.
+    return EP_UNSTABLE;
+  }
+  EP_TRY(error);
+
+  error = wait_for_lock(store, file);
+  if (!error) {
+    error = use_locked_file(self);
+    // Closing would not do: a mapping keeps this lock as it keeps a lane's.
+    ep_error unlocked = ep_os_unlock_file(file);
+    error = error ? error : unlocked;
+  }
+  if (error)
+    ep_os_close(file);
+  return error;
+}
+
+/// Sets store->path to "name.TAG.ext", or "name.TAG-N.ext" from the second on.
+/// The tag is the same for all who could share that file.
+static ep_error name_sibling(struct attempt *self, const char *path,
+                             unsigned number) {
+  uint64_t tag = needs_file_per_process(self)          ? ep_os_process_token()
+                 : ep_image_is_correlated(self->image) ? self->image->identity
+                                                       : 0;
+  uint32_t hash = (uint32_t)ep_hash(ep_hash(0, tag), self->image->version);
+  const char *dot = strrchr(path + ep_folder_length(path), '.');
+  size_t stem = dot ? (size_t)(dot - path) : strlen(path);
+
+  struct ep_text sibling = EP_TEXT(self->store->path);
+  ep_text_append(&sibling, path, stem);
+  ep_text_add(&sibling, ".");
+  ep_text_hex(&sibling, (const uint8_t *)&hash, sizeof hash);
+  if (number > 1)
+    ep_text_format(&sibling, "-%u", number);
+  ep_text_add(&sibling, path + stem);
+  return sibling.cut ? EP_BAD_NAME : EP_OK;
+}
+
+static bool calls_for_sibling(ep_error error) {
+  return error == EP_FOREIGN || error == EP_DAMAGED || error == EP_BUSY ||
+         error == EP_NO_LOCKS;
+}
+
+ep_error ep_store_claim(struct ep_store *store, const struct ep_image *image,
+                        const char *path, enum ep_claim_policy policy,
+                        struct ep_claim *claim) {
+  struct attempt self = {.filler = {fill_new_file},
+                         .store = store,
+                         .image = image,
+                         .policy = policy,
+                         .lane = &claim->lane};
+  *claim = (struct ep_claim){0};
+  store->aside[0] = '\0';
+  struct ep_text first = EP_TEXT(store->path);
+  ep_text_add(&first, path);
+
+  for (unsigned sibling = 1;; ++sibling) {
+    ep_error error = EP_UNSTABLE;
+    for (unsigned i = 0; i < MAX_ATTEMPTS && error == EP_UNSTABLE; ++i)
+      error = attempt_claim(&self);
+    if (!calls_for_sibling(error) || policy == EP_ONLY ||
+        sibling > MAX_SIBLINGS)
+      return error;
+    if (!claim->detour)
+      claim->detour = error;
+    self.policy = EP_JOIN;
+    EP_TRY(name_sibling(&self, path, sibling));
+  }
+}

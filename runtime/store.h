@@ -1,0 +1,45 @@
+// From a path to a claimed lane: creates, joins or replaces the file there, or
+// turns to a file beside it if that one cannot be shared.
+
+#ifndef EVERPROF_STORE_H
+#define EVERPROF_STORE_H
+
+#include "lane.h"
+#include "publish.h"
+
+/// The longest that a process waits for a file that another keeps locked.
+enum { EP_LOCK_WAIT_MILLISECONDS = 3000 };
+
+/// What the modules of a process remember about files, and their work space.
+struct ep_store {
+  struct ep_publisher publisher;
+  struct ep_index index;
+  struct ep_file_id stuck; ///< Has been waited for in vain, and is not again.
+  char path[EP_PATH_MAX];  ///< Of the file that the last claim used or tried.
+  char aside[EP_PATH_MAX]; ///< Where it put a damaged file; else empty.
+  uint8_t buffer[1 << 16];
+};
+
+enum ep_claim_policy {
+  EP_JOIN,    ///< Add to what the file holds.
+  EP_REPLACE, ///< A new run: start afresh, unless the file is in use.
+  EP_ONLY,    ///< Add to this very file, and touch no other name.
+};
+
+struct ep_claim {
+  struct ep_lane lane;
+  ep_error detour; ///< Why the lane is in a file beside the one asked for.
+};
+
+/// On success the caller closes `claim->lane.file`.
+EP_PRIVATE ep_error ep_store_claim(struct ep_store *store,
+                                   const struct ep_image *image,
+                                   const char *path,
+                                   enum ep_claim_policy policy,
+                                   struct ep_claim *claim);
+
+static inline struct ep_span ep_store_buffer(struct ep_store *store) {
+  return (struct ep_span){store->buffer, sizeof store->buffer};
+}
+
+#endif

@@ -1,0 +1,65 @@
+// The memory that instrumented code counts in. It is a body at an address that
+// never changes, with either a lane or private memory behind it.
+//
+// Code reaches the body by adding a bias to the address of a counter. But where
+// a section owns whole pages, the lane is also mapped over the section itself,
+// and the bias stays 0: then even code that adds no bias counts in the file.
+
+#ifndef EVERPROF_WRITER_H
+#define EVERPROF_WRITER_H
+
+#include "counts.h"
+#include "lane.h"
+
+struct ep_writer {
+  uint8_t *body;
+  /// The counts in the lane that are no longer this writer's to move or drop.
+  /// Null in private memory.
+  uint8_t *baseline;
+  void *anchor;
+  struct ep_file_id file;
+  uint32_t pid;             ///< Of the process that claimed the lane.
+  bool in_place[EP_VALUES]; ///< The lane lies over the part's section.
+};
+
+static inline bool ep_writer_has_lane(const struct ep_writer *writer) {
+  return writer->baseline;
+}
+
+/// A forked child writes to its parent's lane until it has one of its own. No
+/// count there is known to be the child's.
+static inline bool ep_writer_is_borrowing(const struct ep_writer *writer) {
+  return ep_writer_has_lane(writer) && writer->pid != ep_os_pid();
+}
+
+/// Switches to a lane, or to private memory, and takes the writer's own counts
+/// along. A zeroed writer gets its body from whichever is called first.
+EP_PRIVATE ep_error ep_writer_attach(struct ep_writer *writer,
+                                     const struct ep_image *image,
+                                     const struct ep_lane *lane);
+EP_PRIVATE ep_error ep_writer_detach(struct ep_writer *writer,
+                                     const struct ep_image *image);
+
+/// What code must add to an address in the section of counters or bitmap.
+EP_PRIVATE intptr_t ep_writer_bias(const struct ep_writer *writer,
+                                   const struct ep_image *image,
+                                   enum ep_part part);
+
+/// Moves what code has counted in the sections themselves into the body.
+EP_PRIVATE void ep_writer_gather(struct ep_writer *writer,
+                                 const struct ep_image *image);
+
+/// Adds the writer's own counts to the body `to`, which may be null.
+EP_PRIVATE void ep_writer_transfer(struct ep_writer *writer,
+                                   const struct ep_image *image,
+                                   enum ep_transfer_mode mode, uint8_t *to);
+
+/// Forgets what the parent of a fork counted in memory that is now a copy.
+EP_PRIVATE void ep_writer_forget(struct ep_writer *writer,
+                                 const struct ep_image *image);
+
+/// Mappings over the sections stay; the loader removes them with the module.
+EP_PRIVATE void ep_writer_free(struct ep_writer *writer,
+                               const struct ep_image *image);
+
+#endif
