@@ -1,0 +1,19 @@
+add_library(everprof_pass MODULE
+  counters.c cycles.c host.c pass.c pin.c plugin.cpp register.c rewrite.c)
+
+separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")
+target_compile_options(everprof_pass PRIVATE ${llvm_definitions}
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
+target_compile_definitions(everprof_pass PRIVATE EP_VERSION="${PROJECT_VERSION}")
+target_include_directories(everprof_pass PRIVATE ../runtime)
+target_include_directories(everprof_pass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+
+# LLVM's symbols come from the program that loads the plugin. Linking a second
+# copy of LLVM would register every option twice.
+target_link_libraries(everprof_pass PRIVATE ${CMAKE_DL_LIBS})
+
+set_target_properties(everprof_pass PROPERTIES
+  PREFIX "" OUTPUT_NAME everprof
+  C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/${EP_LLVM_DIR}>")
+install(TARGETS everprof_pass DESTINATION ${EP_LLVM_DIR})

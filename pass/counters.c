@@ -1,0 +1,156 @@
+#include "counters.h"
+
+#include "abi.h"
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <string.h>
+
+static enum ep_section section_of_global(LLVMValueRef global) {
+  const char *name = LLVMGetSection(global);
+  if (!name)
+    return EP_NO_SECTION;
+  // Other object formats are recognised so that they can be refused.
+  if (strstr(name, "__llvm_prf_cnts") || !strcmp(name, ".lprfc$M"))
+    return EP_COUNTER_SECTION;
+  if (strstr(name, "__llvm_prf_bits") || !strcmp(name, ".lprfb$M"))
+    return EP_BITMAP_SECTION;
+  return EP_NO_SECTION;
+}
+
+static bool is_pointer(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+    type = LLVMGetElementType(type);
+  return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+/// The first section that a constant mentions. With `pointers_only`, it does
+/// not look inside integers, where an address is compared but not followed.
+static enum ep_section search(LLVMValueRef value, bool pointers_only) {
+  if (LLVMIsAGlobalVariable(value))
+    return section_of_global(value);
+  if (!(LLVMIsAConstantExpr(value) || LLVMIsAConstantVector(value)) ||
+      (pointers_only && !is_pointer(value)))
+    return EP_NO_SECTION;
+  enum ep_section section = EP_NO_SECTION;
+  for (int i = 0; i < LLVMGetNumOperands(value) && section == EP_NO_SECTION;
+       ++i)
+    section = search(LLVMGetOperand(value, (unsigned)i), pointers_only);
+  return section;
+}
+
+enum ep_section ep_section_of(LLVMValueRef value) {
+  return search(value, true);
+}
+
+static bool is_relative_load(LLVMValueRef instruction) {
+  static const char name[] = "llvm.load.relative";
+  size_t length;
+  return LLVMIsAIntrinsicInst(instruction) &&
+         !strncmp(LLVMGetValueName2(LLVMGetCalledValue(instruction), &length),
+                  name, sizeof name - 1);
+}
+
+enum ep_section ep_section_of_lookup(LLVMValueRef instruction) {
+  if (!(LLVMIsALoadInst(instruction) || is_relative_load(instruction)) ||
+      !is_pointer(instruction))
+    return EP_NO_SECTION;
+  LLVMValueRef table = LLVMGetOperand(instruction, 0);
+  while (LLVMIsAGetElementPtrInst(table) || LLVMIsABitCastInst(table) ||
+         LLVMIsAConstantExpr(table))
+    table = LLVMGetOperand(table, 0);
+  if (!LLVMIsAGlobalVariable(table) || !LLVMIsGlobalConstant(table) ||
+      LLVMGetLinkage(table) != LLVMPrivateLinkage)
+    return EP_NO_SECTION;
+  LLVMValueRef entries = LLVMGetInitializer(table);
+  if (!LLVMIsAConstantArray(entries))
+    return EP_NO_SECTION;
+
+  // Only a table of nothing but counters will do; it may have holes.
+  enum ep_section section = EP_NO_SECTION;
+  for (int i = 0; i < LLVMGetNumOperands(entries); ++i) {
+    LLVMValueRef entry = LLVMGetOperand(entries, (unsigned)i);
+    if (LLVMIsUndef(entry))
+      continue;
+    enum ep_section found = search(entry, false);
+    if (found == EP_NO_SECTION || (section != EP_NO_SECTION && found != section))
+      return EP_NO_SECTION;
+    section = found;
+  }
+  return section;
+}
+
+static void visit_users(LLVMValueRef value, unsigned depth,
+                        void (*visit)(LLVMValueRef, void *), void *context);
+
+/// `instruction` has a counter's address among its operands.
+static void visit_user(LLVMValueRef instruction, unsigned depth,
+                       void (*visit)(LLVMValueRef, void *), void *context) {
+  switch (LLVMGetInstructionOpcode(instruction)) {
+  case LLVMLoad:
+  case LLVMStore:
+  case LLVMAtomicRMW:
+  case LLVMAtomicCmpXchg:
+    visit(instruction, context);
+    break;
+  case LLVMCall:
+    if (LLVMIsAIntrinsicInst(instruction))
+      visit(instruction, context);
+    break;
+  case LLVMAdd:
+  case LLVMBitCast:
+  case LLVMExtractElement:
+  case LLVMFreeze:
+  case LLVMGetElementPtr:
+  case LLVMInsertElement:
+  case LLVMIntToPtr:
+  case LLVMPHI:
+  case LLVMPtrToInt:
+  case LLVMSelect:
+  case LLVMShuffleVector:
+    visit_users(instruction, depth + 1, visit, context);
+    break;
+  default:
+    break;
+  }
+}
+
+static void visit_users(LLVMValueRef value, unsigned depth,
+                        void (*visit)(LLVMValueRef, void *), void *context) {
+  enum { MAX_DEPTH = 6 }; // Phis can form cycles.
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use && depth < MAX_DEPTH;
+       use = LLVMGetNextUse(use))
+    visit_user(LLVMGetUser(use), depth, visit, context);
+}
+
+void ep_visit_accesses(LLVMValueRef instruction,
+                       void (*visit)(LLVMValueRef access, void *context),
+                       void *context) {
+  if (ep_section_of_lookup(instruction) != EP_NO_SECTION) {
+    visit_users(instruction, 0, visit, context);
+    return;
+  }
+  for (int i = 0; i < LLVMGetNumOperands(instruction); ++i)
+    if (search(LLVMGetOperand(instruction, (unsigned)i), false) !=
+        EP_NO_SECTION) {
+      visit_user(instruction, 0, visit, context);
+      return;
+    }
+}
+
+const char *ep_bias_name(enum ep_section section) {
+  return section == EP_COUNTER_SECTION ? EP_QUOTE(EP_COUNTER_BIAS)
+                                       : EP_QUOTE(EP_BITMAP_BIAS);
+}
+
+LLVMValueRef ep_bias(LLVMModuleRef module, enum ep_section section) {
+  LLVMValueRef bias = LLVMGetNamedGlobal(module, ep_bias_name(section));
+  if (bias)
+    return bias;
+  bias = LLVMAddGlobal(module,
+                       LLVMInt64TypeInContext(LLVMGetModuleContext(module)),
+                       ep_bias_name(section));
+  LLVMSetVisibility(bias, LLVMHiddenVisibility);
+  return bias;
+}

@@ -1,0 +1,28 @@
+// Recognises counters, and the instructions that touch them.
+
+#ifndef EVERPROF_COUNTERS_H
+#define EVERPROF_COUNTERS_H
+
+#include <llvm-c/Types.h>
+
+/// The sections that instrumented code writes to. Each has a bias.
+enum ep_section { EP_COUNTER_SECTION, EP_BITMAP_SECTION, EP_NO_SECTION };
+
+/// The section that a constant pointer, or a vector of them, points into.
+enum ep_section ep_section_of(LLVMValueRef value);
+
+/// The section of the pointer that `instruction` takes from a constant table.
+/// The optimiser makes such tables from switches that choose a counter.
+enum ep_section ep_section_of_lookup(LLVMValueRef instruction);
+
+/// Calls `visit` on each memory access whose address comes from a counter named
+/// in `instruction`: itself, or those reached through phis, selects and so on.
+void ep_visit_accesses(LLVMValueRef instruction,
+                       void (*visit)(LLVMValueRef access, void *context),
+                       void *context);
+
+/// The module's bias for a section, declared if need be.
+LLVMValueRef ep_bias(LLVMModuleRef module, enum ep_section section);
+const char *ep_bias_name(enum ep_section section);
+
+#endif

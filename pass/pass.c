@@ -1,0 +1,69 @@
+// Decides whether a module needs anything done, and does it in order.
+
+#include "pass.h"
+
+#include "counters.h"
+#include "register.h"
+#include "rewrite.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <string.h>
+
+static bool starts_with(const char *string, const char *prefix) {
+  return !strncmp(string, prefix, strlen(prefix));
+}
+
+bool ep_is_for_gpu(LLVMModuleRef module) {
+  const char *triple = LLVMGetTarget(module);
+  return starts_with(triple, "nvptx") || starts_with(triple, "amdg") ||
+         starts_with(triple, "r600") || starts_with(triple, "spir");
+}
+
+static bool has_runtime(LLVMModuleRef module) {
+  const char *triple = LLVMGetTarget(module);
+  return !*triple || (strstr(triple, "linux") && !strstr(triple, "x32") &&
+                      LLVMPointerSize(LLVMGetModuleDataLayout(module)) == 8);
+}
+
+static bool has_unlowered_counters(LLVMModuleRef module) {
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function)) {
+    size_t length;
+    if (starts_with(LLVMGetValueName2(function, &length), "llvm.instrprof.") &&
+        LLVMGetFirstUse(function))
+      return true;
+  }
+  return false;
+}
+
+static bool has_counters(LLVMModuleRef module) {
+  for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+       global = LLVMGetNextGlobal(global))
+    if (ep_section_of(global) != EP_NO_SECTION)
+      return true;
+  return false;
+}
+
+struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
+  if (ep_is_for_gpu(module))
+    return (struct ep_outcome){0};
+  // A default pipeline may well be followed by "instrprof,everprof".
+  if (options.stage == EP_BY_NAME && has_unlowered_counters(module))
+    return (struct ep_outcome){
+        .error = "this IR's instrumentation has not been lowered to counters; "
+                 "run instrprof first, as in -passes=instrprof,everprof"};
+  if (!has_counters(module))
+    return (struct ep_outcome){0};
+  if (!has_runtime(module))
+    return (struct ep_outcome){
+        .error = "there is no runtime for this target; build for 64-bit "
+                 "Linux, or leave the plugin out"};
+
+  bool changed = ep_rewrite(module);
+  // The linker would take definitions made this late for duplicates. The
+  // runtime has the biases too, and starts without being called.
+  if (options.stage != EP_LINKING)
+    changed |= ep_register(module);
+  return (struct ep_outcome){.changed = changed};
+}

@@ -1,0 +1,43 @@
+// The passes, as plugin.cpp sees them.
+
+#ifndef EVERPROF_PASS_H
+#define EVERPROF_PASS_H
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Device code has its own profile runtime, or none, and is left alone.
+bool ep_is_for_gpu(LLVMModuleRef module);
+
+enum ep_pinning { EP_PIN_AUTO, EP_PIN_ON, EP_PIN_OFF };
+
+/// Returns whether the function has changed.
+bool ep_pin_loops(LLVMValueRef function, enum ep_pinning pinning);
+
+enum ep_stage {
+  EP_COMPILING, ///< At the end of a default pipeline.
+  EP_LINKING,   ///< At the end of ThinLTO's, when symbols are already resolved.
+  EP_BY_NAME,   ///< Where a pipeline says "everprof".
+};
+
+struct ep_options {
+  enum ep_stage stage;
+};
+
+struct ep_outcome {
+  bool changed;
+  const char *error; ///< Null, or the cause and the remedy.
+};
+
+/// Rewrites counter addresses and has the module register with the runtime.
+struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,91 @@
+// Registers the passes, which are written in C. LLVM has no C API for this.
+
+#include "pass.h"
+
+#include "llvm/Analysis/CGSCCPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
+#if __has_include("llvm/Plugins/PassPlugin.h")
+#include "llvm/Plugins/PassPlugin.h"
+#else
+#include "llvm/Passes/PassPlugin.h"
+#endif
+
+#include <memory>
+
+using namespace llvm;
+
+namespace {
+
+cl::opt<ep_pinning> PinLoops(
+    "everprof-pin-loops", cl::init(EP_PIN_AUTO),
+    cl::desc("Keep counters in memory inside loops, so that a kill shows them"),
+    cl::values(clEnumValN(EP_PIN_AUTO, "auto", "for coverage, but not for PGO"),
+               clEnumValN(EP_PIN_ON, "on", "always"),
+               clEnumValN(EP_PIN_OFF, "off", "never")));
+
+PreservedAnalyses preserved(bool Changed) {
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+struct PinPass : PassInfoMixin<PinPass> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+    return preserved(ep_pin_loops(wrap(&F), PinLoops));
+  }
+};
+
+struct EverprofPass : PassInfoMixin<EverprofPass> {
+  explicit EverprofPass(ep_stage Stage) : Stage(Stage) {}
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
+    ep_outcome Outcome = ep_run(wrap(&M), ep_options{Stage});
+    if (Outcome.error)
+      M.getContext().emitError(Twine("everprof: ") + Outcome.error);
+    return preserved(Outcome.changed);
+  }
+
+  static bool isRequired() { return true; }
+
+private:
+  ep_stage Stage;
+};
+
+void registerCallbacks(PassBuilder &PB) {
+  // Link-time pipelines have no start point, and that tells them apart.
+  auto Stage = std::make_shared<ep_stage>(EP_LINKING);
+  PB.registerPipelineStartEPCallback(
+      [Stage](ModulePassManager &, auto...) { *Stage = EP_COMPILING; });
+
+  // After inlining into a function, and before its loops are optimised.
+  PB.registerCGSCCOptimizerLateEPCallback([](CGSCCPassManager &PM, auto...) {
+    PM.addPass(createCGSCCToFunctionPassAdaptor(PinPass()));
+  });
+
+  PB.registerOptimizerLastEPCallback([Stage](ModulePassManager &PM, auto...) {
+    PM.addPass(EverprofPass(*Stage));
+  });
+
+  PB.registerPipelineParsingCallback(
+      [](StringRef Name, ModulePassManager &PM,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name != "everprof")
+          return false;
+        PM.addPass(createModuleToFunctionPassAdaptor(PinPass()));
+        PM.addPass(EverprofPass(EP_BY_NAME));
+        return true;
+      });
+}
+
+} // namespace
+
+extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  PassPluginLibraryInfo Info{};
+  Info.APIVersion = LLVM_PLUGIN_API_VERSION;
+  Info.PluginName = "everprof";
+  Info.PluginVersion = EP_VERSION;
+  Info.RegisterPassBuilderCallbacks = registerCallbacks;
+  return Info;
+}

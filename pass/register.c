@@ -1,0 +1,136 @@
+// Gives each executable or library one bias, and one call to the runtime:
+//
+//   $everprof.counter_bias = comdat any
+//   @__llvm_profile_counter_bias = hidden global i64 0,
+//                                  comdat($everprof.counter_bias)
+//
+//   define linkonce_odr hidden void @__everprof_register_N.constructor() comdat {
+//     call void @__everprof_register_N(ptr @__llvm_profile_counter_bias, ...)
+//   }
+//
+// LLVM's own bias is weak, and so loses to an alias in stock's runtime if that
+// is linked first. This one is strong, so it always wins; hidden, so no other
+// library interposes it; and in a COMDAT, so every object can define it.
+
+#include "register.h"
+
+#include "abi.h"
+#include "counters.h"
+
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Core.h>
+#include <stdlib.h>
+#include <string.h>
+
+// With the versions in its name, an object of another version keeps its own
+// constructor, and with it the reference that fails the link.
+#define CONSTRUCTOR EP_QUOTE(EP_REGISTER) ".constructor"
+
+enum { CONSTRUCTOR_PRIORITY = 0 };
+
+static LLVMValueRef define_bias(LLVMModuleRef module, enum ep_section section) {
+  LLVMValueRef bias = ep_bias(module, section);
+  LLVMSetInitializer(bias, LLVMConstNull(LLVMGlobalGetValueType(bias)));
+  LLVMSetLinkage(bias, LLVMExternalLinkage);
+  LLVMSetVisibility(bias, LLVMHiddenVisibility);
+  // In LLVM's group, it would be discarded if a stock object came first.
+  LLVMSetComdat(bias, LLVMGetOrInsertComdat(module,
+                                            section == EP_COUNTER_SECTION
+                                                ? "everprof.counter_bias"
+                                                : "everprof.bitmap_bias"));
+  return bias;
+}
+
+static void add_attribute(LLVMValueRef function, const char *name) {
+  LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
+  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                          LLVMCreateEnumAttribute(context, kind, 0));
+}
+
+/// Gives `to` the attribute of that name, if any other function has it.
+static void inherit_attribute(LLVMValueRef to, const char *name) {
+  for (LLVMValueRef from = LLVMGetFirstFunction(LLVMGetGlobalParent(to)); from;
+       from = LLVMGetNextFunction(from)) {
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
+        from, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
+    if (attribute) {
+      LLVMAddAttributeAtIndex(to, LLVMAttributeFunctionIndex, attribute);
+      return;
+    }
+  }
+}
+
+static LLVMValueRef define_constructor(LLVMModuleRef module) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef nothing = LLVMVoidTypeInContext(context);
+  LLVMTypeRef pointer = LLVMPointerType(LLVMInt64TypeInContext(context), 0);
+
+  LLVMTypeRef parameters[] = {pointer, pointer};
+  LLVMTypeRef register_type = LLVMFunctionType(nothing, parameters, 2, false);
+  LLVMValueRef callee =
+      LLVMAddFunction(module, EP_QUOTE(EP_REGISTER), register_type);
+  LLVMSetVisibility(callee, LLVMHiddenVisibility);
+
+  LLVMValueRef constructor = LLVMAddFunction(
+      module, CONSTRUCTOR, LLVMFunctionType(nothing, NULL, 0, false));
+  LLVMSetLinkage(constructor, LLVMLinkOnceODRLinkage);
+  LLVMSetVisibility(constructor, LLVMHiddenVisibility);
+  LLVMSetComdat(constructor, LLVMGetOrInsertComdat(module, CONSTRUCTOR));
+  add_attribute(constructor, "nounwind");
+  add_attribute(constructor, "noprofile");
+  add_attribute(constructor, "nosanitize_coverage");
+  add_attribute(constructor, "disable_sanitizer_instrumentation");
+  // The loader calls it through a pointer.
+  inherit_attribute(constructor, "branch-target-enforcement");
+
+  bool has_bitmaps = EP_RAW_VERSION >= 9;
+  LLVMValueRef biases[] = {define_bias(module, EP_COUNTER_SECTION),
+                           has_bitmaps ? define_bias(module, EP_BITMAP_SECTION)
+                                       : LLVMConstNull(pointer)};
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+  LLVMPositionBuilderAtEnd(
+      builder, LLVMAppendBasicBlockInContext(context, constructor, "entry"));
+  LLVMBuildCall2(builder, register_type, callee, biases, 2, "");
+  LLVMBuildRetVoid(builder);
+  LLVMDisposeBuilder(builder);
+  return constructor;
+}
+
+/// An array cannot grow, so this replaces llvm.global_ctors with a longer one.
+static void run_at_load(LLVMModuleRef module, LLVMValueRef constructor) {
+  static const char name[] = "llvm.global_ctors";
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMValueRef old = LLVMGetNamedGlobal(module, name);
+  unsigned count = old ? LLVMGetArrayLength(LLVMGlobalGetValueType(old)) : 0;
+  LLVMValueRef *entries = (LLVMValueRef *)calloc(count + 1, sizeof(void *));
+  if (!entries)
+    abort();
+
+  // The last field ties the entry to the constructor's COMDAT.
+  LLVMValueRef fields[] = {
+      LLVMConstInt(LLVMInt32TypeInContext(context), CONSTRUCTOR_PRIORITY,
+                   false),
+      constructor,
+      LLVMConstBitCast(constructor,
+                       LLVMPointerType(LLVMInt8TypeInContext(context), 0))};
+  entries[0] = LLVMConstStructInContext(context, fields, 3, false);
+  for (unsigned i = 0; i < count; ++i)
+    entries[i + 1] = LLVMGetAggregateElement(LLVMGetInitializer(old), i);
+  LLVMValueRef array =
+      LLVMConstArray(LLVMTypeOf(entries[0]), entries, count + 1);
+  free((void *)entries);
+
+  if (old)
+    LLVMDeleteGlobal(old);
+  LLVMValueRef list = LLVMAddGlobal(module, LLVMTypeOf(array), name);
+  LLVMSetLinkage(list, LLVMAppendingLinkage);
+  LLVMSetInitializer(list, array);
+}
+
+bool ep_register(LLVMModuleRef module) {
+  if (LLVMGetNamedFunction(module, EP_QUOTE(EP_REGISTER)))
+    return false;
+  run_at_load(module, define_constructor(module));
+  return true;
+}
