@@ -1,0 +1,172 @@
+// everprof flags: prints a recipe's flags, quoted for a shell.
+
+#include "recipe.h"
+#include "tool.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "usage: everprof flags (--compile | --link | --nvcc | --rustc) [OPTION...]\n"
+    "\n"
+    "Prints the flags for clang, for the link, for nvcc or for rustc. Give "
+    "each\nthe same options. The first choice of each is the default.\n"
+    "\n"
+    "  --llvm N                    clang's major version; else the newest "
+    "installed\n"
+    "  --mode coverage|pgo|none    what to instrument for\n"
+    "  --counters bias             how code finds its counters\n"
+    "  --linker lld|bfd|gold|mold\n"
+    "  --pin-loops auto|on|off     keep counts exact in a loop that is killed\n"
+    "  --profile-use FILE          optimise with a .profdata file instead\n"
+    "  --target TRIPLE\n"
+    "\n"
+    "example:\n"
+    "  make CC=clang-19 CFLAGS=\"$(everprof flags --compile --llvm 19)\" \\\n"
+    "       LDFLAGS=\"$(everprof flags --link --llvm 19)\"\n";
+
+static void print_flags(struct flags flags) {
+  for (size_t i = 0; i < flags.count; ++i)
+    if (strchr(flags.words[i], '\n'))
+      fail("a path has a line break in it; rename it");
+  for (size_t i = 0; i < flags.count; ++i)
+    printf("%s%s", i ? " " : "", escape(flags.words[i], SHELL_SPECIALS));
+  putchar('\n');
+}
+
+static unsigned raw_version_of(unsigned llvm) {
+  return llvm >= 23 ? 11 : llvm >= 19 ? 10 : llvm == 18 ? 9 : llvm >= 14 ? 8 : 7;
+}
+
+/// Rust objects do not name their raw version, so no link error would show a
+/// mismatch. Without `chosen`, this picks a build that fits.
+static const struct build *match_rustc(struct installation installation,
+                                       const struct build *chosen) {
+  char *rustc = getenv("RUSTC");
+  rustc = rustc && *rustc ? rustc : "rustc";
+  static const char key[] = "LLVM version: ";
+  const char *output = capture((char *[]){rustc, "-vV", NULL});
+  const char *line = output ? strstr(output, key) : NULL;
+  if (!line)
+    fail("'%s -vV' gives no LLVM version; put rustc on PATH, or set RUSTC",
+         rustc);
+  unsigned llvm = (unsigned)strtoul(line + sizeof key - 1, NULL, 10);
+  unsigned raw = raw_version_of(llvm);
+
+  for (size_t i = 0; i < installation.count; ++i) {
+    const struct build *build = &installation.builds[i];
+    if (build->raw_version == raw && (!chosen || chosen == build))
+      return build;
+  }
+  chosen = chosen ? chosen : installation.builds;
+  fail("rustc has LLVM %u, whose raw profile version is %u, but that of LLVM "
+       "%u is %u; use everprof and clang for LLVM %u, or another rustc",
+       llvm, raw, chosen->llvm, chosen->raw_version, llvm);
+}
+
+/// Returns the absolute path, since builds run in other folders.
+static const char *check_profile(const char *path) {
+  FILE *file = fopen(path, "rbe");
+  if (!file)
+    fail("cannot read the profile '%s': %s; name a .profdata file", path,
+         strerror(errno));
+  char magic[8];
+  bool indexed = fread(magic, sizeof magic, 1, file) == 1 &&
+                 !memcmp(magic, "\xfflprofi\x81", sizeof magic);
+  fclose(file);
+  const char *absolute = indexed ? realpath(path, NULL) : NULL;
+  if (!absolute)
+    fail("'%s' is not an indexed profile; make one with 'llvm-profdata merge "
+         "-o app.profdata *.profraw'",
+         path);
+  return absolute;
+}
+
+/// A vendor in the triple makes no difference to the runtime.
+static const char *without_vendor(const char *triple) {
+  const char *system = strstr(triple, "-linux");
+  return system ? format("%.*s%s", (int)strcspn(triple, "-"), triple, system)
+                : triple;
+}
+
+int flags_command(int argc, char **argv) {
+  static const struct option options[] = {
+      {"compile", no_argument, NULL, 'C'},
+      {"nvcc", no_argument, NULL, 'N'},
+      {"link", no_argument, NULL, 'L'},
+      {"rustc", no_argument, NULL, 'R'},
+      {"llvm", required_argument, NULL, 'v'},
+      {"mode", required_argument, NULL, 'm'},
+      {"counters", required_argument, NULL, 'c'},
+      {"linker", required_argument, NULL, 'l'},
+      {"pin-loops", required_argument, NULL, 'p'},
+      {"profile-use", required_argument, NULL, 'u'},
+      {"target", required_argument, NULL, 't'},
+      {"help", no_argument, NULL, 'h'},
+      {0},
+  };
+  struct recipe recipe = {0};
+  const char *llvm = NULL;
+  int wanted = 0;
+  for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) > 0;)
+    switch (option) {
+    case 'v':
+      llvm = optarg;
+      break;
+    case 'm':
+      recipe.mode = choose("--mode", optarg, mode_names);
+      break;
+    case 'c':
+      recipe.counters = choose("--counters", optarg, counters_names);
+      break;
+    case 'l':
+      recipe.linker = choose("--linker", optarg, linker_names);
+      break;
+    case 'p':
+      recipe.pinning = choose("--pin-loops", optarg, pinning_names);
+      break;
+    case 'u':
+      recipe.profile = check_profile(optarg);
+      break;
+    case 't':
+      recipe.target = without_vendor(optarg);
+      break;
+    case 'h':
+      fputs(usage, stdout);
+      return 0;
+    case ':':
+      fail("%s needs a value; see 'everprof flags --help'", argv[optind - 1]);
+    case '?':
+      fail("unknown option '%s'; see 'everprof flags --help'",
+           optopt >= 'a' ? format("-%c", optopt) : argv[optind - 1]);
+    default:
+      wanted = wanted && wanted != option ? -1 : option;
+    }
+  if (optind < argc)
+    fail("unexpected '%s'; see 'everprof flags --help'", argv[optind]);
+  if (wanted <= 0)
+    fail("give exactly one of --compile, --link, --nvcc and --rustc");
+
+  struct installation installation = find_installation();
+  recipe.build = llvm ? find_build(installation, llvm) : NULL;
+  if (recipe.profile)
+    recipe.mode = MODE_NONE;
+  if (wanted == 'R' && recipe.mode != MODE_NONE)
+    recipe.build = match_rustc(installation, recipe.build);
+  recipe.build = recipe.build ? recipe.build : installation.builds;
+  recipe.target = recipe.target ? recipe.target : recipe.build->target;
+
+  if (strcmp(recipe.target, recipe.build->target) != 0)
+    fail("no runtime is installed for the target '%s'; leave the target out to "
+         "build for %s",
+         recipe.target, recipe.build->target);
+
+  print_flags(wanted == 'C'   ? compile_flags(&recipe)
+              : wanted == 'N' ? nvcc_flags(&recipe)
+              : wanted == 'R' ? rustc_flags(&recipe)
+                              : link_flags(&recipe));
+  return 0;
+}

@@ -1,0 +1,103 @@
+#include "installation.h"
+
+#include "tool.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void read_settings(struct build *build) {
+  const char *path = format("%s/settings", build->folder);
+  FILE *file = fopen(path, "re");
+  if (!file)
+    fail("cannot read '%s': %s; install everprof again", path, strerror(errno));
+
+  char *line = NULL;
+  for (size_t capacity = 0; getline(&line, &capacity, file) > 0;) {
+    line[strcspn(line, "\r\n")] = '\0';
+    char *value = strchr(line, '=');
+    if (!value)
+      continue;
+    *value++ = '\0';
+    if (!strcmp(line, "raw_version"))
+      build->raw_version = (unsigned)strtoul(value, NULL, 10);
+    else if (!strcmp(line, "llvm_bin"))
+      build->llvm_bin = format("%s", value);
+    else if (!strcmp(line, "target"))
+      build->target = format("%s", value);
+    else if (!strcmp(line, "register_symbol"))
+      build->register_symbol = format("%s", value);
+  }
+  free(line);
+  fclose(file);
+  if (!build->raw_version || !build->llvm_bin || !build->target ||
+      !build->register_symbol)
+    fail("'%s' is incomplete; install everprof again", path);
+}
+
+static int is_build(const struct dirent *entry) {
+  const char *name = entry->d_name;
+  return !strncmp(name, "llvm-", 5) && name[5] &&
+         !name[5 + strspn(name + 5, "0123456789")];
+}
+
+struct installation find_installation(void) {
+  char *self = realpath("/proc/self/exe", NULL);
+  if (!self)
+    fail("cannot find my own path: %s; mount /proc", strerror(errno));
+  const char *root = format("%s/lib/everprof", dirname(dirname(self)));
+  free(self);
+
+  struct dirent **entries;
+  int count = scandir(root, &entries, is_build, versionsort);
+  if (count <= 0)
+    fail("no plugin or runtime in '%s'; move the whole prefix, not only "
+         "bin/everprof, or install everprof again",
+         root);
+  struct build *builds = calloc((size_t)count, sizeof *builds);
+  if (!builds)
+    fail("out of memory");
+  for (int i = 0; i < count; ++i) {
+    const char *name = entries[count - 1 - i]->d_name;
+    builds[i].llvm = (unsigned)strtoul(name + 5, NULL, 10);
+    builds[i].folder = format("%s/%s", root, name);
+    read_settings(&builds[i]);
+  }
+  return (struct installation){builds, (size_t)count};
+}
+
+const struct build *find_build(struct installation installation,
+                               const char *text) {
+  const char *installed = "";
+  for (size_t i = 0; i < installation.count; ++i) {
+    const char *name = format("%u", installation.builds[i].llvm);
+    if (!strcmp(text, name))
+      return &installation.builds[i];
+    installed = format("%s%s%s", name, i ? ", " : "", installed);
+  }
+  fail("not installed for LLVM '%s', only for %s; choose from those, or build "
+       "and install everprof with that LLVM's LLVM_DIR",
+       text, installed);
+}
+
+const char *find_llvm_tool(const struct build *build, const char *tool) {
+  if (!access(format("%s/%s", build->llvm_bin, tool), X_OK))
+    return build->llvm_bin;
+
+  // On another machine, LLVM may be elsewhere. Distributions put a link with
+  // the version in its name on PATH.
+  const char *variable = getenv("PATH");
+  char *path = format("%s", variable ? variable : "");
+  for (char *entry; (entry = strsep(&path, ":"));) {
+    char *real = realpath(format("%s/%s-%u", entry, tool, build->llvm), NULL);
+    const char *folder = real ? format("%s", dirname(real)) : NULL;
+    free(real);
+    if (folder && !access(format("%s/%s", folder, tool), X_OK))
+      return folder;
+  }
+  return NULL;
+}

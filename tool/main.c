@@ -1,0 +1,50 @@
+// The `everprof` command: picks a subcommand.
+
+#include "tool.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+  const char *name, *summary;
+  int (*run)(int argc, char **argv);
+} commands[] = {
+    {"flags", "print the flags that instrument a build", flags_command},
+};
+
+enum { NUM_COMMANDS = sizeof commands / sizeof *commands };
+
+static void print_usage(FILE *to) {
+  fputs("usage: everprof COMMAND [OPTION...]\n\n", to);
+  for (size_t i = 0; i < NUM_COMMANDS; ++i)
+    fprintf(to, "  %-8s %s\n", commands[i].name, commands[i].summary);
+  fputs("\n'everprof COMMAND --help' says more; 'everprof --version' prints "
+        "the version.\n",
+        to);
+}
+
+static int dispatch(int argc, char **argv) {
+  if (argc < 2) {
+    print_usage(stderr);
+    return EXIT_USAGE;
+  }
+  if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h")) {
+    print_usage(stdout);
+    return 0;
+  }
+  if (!strcmp(argv[1], "--version")) {
+    puts("everprof " EP_VERSION);
+    return 0;
+  }
+  for (size_t i = 0; i < NUM_COMMANDS; ++i)
+    if (!strcmp(argv[1], commands[i].name))
+      return commands[i].run(argc - 1, argv + 1);
+  fail("'%s' is not a command; see 'everprof --help'", argv[1]);
+}
+
+int main(int argc, char **argv) {
+  int status = dispatch(argc, argv);
+  if (fflush(stdout) || ferror(stdout))
+    fail("cannot write to standard output");
+  return status;
+}

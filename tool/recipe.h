@@ -1,0 +1,40 @@
+// The one definition of everprof's compile and link flags. The CMake files get
+// theirs from here too, by running `everprof flags`.
+
+#ifndef EVERPROF_RECIPE_H
+#define EVERPROF_RECIPE_H
+
+#include "installation.h"
+
+enum mode { MODE_COVERAGE, MODE_PGO, MODE_NONE };
+enum counters { COUNTERS_BIAS };
+enum linker { LINKER_LLD, LINKER_BFD, LINKER_GOLD, LINKER_MOLD };
+enum pinning { PIN_AUTO, PIN_ON, PIN_OFF };
+
+/// The names of the above, each list ending in a null.
+extern const char *const mode_names[], *const counters_names[],
+    *const linker_names[], *const pinning_names[];
+
+struct recipe {
+  const struct build *build;
+  enum mode mode;
+  enum counters counters;
+  enum linker linker;
+  enum pinning pinning;
+  const char *target;
+  const char *profile; ///< To optimise with, or null.
+};
+
+enum { MAX_FLAGS = 64 };
+
+struct flags {
+  const char *words[MAX_FLAGS];
+  size_t count;
+};
+
+struct flags compile_flags(const struct recipe *recipe);
+struct flags nvcc_flags(const struct recipe *recipe);
+struct flags link_flags(const struct recipe *recipe);
+struct flags rustc_flags(const struct recipe *recipe);
+
+#endif
