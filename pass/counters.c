@@ -74,7 +74,8 @@ enum ep_section ep_section_of_lookup(LLVMValueRef instruction) {
     if (LLVMIsUndef(entry))
       continue;
     enum ep_section found = search(entry, false);
-    if (found == EP_NO_SECTION || (section != EP_NO_SECTION && found != section))
+    if (found == EP_NO_SECTION ||
+        (section != EP_NO_SECTION && found != section))
       return EP_NO_SECTION;
     section = found;
   }

@@ -1,8 +1,8 @@
 // Pins the counter stores in loops:
 //
 //   loop:                                loop:
-//     store i64 %n, ptr @__profc_f   =>    store volatile i64 %n, ptr @__profc_f
-//     br label %loop                       br label %loop
+//     store i64 %n, ptr @__profc_f   =>    store volatile i64 %n, ptr
+//     @__profc_f br label %loop                       br label %loop
 //
 // Otherwise the optimiser keeps the count in a register until the loop ends,
 // and a program killed in a hang shows no trace of the loop that hung.
@@ -17,7 +17,8 @@
 
 static bool is_for_pgo(LLVMModuleRef module) {
   const uint64_t ir_instrumentation = UINT64_C(1) << 56;
-  LLVMValueRef global = LLVMGetNamedGlobal(module, "__llvm_profile_raw_version");
+  LLVMValueRef global =
+      LLVMGetNamedGlobal(module, "__llvm_profile_raw_version");
   LLVMValueRef version = global ? LLVMGetInitializer(global) : NULL;
   return version && LLVMIsAConstantInt(version) &&
          LLVMConstIntGetZExtValue(version) & ir_instrumentation;

@@ -4,7 +4,8 @@
 //   @__llvm_profile_counter_bias = hidden global i64 0,
 //                                  comdat($everprof.counter_bias)
 //
-//   define linkonce_odr hidden void @__everprof_register_N.constructor() comdat {
+//   define linkonce_odr hidden void @__everprof_register_N.constructor() comdat
+//   {
 //     call void @__everprof_register_N(ptr @__llvm_profile_counter_bias, ...)
 //   }
 //
@@ -33,11 +34,12 @@ static LLVMValueRef define_bias(LLVMModuleRef module, enum ep_section section) {
   LLVMSetInitializer(bias, LLVMConstNull(LLVMGlobalGetValueType(bias)));
   LLVMSetLinkage(bias, LLVMExternalLinkage);
   LLVMSetVisibility(bias, LLVMHiddenVisibility);
+  LLVMSetUnnamedAddress(bias, LLVMNoUnnamedAddr);
   // In LLVM's group, it would be discarded if a stock object came first.
-  LLVMSetComdat(bias, LLVMGetOrInsertComdat(module,
-                                            section == EP_COUNTER_SECTION
-                                                ? "everprof.counter_bias"
-                                                : "everprof.bitmap_bias"));
+  LLVMSetComdat(bias,
+                LLVMGetOrInsertComdat(module, section == EP_COUNTER_SECTION
+                                                  ? "everprof.counter_bias"
+                                                  : "everprof.bitmap_bias"));
   return bias;
 }
 

@@ -63,7 +63,7 @@ static void transfer_flags(struct ep_transfer t, size_t size, uint8_t blank) {
   for (size_t i = 0; i < size; ++i) {
     uint8_t gain = __atomic_load_n(&t.from[i], __ATOMIC_RELAXED) ^ blank;
     if (gain && t.baseline)
-      gain &= (uint8_t) ~(t.baseline[i] ^ blank);
+      gain &= (uint8_t)~(t.baseline[i] ^ blank);
     if (!gain)
       continue;
     if (t.to)

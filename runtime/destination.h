@@ -53,8 +53,9 @@ EP_PRIVATE void ep_destination_name(const struct ep_destination *destination,
                                     struct ep_name *name);
 
 /// Whether the file `name` is from an earlier run, and so is to be replaced.
-EP_PRIVATE bool ep_destination_replaces(const struct ep_destination *destination,
-                                        const struct ep_name *name);
+EP_PRIVATE bool
+ep_destination_replaces(const struct ep_destination *destination,
+                        const struct ep_name *name);
 /// Notes that this run has a lane in `name`, for the processes that it starts.
 EP_PRIVATE ep_error ep_destination_begin_run(struct ep_destination *destination,
                                              const struct ep_name *name);

@@ -62,10 +62,12 @@ bool ep_import(const struct ep_image *image, const struct ep_profile *profile,
 
   for (size_t i = 0; i < image->num_records; ++i) {
     const uint8_t *ours = ep_image_record(image, i);
-    const uint8_t *theirs = bytes + profile->layout.records + i * EP_RECORD.size;
+    const uint8_t *theirs =
+        bytes + profile->layout.records + i * EP_RECORD.size;
     if (memcmp(ours, theirs, EP_RECORD_COUNTERS) != 0 ||
         !import_range(&self, EP_COUNTERS, i, theirs) ||
-        !import_range(&self, EP_BITMAP, i, theirs) || !import_block(&self, ours))
+        !import_range(&self, EP_BITMAP, i, theirs) ||
+        !import_block(&self, ours))
       return false;
   }
   return true;

@@ -38,10 +38,10 @@ struct ep_process {
   bool held_for_fork, in_call;
 
   struct ep_member *oldest, *newest;
-  bool pinned;          ///< A module that has left may still be running.
+  bool pinned;           ///< A module that has left may still be running.
   bool exit_write_asked; ///< See __llvm_profile_register_write_file_atexit.
-  uint64_t clock;       ///< The last time stamp of temporal profiling.
-  uint64_t export_size; ///< What the program has been told to allocate.
+  uint64_t clock;        ///< The last time stamp of temporal profiling.
+  uint64_t export_size;  ///< What the program has been told to allocate.
 
   struct ep_destination destination;
   struct ep_log log;

@@ -26,7 +26,8 @@ ep_error ep_make_folders(struct ep_publisher *publisher, const char *path) {
 /// Opens a new file in the folder of `path`, making the folder if need be.
 static ep_error open_beside(struct ep_publisher *publisher, const char *path,
                             struct ep_file *file) {
-  ep_error error = ep_os_open(folder_of(publisher, path), EP_OPEN_UNNAMED, file);
+  ep_error error =
+      ep_os_open(folder_of(publisher, path), EP_OPEN_UNNAMED, file);
   if (error != EP_MISSING)
     return error;
   EP_TRY(ep_make_folders(publisher, path));

@@ -77,7 +77,8 @@ static ep_error claim_by_name(struct ep_module *module,
   ep_error error = ep_store_claim(store, &module->image, name->path,
                                   replaces ? EP_REPLACE : EP_JOIN, claim);
   if (*store->aside)
-    ep_say(&process->log, (struct ep_message){module->image.path, store->aside, EP_OK},
+    ep_say(&process->log,
+           (struct ep_message){module->image.path, store->aside, EP_OK},
            "'%s' was not a whole raw profile; its bytes are kept in '%s', "
            "and recording starts afresh",
            name->path, store->aside);
@@ -149,7 +150,8 @@ static void report_status(struct ep_module *module,
   struct ep_log *log = &module->process->log;
   ep_error error = module->status;
   if (!error && destination->verbose)
-    ep_say(log, (struct ep_message){module->image.path, module->image.path, EP_OK},
+    ep_say(log,
+           (struct ep_message){module->image.path, module->image.path, EP_OK},
            "recording in '%s'", module->profile);
   if (!error || error == EP_NULL)
     return;

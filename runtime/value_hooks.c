@@ -49,8 +49,8 @@ static inline void count_value(uint64_t value, uint8_t *record, uint32_t site,
       continue;
     }
     uint8_t *block = values + ep_load64(record + EP_RECORD.values);
-    struct ep_slot *slots =
-        (struct ep_slot *)(block + run.offset) + (size_t)site * run.slots_per_site;
+    struct ep_slot *slots = (struct ep_slot *)(block + run.offset) +
+                            (size_t)site * run.slots_per_site;
     if (kind == EP_MEMOP_SIZE)
       __atomic_fetch_add(&slots[ep_memop_bucket(value)].count, count,
                          __ATOMIC_RELAXED);

@@ -10,7 +10,8 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: everprof flags (--compile | --link | --nvcc | --rustc) [OPTION...]\n"
+    "usage: everprof flags (--compile | --link | --nvcc | --rustc) "
+    "[OPTION...]\n"
     "\n"
     "Prints the flags for clang, for the link, for nvcc or for rustc. Give "
     "each\nthe same options. The first choice of each is the default.\n"
@@ -38,7 +39,11 @@ static void print_flags(struct flags flags) {
 }
 
 static unsigned raw_version_of(unsigned llvm) {
-  return llvm >= 23 ? 11 : llvm >= 19 ? 10 : llvm == 18 ? 9 : llvm >= 14 ? 8 : 7;
+  return llvm >= 23   ? 11
+         : llvm >= 19 ? 10
+         : llvm == 18 ? 9
+         : llvm >= 14 ? 8
+                      : 7;
 }
 
 /// Rust objects do not name their raw version, so no link error would show a

@@ -1,5 +1,6 @@
 // The builds of everprof, one for each LLVM, in the prefix that this command is
-// installed in. The prefix is found from the command's own path, so it can move.
+// installed in. The prefix is found from the command's own path, so it can
+// move.
 
 #ifndef EVERPROF_INSTALLATION_H
 #define EVERPROF_INSTALLATION_H

@@ -12,8 +12,8 @@ enum linker { LINKER_LLD, LINKER_BFD, LINKER_GOLD, LINKER_MOLD };
 enum pinning { PIN_AUTO, PIN_ON, PIN_OFF };
 
 /// The names of the above, each list ending in a null.
-extern const char *const mode_names[], *const counters_names[],
-    *const linker_names[], *const pinning_names[];
+extern const char *const mode_names[],
+    *const counters_names[], *const linker_names[], *const pinning_names[];
 
 struct recipe {
   const struct build *build;

@@ -46,7 +46,10 @@ int choose(const char *option, const char *value, const char *const *choices) {
   for (int i = 0; choices[i]; ++i) {
     if (!strcmp(value, choices[i]))
       return i;
-    list = format("%s%s%s", list, !i ? "" : choices[i + 1] ? ", " : " or ",
+    list = format("%s%s%s", list,
+                  !i               ? ""
+                  : choices[i + 1] ? ", "
+                                   : " or ",
                   choices[i]);
   }
   fail("%s cannot be '%s'; choose %s", option, value, list);

@@ -3,9 +3,7 @@
 #include "../module.h"
 #include "../requests.h"
 
-EP_HIDDEN int everprof_flush(void) {
-  return ep_ask_all(EP_FLUSH) ? -1 : 0;
-}
+EP_HIDDEN int everprof_flush(void) { return ep_ask_all(EP_FLUSH) ? -1 : 0; }
 
 struct snapshot {
   struct ep_filler filler;

@@ -85,7 +85,7 @@ static void destruct(void) {
 }
 
 // Priority 0 is the first to be constructed and the last to be destructed.
-__attribute__((used, section(".init_array.00000"))) static void (
-    *constructor)(void) = construct;
-__attribute__((used, section(".fini_array.00000"))) static void (
-    *destructor)(void) = destruct;
+__attribute__((used, section(".init_array.00000"))) static void (*constructor)(
+    void) = construct;
+__attribute__((used, section(".fini_array.00000"))) static void (*destructor)(
+    void) = destruct;

@@ -9,17 +9,22 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#define DECLARE_SECTION(name)                                                  \
+// Each section gets an empty piece. If a module had none, GNU ld would take the
+// bounds of a library's for it, and then fail because they are hidden.
+#define DECLARE_SECTION(name, flags)                                           \
+  __asm__(".pushsection __llvm_prf_" #name ", \"" flags "\", %progbits\n"      \
+          ".popsection");                                                      \
   extern uint8_t __start___llvm_prf_##name[] EP_HIDDEN EP_WEAK;                \
   extern uint8_t __stop___llvm_prf_##name[] EP_HIDDEN EP_WEAK
-#define SECTION(name) span_of(__start___llvm_prf_##name, __stop___llvm_prf_##name)
+#define SECTION(name)                                                          \
+  span_of(__start___llvm_prf_##name, __stop___llvm_prf_##name)
 
-DECLARE_SECTION(data);
-DECLARE_SECTION(cnts);
-DECLARE_SECTION(bits);
-DECLARE_SECTION(names);
-DECLARE_SECTION(vtab);
-DECLARE_SECTION(vns);
+DECLARE_SECTION(data, "aw");
+DECLARE_SECTION(cnts, "aw");
+DECLARE_SECTION(bits, "aw");
+DECLARE_SECTION(names, "a");
+DECLARE_SECTION(vtab, "aw");
+DECLARE_SECTION(vns, "a");
 
 static struct ep_span span_of(uint8_t *start, const uint8_t *stop) {
   return (struct ep_span){start, (uintptr_t)stop - (uintptr_t)start};

@@ -1,0 +1,8 @@
+// For LD_PRELOAD: time stands still.
+
+#include <time.h>
+
+int clock_gettime(clockid_t clock, struct timespec *now) {
+  *now = (struct timespec){.tv_sec = 1000000000};
+  return 0;
+}

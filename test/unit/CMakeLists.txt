@@ -1,0 +1,21 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# The parts of the runtime below the module, as separate objects.
+set(parts counts cover emit error format image import index lane parse pattern
+  publish sink store targets text values os/posix_file os/posix_lock
+  os/posix_memory os/posix_process os/posix_stream)
+list(TRANSFORM parts REPLACE ".+" "${PROJECT_SOURCE_DIR}/runtime/\\0.c")
+add_library(unit_support STATIC ${parts} support.c)
+target_include_directories(unit_support PUBLIC ../../runtime)
+target_include_directories(unit_support SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_link_libraries(unit_support PUBLIC PkgConfig::cmocka)
+target_compile_options(unit_support PUBLIC -O1 -g -fsanitize=address,undefined
+  -fno-sanitize-recover=all)
+target_link_options(unit_support PUBLIC -fsanitize=address,undefined)
+
+foreach(subject counts format lane pattern)
+  add_executable(${subject}_test ${subject}_test.c)
+  target_link_libraries(${subject}_test unit_support)
+  add_test(NAME ${subject} COMMAND ${subject}_test)
+endforeach()
