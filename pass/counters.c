@@ -140,6 +140,15 @@ void ep_visit_accesses(LLVMValueRef instruction,
     }
 }
 
+uint64_t ep_profile_version(LLVMModuleRef module) {
+  LLVMValueRef global =
+      LLVMGetNamedGlobal(module, "__llvm_profile_raw_version");
+  LLVMValueRef version = global ? LLVMGetInitializer(global) : NULL;
+  return version && LLVMIsAConstantInt(version)
+             ? LLVMConstIntGetZExtValue(version)
+             : 0;
+}
+
 const char *ep_bias_name(enum ep_section section) {
   return section == EP_COUNTER_SECTION ? EP_QUOTE(EP_COUNTER_BIAS)
                                        : EP_QUOTE(EP_BITMAP_BIAS);

@@ -4,6 +4,7 @@
 #define EVERPROF_COUNTERS_H
 
 #include <llvm-c/Types.h>
+#include <stdint.h>
 
 /// The sections that instrumented code writes to. Each has a bias.
 enum ep_section { EP_COUNTER_SECTION, EP_BITMAP_SECTION, EP_NO_SECTION };
@@ -20,6 +21,10 @@ enum ep_section ep_section_of_lookup(LLVMValueRef instruction);
 void ep_visit_accesses(LLVMValueRef instruction,
                        void (*visit)(LLVMValueRef access, void *context),
                        void *context);
+
+/// The version that the module's profile will have, whose upper half says how
+/// it was instrumented. Plain coverage has none, and gives 0.
+uint64_t ep_profile_version(LLVMModuleRef module);
 
 /// The module's bias for a section, declared if need be.
 LLVMValueRef ep_bias(LLVMModuleRef module, enum ep_section section);

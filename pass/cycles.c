@@ -30,12 +30,11 @@ static struct ep_node *node_of(const struct ep_cycles *cycles,
 static struct ep_node *pop_component(struct ep_node *top,
                                      const struct ep_node *root) {
   bool several = top != root;
-  for (;; top = top->below) {
+  for (; top && top->order >= root->order; top = top->below) {
     top->on_stack = false;
     top->on_cycle |= several;
-    if (top == root)
-      return top->below;
   }
+  return top;
 }
 
 static void search_from(struct ep_cycles *cycles, struct ep_node *node) {

@@ -9,19 +9,14 @@
 
 #include "pass.h"
 
+#include "abi.h"
 #include "counters.h"
 #include "cycles.h"
 
 #include <llvm-c/Core.h>
-#include <stdint.h>
 
 static bool is_for_pgo(LLVMModuleRef module) {
-  const uint64_t ir_instrumentation = UINT64_C(1) << 56;
-  LLVMValueRef global =
-      LLVMGetNamedGlobal(module, "__llvm_profile_raw_version");
-  LLVMValueRef version = global ? LLVMGetInitializer(global) : NULL;
-  return version && LLVMIsAConstantInt(version) &&
-         LLVMConstIntGetZExtValue(version) & ir_instrumentation;
+  return ep_profile_version(module) & EP_KIND_IR;
 }
 
 /// The optimiser may yet turn such a function into a loop.

@@ -18,8 +18,10 @@
 #include "abi.h"
 #include "counters.h"
 
+#include <inttypes.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Core.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +43,29 @@ static LLVMValueRef define_bias(LLVMModuleRef module, enum ep_section section) {
                                                   ? "everprof.counter_bias"
                                                   : "everprof.bitmap_bias"));
   return bias;
+}
+
+/// A module's profile has one header, and so one kind. Each object defines the
+/// same symbol in a group named after its kind: two kinds are a link error.
+static void declare_kind(LLVMModuleRef module) {
+  // Context-sensitive records say so themselves, and mix with other IR ones.
+  uint64_t kind = ep_profile_version(module) & ~EP_KIND_CONTEXT_SENSITIVE;
+  bool correlated = false;
+  for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+       global = LLVMGetNextGlobal(global)) {
+    const char *section = LLVMGetSection(global);
+    correlated |= section && !strcmp(section, "__llvm_covdata");
+  }
+  char group[64];
+  snprintf(group, sizeof group, "everprof.kind.%" PRIx64 "%s", kind >> 32,
+           correlated ? ".correlated" : "");
+
+  LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetModuleContext(module));
+  LLVMValueRef symbol = LLVMAddGlobal(
+      module, byte, "everprof_needs_one_kind_of_instrumentation_per_module");
+  LLVMSetInitializer(symbol, LLVMConstNull(byte));
+  LLVMSetVisibility(symbol, LLVMHiddenVisibility);
+  LLVMSetComdat(symbol, LLVMGetOrInsertComdat(module, group));
 }
 
 static void add_attribute(LLVMValueRef function, const char *name) {
@@ -133,6 +158,7 @@ static void run_at_load(LLVMModuleRef module, LLVMValueRef constructor) {
 bool ep_register(LLVMModuleRef module) {
   if (LLVMGetNamedFunction(module, EP_QUOTE(EP_REGISTER)))
     return false;
+  declare_kind(module);
   run_at_load(module, define_constructor(module));
   return true;
 }

@@ -8,6 +8,15 @@
 #error "define EP_RAW_VERSION as INSTR_PROF_RAW_VERSION of the matching LLVM"
 #endif
 
+#include <stdint.h>
+
+// The upper half of a profile's version says how the code was instrumented.
+#define EP_KIND_IR (UINT64_C(1) << 56)
+#define EP_KIND_CONTEXT_SENSITIVE (UINT64_C(1) << 57)
+#define EP_KIND_DEBUG_CORRELATED (UINT64_C(1) << 59)
+#define EP_KIND_BYTE_COVERAGE (UINT64_C(1) << 60)
+#define EP_KIND_TEMPORAL (UINT64_C(1) << 63)
+
 #define EP_PASTE_(a, b) a##b
 #define EP_PASTE(a, b) EP_PASTE_(a, b)
 #define EP_QUOTE_(name) #name

@@ -7,18 +7,12 @@
 #ifndef EVERPROF_FORMAT_H
 #define EVERPROF_FORMAT_H
 
+#include "abi.h"
 #include "base.h"
 
 #define EP_RAW_MAGIC UINT64_C(0xff6c70726f667281)
 
 enum { EP_OLDEST_RAW = 8, EP_NEWEST_RAW = 11 };
-
-// The upper half of the version field says how the code was instrumented.
-#define EP_KIND_IR (UINT64_C(1) << 56)
-#define EP_KIND_CONTEXT_SENSITIVE (UINT64_C(1) << 57)
-#define EP_KIND_DEBUG_CORRELATED (UINT64_C(1) << 59)
-#define EP_KIND_BYTE_COVERAGE (UINT64_C(1) << 60)
-#define EP_KIND_TEMPORAL (UINT64_C(1) << 63)
 
 static inline uint32_t ep_raw_version(uint64_t version) {
   return (uint32_t)version;

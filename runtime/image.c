@@ -66,6 +66,9 @@ const char *ep_image_measure(struct ep_image *image) {
       in->counters.size % ep_counter_size(image->version))
     return MIXED_COMPILERS;
   image->num_records = in->records.size / EP_RECORD.size;
+  if (image->version & EP_KIND_DEBUG_CORRELATED && image->num_records)
+    return "only some of its objects have debug-info correlation; build them "
+           "all with it, or none";
 
   struct ep_header header = ep_lane_header(image);
   uint64_t hash = 0, values_size = 0;

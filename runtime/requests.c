@@ -40,6 +40,7 @@ static ep_error export_counts(struct ep_module *module,
   const struct ep_image *image = &module->image;
   if (export->only_measured && !module->measured)
     return EP_OK;
+  module->measured |= !export->sink;
   if (export->version &&
       (export->version != image->version || ep_image_is_correlated(image))) {
     ep_say(&module->process->log, (struct ep_message){image->path, NULL, EP_OK},
@@ -50,10 +51,8 @@ static ep_error export_counts(struct ep_module *module,
   }
   export->version = image->version;
   export->size += ep_plain_size(image);
-  if (!export->sink) {
-    module->measured = true;
+  if (!export->sink)
     return EP_OK;
-  }
 
   uint8_t *counts = ep_body_new(image);
   if (!counts)

@@ -129,5 +129,7 @@ struct flags rustc_flags(const struct recipe *recipe) {
   struct flags link = link_flags(recipe);
   for (size_t i = 0; i < link.count; ++i)
     add(&flags, format("-Clink-arg=%s", link.words[i]));
+  // rustc puts all this after libc, part of which is an archive.
+  add(&flags, "-Clink-arg=-lc");
   return flags;
 }

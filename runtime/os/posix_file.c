@@ -98,7 +98,9 @@ static ep_error describe(struct ep_file *file) {
   EP_TRY(require_regular(&status));
   file->id = id_of(&status);
   struct rlimit limit;
-  EP_TRY(ep_posix_check(getrlimit(RLIMIT_FSIZE, &limit)));
+  int result;
+  EP_RETRY(result, getrlimit(RLIMIT_FSIZE, &limit));
+  EP_TRY(ep_posix_check(result));
   file->size_limit = ep_min(limit.rlim_cur, INT64_MAX);
   return EP_OK;
 }

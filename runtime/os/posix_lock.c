@@ -30,7 +30,7 @@ static ep_error control(struct ep_file *file, intptr_t fd, int command,
   EP_RETRY(result, fcntl((int)fd, command, range));
   if (result >= 0)
     return EP_OK;
-  if (errno == EAGAIN || errno == EACCES)
+  if (command == F_OFD_SETLK && (errno == EAGAIN || errno == EACCES))
     return EP_BUSY;
   file->lockless = errno == ENOLCK || errno == EINVAL || errno == ENOSYS ||
                    errno == EOPNOTSUPP || errno == EPERM;

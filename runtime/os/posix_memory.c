@@ -9,8 +9,11 @@ size_t ep_os_page_size(void) { return (size_t)getpagesize(); }
 
 static ep_error map_pages(int flags, int fd, uint64_t offset, size_t size,
                           void **address) {
-  void *mapped = mmap(*address, size, PROT_READ | PROT_WRITE,
-                      flags | (*address ? MAP_FIXED : 0), fd, (off_t)offset);
+  void *mapped;
+  do
+    mapped = mmap(*address, size, PROT_READ | PROT_WRITE,
+                  flags | (*address ? MAP_FIXED : 0), fd, (off_t)offset);
+  while (mapped == MAP_FAILED && errno == EINTR);
   if (mapped == MAP_FAILED)
     return errno == ENOMEM || fd < 0 ? EP_NO_MEMORY : EP_NO_MAP;
   *address = mapped;

@@ -24,6 +24,7 @@ struct llvm_header {
 #include <llvm/ProfileData/InstrProfData.inc>
 };
 
+// NOLINTNEXTLINE(readability-duplicate-include): now for its constants.
 #include <llvm/ProfileData/InstrProfData.inc>
 
 #define AT(field) offsetof(struct llvm_record, field)

@@ -65,14 +65,19 @@ static void load(int mode, Lmid_t space) {
   const char *name = word();
   char path[8192];
   snprintf(path, sizeof path, "%s/%s.so", folder, name);
-  errno = EDOM;
   *handle_of(name) = space ? dlmopen(space, path, mode) : dlopen(path, mode);
-  require(errno == EDOM || space, "keeping errno");
   if (!*handle_of(name))
     require(0, dlerror());
 }
 
-static void do_open(void) { load(RTLD_NOW | RTLD_LOCAL, 0); }
+static void do_open(void) {
+  errno = EDOM;
+  load(RTLD_NOW | RTLD_LOCAL, 0);
+  require(errno == EDOM, "keeping errno");
+}
+
+/// Stock's runtime does not keep errno.
+static void do_open_stock(void) { load(RTLD_NOW, 0); }
 static void do_open_global(void) { load(RTLD_NOW | RTLD_GLOBAL, 0); }
 static void do_open_apart(void) { load(RTLD_NOW, LM_ID_NEWLM); }
 static void do_close(void) { require(!dlclose(*handle_of(word())), "dlclose"); }
@@ -229,21 +234,21 @@ static const struct {
   const char *name;
   void (*run)(void);
 } commands[] = {
-    COMMAND(open),     COMMAND(open_global), COMMAND(open_apart),
-    COMMAND(close),    COMMAND(call),        COMMAND(kill),
-    COMMAND(exit),     COMMAND(stop),        COMMAND(chdir),
-    COMMAND(chroot),   COMMAND(clearenv),    COMMAND(putenv),
-    COMMAND(setuid),   COMMAND(close_fd),    COMMAND(pid),
-    COMMAND(sh),       COMMAND(limit_fds),   COMMAND(limit_size),
-    COMMAND(fork),     COMMAND(raw_fork),    COMMAND(wait),
-    COMMAND(exec),     COMMAND(repeat),      COMMAND(usage),
-    COMMAND(arm),      COMMAND(disarm),      COMMAND(init),
-    COMMAND(atexit),   COMMAND(name),        COMMAND(default_name),
-    COMMAND(get_name), COMMAND(reset),       COMMAND(write),
-    COMMAND(dump),     COMMAND(set_dumped),  COMMAND(flush),
-    COMMAND(snapshot), COMMAND(returns),     COMMAND(file),
-    COMMAND(no_file),  COMMAND(buffer),      COMMAND(merge),
-    COMMAND(list),     {"end", do_exit},
+    COMMAND(open),         COMMAND(open_stock), COMMAND(open_global),
+    COMMAND(open_apart),   COMMAND(close),      COMMAND(call),
+    COMMAND(kill),         COMMAND(exit),       COMMAND(stop),
+    COMMAND(chdir),        COMMAND(chroot),     COMMAND(clearenv),
+    COMMAND(putenv),       COMMAND(setuid),     COMMAND(close_fd),
+    COMMAND(pid),          COMMAND(sh),         COMMAND(limit_fds),
+    COMMAND(limit_size),   COMMAND(fork),       COMMAND(raw_fork),
+    COMMAND(wait),         COMMAND(exec),       COMMAND(repeat),
+    COMMAND(usage),        COMMAND(arm),        COMMAND(disarm),
+    COMMAND(init),         COMMAND(atexit),     COMMAND(name),
+    COMMAND(default_name), COMMAND(get_name),   COMMAND(reset),
+    COMMAND(write),        COMMAND(dump),       COMMAND(set_dumped),
+    COMMAND(flush),        COMMAND(snapshot),   COMMAND(returns),
+    COMMAND(file),         COMMAND(no_file),    COMMAND(buffer),
+    COMMAND(merge),        COMMAND(list),       {"end", do_exit},
 };
 
 static void run_command(void) {

@@ -1,0 +1,3 @@
+extern "C" int launch(int *Out);
+
+extern "C" void a() { launch(nullptr); }
