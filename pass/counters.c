@@ -1,6 +1,7 @@
 #include "counters.h"
 
 #include "abi.h"
+#include "edit.h"
 
 #include <llvm-c/Core.h>
 #include <stdbool.h>
@@ -125,19 +126,20 @@ static void visit_users(LLVMValueRef value, unsigned depth,
     visit_user(LLVMGetUser(use), depth, visit, context);
 }
 
-void ep_visit_accesses(LLVMValueRef instruction,
+bool ep_visit_accesses(LLVMValueRef instruction,
                        void (*visit)(LLVMValueRef access, void *context),
                        void *context) {
   if (ep_section_of_lookup(instruction) != EP_NO_SECTION) {
     visit_users(instruction, 0, visit, context);
-    return;
+    return true;
   }
-  for (int i = 0; i < LLVMGetNumOperands(instruction); ++i)
+  for (int i = 0, count = LLVMGetNumOperands(instruction); i < count; ++i)
     if (search(LLVMGetOperand(instruction, (unsigned)i), false) !=
         EP_NO_SECTION) {
       visit_user(instruction, 0, visit, context);
-      return;
+      return true;
     }
+  return false;
 }
 
 uint64_t ep_profile_version(LLVMModuleRef module) {
@@ -155,12 +157,6 @@ const char *ep_bias_name(enum ep_section section) {
 }
 
 LLVMValueRef ep_bias(LLVMModuleRef module, enum ep_section section) {
-  LLVMValueRef bias = LLVMGetNamedGlobal(module, ep_bias_name(section));
-  if (bias)
-    return bias;
-  bias = LLVMAddGlobal(module,
-                       LLVMInt64TypeInContext(LLVMGetModuleContext(module)),
-                       ep_bias_name(section));
-  LLVMSetVisibility(bias, LLVMHiddenVisibility);
-  return bias;
+  return ep_hidden_global(module, ep_bias_name(section),
+                          LLVMInt64TypeInContext(LLVMGetModuleContext(module)));
 }

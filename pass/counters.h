@@ -4,6 +4,7 @@
 #define EVERPROF_COUNTERS_H
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /// The sections that instrumented code writes to. Each has a bias.
@@ -18,7 +19,8 @@ enum ep_section ep_section_of_lookup(LLVMValueRef instruction);
 
 /// Calls `visit` on each memory access whose address comes from a counter named
 /// in `instruction`: itself, or those reached through phis, selects and so on.
-void ep_visit_accesses(LLVMValueRef instruction,
+/// Returns whether it names any.
+bool ep_visit_accesses(LLVMValueRef instruction,
                        void (*visit)(LLVMValueRef access, void *context),
                        void *context);
 

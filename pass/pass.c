@@ -2,6 +2,7 @@
 
 #include "pass.h"
 
+#include "abi.h"
 #include "counters.h"
 #include "register.h"
 #include "rewrite.h"
@@ -60,10 +61,19 @@ struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
         .error = "there is no runtime for this target; build for 64-bit "
                  "Linux, or leave the plugin out"};
 
-  bool changed = ep_rewrite(module);
+  // A coverage byte or a time stamp is only ever set, so threads can share it.
+  bool per_thread = options.counters == EP_THREAD_BIAS &&
+                    !(ep_profile_version(module) &
+                      (EP_KIND_BYTE_COVERAGE | EP_KIND_TEMPORAL));
+  if (per_thread && !starts_with(LLVMGetTarget(module), "x86_64"))
+    return (struct ep_outcome){
+        .error = "thread counters need x86-64; use bias counters, with "
+                 "-fprofile-update=atomic for exact counts"};
+
+  struct ep_outcome outcome = ep_rewrite(module, per_thread);
   // The linker would take definitions made this late for duplicates. The
   // runtime has the biases too, and starts without being called.
   if (options.stage != EP_LINKING)
-    changed |= ep_register(module);
-  return (struct ep_outcome){.changed = changed};
+    outcome.changed |= ep_register(module);
+  return outcome;
 }

@@ -24,8 +24,11 @@ enum ep_stage {
   EP_BY_NAME,   ///< Where a pipeline says "everprof".
 };
 
+enum ep_counters { EP_MODULE_BIAS, EP_THREAD_BIAS };
+
 struct ep_options {
   enum ep_stage stage;
+  enum ep_counters counters;
 };
 
 struct ep_outcome {

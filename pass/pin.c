@@ -12,6 +12,7 @@
 #include "abi.h"
 #include "counters.h"
 #include "cycles.h"
+#include "edit.h"
 
 #include <llvm-c/Core.h>
 
@@ -21,12 +22,9 @@ static bool is_for_pgo(LLVMModuleRef module) {
 
 /// The optimiser may yet turn such a function into a loop.
 static bool calls_itself(LLVMValueRef function) {
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef it = LLVMGetFirstInstruction(block); it;
-         it = LLVMGetNextInstruction(it))
-      if (LLVMIsACallInst(it) && LLVMGetCalledValue(it) == function)
-        return true;
+  EP_FOR_EACH_INSTRUCTION (it, function)
+    if (LLVMIsACallInst(it) && LLVMGetCalledValue(it) == function)
+      return true;
   return false;
 }
 
@@ -55,11 +53,8 @@ bool ep_pin_loops(LLVMValueRef function, enum ep_pinning pinning) {
   struct pinner self = {.cycles = ep_find_cycles(function),
                         .everywhere = calls_itself(function)};
   if (self.cycles.any || self.everywhere)
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block))
-      for (LLVMValueRef it = LLVMGetFirstInstruction(block); it;
-           it = LLVMGetNextInstruction(it))
-        ep_visit_accesses(it, pin_store, &self);
+    EP_FOR_EACH_INSTRUCTION (it, function)
+      ep_visit_accesses(it, pin_store, &self);
   ep_free_cycles(&self.cycles);
   return self.changed;
 }

@@ -26,6 +26,12 @@ cl::opt<ep_pinning> PinLoops(
                clEnumValN(EP_PIN_ON, "on", "always"),
                clEnumValN(EP_PIN_OFF, "off", "never")));
 
+cl::opt<ep_counters> Counters(
+    "everprof-counters", cl::init(EP_MODULE_BIAS),
+    cl::desc("How code finds its counters"),
+    cl::values(clEnumValN(EP_MODULE_BIAS, "bias", "through the module's bias"),
+               clEnumValN(EP_THREAD_BIAS, "thread", "through each thread's")));
+
 PreservedAnalyses preserved(bool Changed) {
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
@@ -40,7 +46,7 @@ struct EverprofPass : PassInfoMixin<EverprofPass> {
   explicit EverprofPass(ep_stage Stage) : Stage(Stage) {}
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
-    ep_outcome Outcome = ep_run(wrap(&M), ep_options{Stage});
+    ep_outcome Outcome = ep_run(wrap(&M), ep_options{Stage, Counters});
     if (Outcome.error)
       M.getContext().emitError(Twine("everprof: ") + Outcome.error);
     return preserved(Outcome.changed);

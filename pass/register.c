@@ -17,6 +17,7 @@
 
 #include "abi.h"
 #include "counters.h"
+#include "edit.h"
 
 #include <inttypes.h>
 #include <llvm-c/Comdat.h>
@@ -68,26 +69,6 @@ static void declare_kind(LLVMModuleRef module) {
   LLVMSetComdat(symbol, LLVMGetOrInsertComdat(module, group));
 }
 
-static void add_attribute(LLVMValueRef function, const char *name) {
-  LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
-  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                          LLVMCreateEnumAttribute(context, kind, 0));
-}
-
-/// Gives `to` the attribute of that name, if any other function has it.
-static void inherit_attribute(LLVMValueRef to, const char *name) {
-  for (LLVMValueRef from = LLVMGetFirstFunction(LLVMGetGlobalParent(to)); from;
-       from = LLVMGetNextFunction(from)) {
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
-        from, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
-    if (attribute) {
-      LLVMAddAttributeAtIndex(to, LLVMAttributeFunctionIndex, attribute);
-      return;
-    }
-  }
-}
-
 static LLVMValueRef define_constructor(LLVMModuleRef module) {
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMTypeRef nothing = LLVMVoidTypeInContext(context);
@@ -99,25 +80,15 @@ static LLVMValueRef define_constructor(LLVMModuleRef module) {
       LLVMAddFunction(module, EP_QUOTE(EP_REGISTER), register_type);
   LLVMSetVisibility(callee, LLVMHiddenVisibility);
 
-  LLVMValueRef constructor = LLVMAddFunction(
+  LLVMValueRef constructor = ep_add_helper(
       module, CONSTRUCTOR, LLVMFunctionType(nothing, NULL, 0, false));
-  LLVMSetLinkage(constructor, LLVMLinkOnceODRLinkage);
-  LLVMSetVisibility(constructor, LLVMHiddenVisibility);
-  LLVMSetComdat(constructor, LLVMGetOrInsertComdat(module, CONSTRUCTOR));
-  add_attribute(constructor, "nounwind");
-  add_attribute(constructor, "noprofile");
-  add_attribute(constructor, "nosanitize_coverage");
-  add_attribute(constructor, "disable_sanitizer_instrumentation");
-  // The loader calls it through a pointer.
-  inherit_attribute(constructor, "branch-target-enforcement");
 
   bool has_bitmaps = EP_RAW_VERSION >= 9;
   LLVMValueRef biases[] = {define_bias(module, EP_COUNTER_SECTION),
                            has_bitmaps ? define_bias(module, EP_BITMAP_SECTION)
                                        : LLVMConstNull(pointer)};
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
-  LLVMPositionBuilderAtEnd(
-      builder, LLVMAppendBasicBlockInContext(context, constructor, "entry"));
+  LLVMPositionBuilderAtEnd(builder, LLVMGetEntryBasicBlock(constructor));
   LLVMBuildCall2(builder, register_type, callee, biases, 2, "");
   LLVMBuildRetVoid(builder);
   LLVMDisposeBuilder(builder);

@@ -17,43 +17,66 @@
 
 #include "rewrite.h"
 
+#include "abi.h"
 #include "counters.h"
+#include "edit.h"
+#include "threads.h"
 
 #include <llvm-c/Core.h>
+#include <stdlib.h>
 #include <string.h>
+
+struct list {
+  LLVMValueRef *items;
+  size_t count, capacity;
+};
+
+static void append(struct list *list, LLVMValueRef item) {
+  if (list->count == list->capacity) {
+    list->capacity = 2 * list->capacity + 64;
+    LLVMValueRef *items = realloc(list->items, list->capacity * sizeof(void *));
+    if (!items)
+      abort();
+    list->items = items;
+  }
+  list->items[list->count++] = item;
+}
 
 struct rewriter {
   LLVMModuleRef module;
   LLVMBuilderRef builder;
   LLVMTypeRef i32, i64;
-  unsigned nosanitize;
-  LLVMValueRef empty_node;
-  bool wanted[EP_NO_SECTION], changed;
+  bool wanted[EP_NO_SECTION], per_thread;
+  struct ep_outcome outcome;
 
+  // For the function at hand.
   LLVMValueRef function;
-  LLVMValueRef loaded[EP_NO_SECTION]; ///< The biases, in `function`.
+  LLVMValueRef biases[EP_NO_SECTION];
+  struct list users;   ///< The instructions that name a counter or a bitmap.
+  struct list updates; ///< The atomic additions that they lead to.
+  bool has_plain_update;
 };
 
-static void hide_from_sanitizers(LLVMValueRef access, void *context) {
+static void note_access(LLVMValueRef access, void *context) {
   struct rewriter *self = context;
-  if (LLVMGetMetadata(access, self->nosanitize))
-    return;
-  LLVMSetMetadata(access, self->nosanitize, self->empty_node);
-  self->changed = true;
+  ep_unsanitized(access);
+  // Only counters are this wide, and only they are added to.
+  if (LLVMIsAStoreInst(access) &&
+      LLVMTypeOf(LLVMGetOperand(access, 0)) == self->i64)
+    self->has_plain_update = true;
+  if (LLVMIsAAtomicRMWInst(access) &&
+      LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpAdd)
+    append(&self->updates, access);
 }
 
 static LLVMValueRef load_bias(struct rewriter *self, enum ep_section section) {
-  if (self->loaded[section])
-    return self->loaded[section];
-  LLVMValueRef first =
-      LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(self->function));
-  while (LLVMIsAAllocaInst(first))
-    first = LLVMGetNextInstruction(first);
-  LLVMPositionBuilderBefore(self->builder, first);
-  LLVMValueRef bias = LLVMBuildLoad2(self->builder, self->i64,
-                                     ep_bias(self->module, section), "bias");
-  hide_from_sanitizers(bias, self);
-  return self->loaded[section] = bias;
+  if (!self->biases[section]) {
+    LLVMPositionBuilderBefore(
+        self->builder, ep_first_after_allocas(self->builder, self->function));
+    self->biases[section] = ep_unsanitized(LLVMBuildLoad2(
+        self->builder, self->i64, ep_bias(self->module, section), "bias"));
+  }
+  return self->biases[section];
 }
 
 /// Builds `pointer` plus the bias of `section`, ahead of `place`.
@@ -123,50 +146,91 @@ static void rewrite_lookup(struct rewriter *self, LLVMValueRef lookup,
   LLVMSetOperand(cast, 0, lookup);
 }
 
-static void rewrite_function(struct rewriter *self, LLVMValueRef function) {
-  self->function = function;
-  memset((void *)self->loaded, 0, sizeof self->loaded);
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef it = LLVMGetFirstInstruction(block); it;
-         it = LLVMGetNextInstruction(it)) {
-      ep_visit_accesses(it, hide_from_sanitizers, self);
-      enum ep_section looked_up = ep_section_of_lookup(it);
-      if (looked_up != EP_NO_SECTION && self->wanted[looked_up])
-        rewrite_lookup(self, it, looked_up);
-      else if (LLVMIsAPHINode(it))
-        rewrite_phi(self, it);
-      else
-        rewrite_operands(self, it);
-    }
-  self->changed |=
-      self->loaded[EP_COUNTER_SECTION] || self->loaded[EP_BITMAP_SECTION];
+static void rewrite_user(struct rewriter *self, LLVMValueRef user) {
+  enum ep_section looked_up = ep_section_of_lookup(user);
+  if (looked_up != EP_NO_SECTION && self->wanted[looked_up])
+    rewrite_lookup(self, user, looked_up);
+  else if (LLVMIsAPHINode(user))
+    rewrite_phi(self, user);
+  else
+    rewrite_operands(self, user);
 }
 
-bool ep_rewrite(LLVMModuleRef module) {
+static int compare_values(const void *left, const void *right) {
+  uintptr_t a = *(const uintptr_t *)left, b = *(const uintptr_t *)right;
+  return (a > b) - (a < b);
+}
+
+static void relax_updates(struct rewriter *self) {
+  // The list may have repeats, and the order must be that of the code.
+  struct list *found = &self->updates, *ordered = &self->users;
+  qsort(found->items, found->count, sizeof(void *), compare_values);
+  ordered->count = 0;
+  EP_FOR_EACH_INSTRUCTION (it, self->function)
+    if (LLVMIsAAtomicRMWInst(it) && bsearch(&it, found->items, found->count,
+                                            sizeof(void *), compare_values))
+      append(ordered, it);
+  for (size_t i = 0; i < ordered->count; ++i)
+    ep_relax_update(self->builder, ordered->items[i],
+                    self->biases[EP_COUNTER_SECTION]);
+}
+
+static void rewrite_function(struct rewriter *self, LLVMValueRef function) {
+  self->function = function;
+  memset(self->biases, 0, sizeof self->biases);
+  self->users.count = self->updates.count = 0;
+  self->has_plain_update = false;
+  EP_FOR_EACH_INSTRUCTION (it, function)
+    if (ep_visit_accesses(it, note_access, self))
+      append(&self->users, it);
+  self->outcome.changed |= self->users.count != 0;
+
+  bool per_thread = self->per_thread && self->wanted[EP_COUNTER_SECTION];
+  if (per_thread && self->has_plain_update) {
+    self->outcome.error =
+        "thread counters are made from atomic ones; add "
+        "-fprofile-update=atomic "
+        "and -mllvm -instrprof-atomic-counter-update-all, as 'everprof flags "
+        "--counters thread' does";
+    return;
+  }
+  per_thread =
+      per_thread && self->updates.count && ep_can_use_thread_bias(function);
+  if (per_thread)
+    self->biases[EP_COUNTER_SECTION] = ep_build_thread_bias(
+        self->builder, ep_first_after_allocas(self->builder, function));
+  for (size_t i = 0; i < self->users.count; ++i)
+    rewrite_user(self, self->users.items[i]);
+  if (per_thread)
+    relax_updates(self);
+}
+
+static bool is_used(LLVMModuleRef module, const char *name) {
+  LLVMValueRef global = LLVMGetNamedGlobal(module, name);
+  return global && LLVMGetFirstUse(global);
+}
+
+struct ep_outcome ep_rewrite(LLVMModuleRef module, bool per_thread) {
   LLVMContextRef context = LLVMGetModuleContext(module);
-  static const char nosanitize[] = "nosanitize";
   struct rewriter self = {
       .module = module,
       .builder = LLVMCreateBuilderInContext(context),
       .i32 = LLVMInt32TypeInContext(context),
       .i64 = LLVMInt64TypeInContext(context),
-      .nosanitize =
-          LLVMGetMDKindIDInContext(context, nosanitize, sizeof nosanitize - 1),
-      .empty_node =
-          LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)),
+      .per_thread = per_thread,
   };
   // A bias in use means that we or LLVM have been here. Later passes can make
   // the sum hard to recognise, and adding twice would be fatal, whereas the
   // runtime copes with code that does not add at all.
-  for (enum ep_section section = 0; section < EP_NO_SECTION; ++section) {
-    LLVMValueRef bias = LLVMGetNamedGlobal(module, ep_bias_name(section));
-    self.wanted[section] = !bias || !LLVMGetFirstUse(bias);
-  }
+  for (enum ep_section section = 0; section < EP_NO_SECTION; ++section)
+    self.wanted[section] = !is_used(module, ep_bias_name(section)) &&
+                           !is_used(module, EP_QUOTE(EP_THREADS));
 
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function))
     rewrite_function(&self, function);
   LLVMDisposeBuilder(self.builder);
-  return self.changed;
+  free(self.users.items);
+  free(self.updates.items);
+  return self.outcome;
 }

@@ -1,10 +1,10 @@
 #ifndef EVERPROF_REWRITE_H
 #define EVERPROF_REWRITE_H
 
-#include <llvm-c/Types.h>
-#include <stdbool.h>
+#include "pass.h"
 
-/// Adds the bias to every counter address. Returns whether there were any.
-bool ep_rewrite(LLVMModuleRef module);
+/// Adds the module's bias, or with `per_thread` the thread's, to every counter
+/// address.
+struct ep_outcome ep_rewrite(LLVMModuleRef module, bool per_thread);
 
 #endif

@@ -34,4 +34,27 @@
 #define EP_COUNTER_BIAS __llvm_profile_counter_bias
 #define EP_BITMAP_BIAS __llvm_profile_bitmap_bias
 
+/// With per-thread counters, code finds its bias in the table EP_THREADS. That
+/// takes the place of thread-local storage, which in a library costs a call,
+/// may call malloc, or else limits how many libraries can be loaded.
+#define EP_THREADS __everprof_threads
+
+enum { EP_THREAD_SLOTS = 4096 };
+
+struct ep_threads {
+  /// Where libc keeps a thread's ID, counted from the thread pointer.
+  intptr_t id_offset;
+  /// A thread's slot is its ID modulo EP_THREAD_SLOTS.
+  uint32_t ids[EP_THREAD_SLOTS];
+  intptr_t biases[EP_THREAD_SLOTS];
+};
+
+/// intptr_t EP_CLAIM_THREAD(void);
+///
+/// Returns the bias of a thread whose slot does not hold its ID.
+#define EP_CLAIM_THREAD __everprof_claim_thread
+
+/// Added to the bias of a thread that must update counters atomically.
+enum { EP_SHARED_LANE = 1 };
+
 #endif

@@ -6,6 +6,8 @@
 /// Stock's mark for "this process tree has dealt with the old file".
 #define RUN_MARK "__LLVM_PROFILE_RT_INIT_ONCE"
 
+enum { DEFAULT_THREAD_LANES = 128 };
+
 /// A setting too long for the buffer fills it, and then fails to expand.
 static void copy_setting(char to[EP_PATH_MAX], const char *from) {
   struct ep_text text = ep_text_in(to, EP_PATH_MAX);
@@ -32,21 +34,36 @@ static void set_pattern(struct ep_destination *destination,
   ep_os_host_name(destination->host, sizeof destination->host);
 }
 
-static unsigned read_call_slots(void) {
-  const char *digit = ep_os_getenv("LLVM_VP_MAX_NUM_VALS_PER_SITE");
-  unsigned slots = 0;
-  for (; digit && *digit >= '0' && *digit <= '9'; ++digit)
-    slots = (unsigned)ep_min(slots * 10 + (unsigned)(*digit - '0'),
-                             EP_MAX_CALL_SLOTS);
-  return slots ? slots : EP_DEFAULT_CALL_SLOTS;
+/// A setting that is not a whole number gets the usual value, and a message.
+static unsigned read_number(const char *name, unsigned usual, unsigned most,
+                            struct ep_log *log) {
+  const char *text = ep_os_getenv(name);
+  if (!text)
+    return usual;
+  unsigned number = 0;
+  for (const char *digit = text; *digit; ++digit) {
+    if (*digit < '0' || *digit > '9') {
+      ep_say(log, (struct ep_message){name, name, EP_OK},
+             "'%s' is not a whole number; using %u", text, usual);
+      return usual;
+    }
+    number = (unsigned)ep_min(number * 10 + (unsigned)(*digit - '0'), most);
+  }
+  return number;
 }
 
-void ep_destination_init(struct ep_destination *destination) {
+void ep_destination_init(struct ep_destination *destination,
+                         struct ep_log *log) {
+  set_pattern(destination, ep_os_getenv("LLVM_PROFILE_FILE"));
+  ep_log_open(log, destination->folder);
   destination->new_run = true;
   destination->refuses_mapping = ep_os_getenv("LLVM_PROFILE_NO_MMAP");
   destination->verbose = ep_os_getenv("LLVM_PROFILE_VERBOSE");
-  destination->call_slots = read_call_slots();
-  set_pattern(destination, ep_os_getenv("LLVM_PROFILE_FILE"));
+  destination->max_thread_lanes = read_number(
+      "EVERPROF_THREAD_LANES", DEFAULT_THREAD_LANES, EP_THREAD_SLOTS, log);
+  unsigned slots = read_number("LLVM_VP_MAX_NUM_VALS_PER_SITE",
+                               EP_DEFAULT_CALL_SLOTS, EP_MAX_CALL_SLOTS, log);
+  destination->call_slots = slots ? slots : EP_DEFAULT_CALL_SLOTS;
 }
 
 void ep_destination_reread(struct ep_destination *destination) {

@@ -11,7 +11,7 @@ struct ep_destination {
   bool named_by_program; ///< The pattern is from the API, which outranks all.
   bool new_run;          ///< No module has claimed a lane yet.
   bool refuses_mapping, verbose;
-  unsigned call_slots;
+  unsigned call_slots, max_thread_lanes;
   struct ep_file_id root; ///< The root folder that the paths start from.
 
   /// A FILE from the program, which outranks the pattern; and, if it can be
@@ -25,7 +25,9 @@ struct ep_destination {
   char folder[EP_PATH_MAX], temporary[EP_PATH_MAX];
 };
 
-EP_PRIVATE void ep_destination_init(struct ep_destination *destination);
+/// Reads the environment, and opens the log.
+EP_PRIVATE void ep_destination_init(struct ep_destination *destination,
+                                    struct ep_log *log);
 
 /// Takes up a changed LLVM_PROFILE_FILE, unless the program has set a name.
 EP_PRIVATE void ep_destination_reread(struct ep_destination *destination);

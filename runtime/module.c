@@ -2,6 +2,7 @@
 
 #include "recording.h"
 #include "requests.h"
+#include "threads.h"
 #include "value_hooks.h"
 
 // The compiler or the program may override each of these.
@@ -107,7 +108,7 @@ void ep_on_load(void) {
   ep_os_locate(&module->placement);
   module->process = join_process(module->placement.process);
   if (module->process) {
-    module->phase = start_counting(module);
+    __atomic_store_n(&module->phase, start_counting(module), __ATOMIC_RELEASE);
     module->member.perform = ep_perform;
     ep_process_add(module->process, &module->member);
     *ep_os_beacon() = module->process;
@@ -125,6 +126,7 @@ EP_HIDDEN void EP_REGISTER(intptr_t *counter_bias, intptr_t *bitmap_bias) {
 
 static void free_counts(struct ep_module *module) {
   ep_value_hooks_stop(module);
+  ep_threads_free(module);
   ep_writer_free(&module->writer, &module->image);
   publish_biases(module);
   ep_body_free(&module->image, module->saved);
@@ -146,8 +148,8 @@ void ep_on_unload(bool unmapped) {
     ep_process_remove(process, &module->member);
   module->phase = EP_UNLOADED;
   if (unmapped) {
-    module->process = *ep_os_beacon() = NULL;
     free_counts(module);
+    module->process = *ep_os_beacon() = NULL;
   }
   if (locked) {
     process->pinned |= !unmapped;

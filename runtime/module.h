@@ -20,7 +20,8 @@ enum ep_phase {
 
 struct ep_module {
   // What the value profiling hooks read.
-  uint8_t *values; ///< The value blocks in the body; null until they exist.
+  uint8_t *values;  ///< The value blocks in the body; null until they exist.
+  bool has_threads; ///< Some of its code has per-thread counters.
   struct ep_targets targets;
   struct ep_image image;
 
@@ -37,6 +38,10 @@ struct ep_module {
   uint64_t wanted; ///< The hash of the path that the lane was claimed for.
   bool detoured;   ///< The lane is in a file beside that path.
   bool measured;   ///< Counted in the size of the program's buffer.
+
+  uint64_t generation; ///< Rises with each lane that `writer` gets.
+  struct ep_thread_lane *thread_lanes;
+  size_t num_thread_lanes, last_thread_lane;
 
   struct ep_placement placement;
   char profile[EP_PATH_MAX]; ///< The last file that it has had a lane in.

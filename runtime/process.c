@@ -9,8 +9,7 @@ struct ep_process *ep_process_new(void) {
   // Stamps from before a module has joined are smaller than all others.
   process->clock = UINT32_MAX;
   process->store.publisher.folder_mode = EP_DEFAULT_FOLDER_MODE;
-  ep_destination_init(&process->destination);
-  ep_log_open(&process->log, process->destination.folder);
+  ep_destination_init(&process->destination, &process->log);
   return process;
 }
 
@@ -61,15 +60,17 @@ void ep_process_unlock(struct ep_process *process) {
 }
 
 void ep_process_begin_fork(struct ep_process *process) {
-  if (!is_owner(process) && acquire(process, false))
-    process->held_for_fork = true;
+  if (is_owner(process) || !acquire(process, false))
+    return;
+  process->forking_thread = ep_os_thread_id();
+  __atomic_store_n(&process->held_for_fork, true, __ATOMIC_RELAXED);
 }
 
 bool ep_process_end_fork(struct ep_process *process) {
   if (!is_owner(process) || !process->held_for_fork)
     return false;
   __atomic_store_n(&process->owner_pid, ep_os_pid(), __ATOMIC_RELAXED);
-  process->held_for_fork = false;
+  __atomic_store_n(&process->held_for_fork, false, __ATOMIC_RELAXED);
   process->in_call = true;
   return true;
 }

@@ -36,6 +36,7 @@ struct ep_process {
   uintptr_t owner; ///< The thread that holds the lock, or 0.
   uint32_t owner_pid;
   bool held_for_fork, in_call;
+  uint32_t forking_thread; ///< The ID, in the parent, of the last to fork.
 
   struct ep_member *oldest, *newest;
   bool pinned;           ///< A module that has left may still be running.
@@ -62,6 +63,11 @@ EP_PRIVATE void ep_process_unlock(struct ep_process *process);
 /// then call ep_process_unlock.
 EP_PRIVATE void ep_process_begin_fork(struct ep_process *process);
 EP_PRIVATE bool ep_process_end_fork(struct ep_process *process);
+
+/// A thread that is forking may be waiting for one that holds another lock.
+static inline bool ep_process_is_forking(const struct ep_process *process) {
+  return __atomic_load_n(&process->held_for_fork, __ATOMIC_RELAXED);
+}
 
 // These need the lock.
 EP_PRIVATE void ep_process_add(struct ep_process *process,

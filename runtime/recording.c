@@ -1,6 +1,7 @@
 #include "recording.h"
 
 #include "emit.h"
+#include "threads.h"
 
 #define STDIO_NAME "(the FILE from __llvm_profile_set_file_object)"
 
@@ -26,6 +27,23 @@ static const struct ep_name *wanted_name(struct ep_module *module) {
 static struct ep_message about(const struct ep_module *module,
                                const struct ep_name *name, ep_error error) {
   return (struct ep_message){module->image.path, name->pattern, error};
+}
+
+static void gather(struct ep_module *module) {
+  ep_writer_gather(&module->writer, &module->image);
+  ep_threads_gather(module);
+}
+
+void ep_recording_transfer(struct ep_module *module, enum ep_transfer_mode mode,
+                           uint8_t *to) {
+  ep_threads_gather(module);
+  ep_writer_transfer(&module->writer, &module->image, mode, to);
+  ep_threads_transfer(module, mode, to);
+}
+
+ep_error ep_recording_detach(struct ep_module *module) {
+  EP_TRY(ep_writer_detach(&module->writer, &module->image));
+  return ep_threads_follow(module);
 }
 
 bool ep_recording_is_deferred(ep_error error) {
@@ -128,6 +146,20 @@ static ep_error map_new_lane(struct ep_module *module,
   return error;
 }
 
+ep_error ep_recording_map_another(struct ep_module *module,
+                                  struct ep_writer *writer) {
+  const struct ep_name *name = wanted_name(module);
+  if (!has_right_lane(module, name) || ep_writer_is_borrowing(&module->writer))
+    return module->status ? module->status : EP_MISSING;
+  struct ep_claim claim;
+  EP_TRY(claim_lane(module, name, &claim));
+  ep_error error = claim.lane.file.lockless
+                       ? EP_NO_LOCKS
+                       : ep_writer_attach(writer, &module->image, &claim.lane);
+  ep_os_close(&claim.lane.file);
+  return error;
+}
+
 static void report_failure(struct ep_module *module, const struct ep_name *name,
                            ep_error error) {
   struct ep_log *log = &module->process->log;
@@ -170,11 +202,19 @@ ep_error ep_recording_follow(struct ep_module *module) {
 
   ep_error error = map_new_lane(module, name);
   if (ep_recording_is_deferred(error) || error == EP_NULL) {
-    ep_error detached = ep_writer_detach(&module->writer, &module->image);
+    ep_error detached = ep_recording_detach(module);
     error = detached ? detached : error;
   }
   module->status = error;
   report_status(module, name);
+  if (error)
+    return error;
+
+  ++module->generation;
+  error = ep_threads_follow(module);
+  if (error)
+    ep_say(&module->process->log, about(module, name, error),
+           "the counts of some threads cannot go to '%s'", name->path);
   return error;
 }
 
@@ -212,7 +252,7 @@ static ep_error write_deferred(struct ep_module *module) {
   uint8_t *counts = ep_body_new(image);
   ep_error error = EP_NO_MEMORY;
   if (counts) {
-    ep_writer_transfer(&module->writer, image, EP_MOVE, counts);
+    ep_recording_transfer(module, EP_MOVE, counts);
     error = module->status == EP_STREAM ? write_to_stream(module, name, counts)
                                         : write_to_lane(module, name, counts);
     uint8_t *keeper = error ? module->writer.body : module->saved;
@@ -236,14 +276,14 @@ ep_error ep_recording_save(struct ep_module *module) {
   if (ep_recording_is_deferred(error))
     return write_deferred(module);
   if (error == EP_NULL) {
-    ep_writer_transfer(&module->writer, &module->image, EP_MOVE, module->saved);
+    ep_recording_transfer(module, EP_MOVE, module->saved);
     return EP_OK;
   }
-  ep_writer_gather(&module->writer, &module->image);
+  gather(module);
   // A child that shares its parent's lane has nothing left to write.
   if (error && !ep_writer_is_borrowing(&module->writer))
     return error;
-  ep_writer_transfer(&module->writer, &module->image, EP_COMMIT, module->saved);
+  ep_recording_transfer(module, EP_COMMIT, module->saved);
   return EP_OK;
 }
 
@@ -258,7 +298,7 @@ ep_error ep_recording_flush(struct ep_module *module) {
       return EP_OK;
   } else {
     EP_TRY(error);
-    ep_writer_gather(&module->writer, &module->image);
+    gather(module);
   }
 
   error = ep_writer_has_lane(&module->writer)
@@ -285,5 +325,5 @@ void ep_recording_finish(struct ep_module *module) {
   if (!stdio_may_be_closed && !ep_writer_is_borrowing(&module->writer) &&
       ep_recording_is_deferred(ep_recording_follow(module)))
     write_deferred(module);
-  ep_writer_gather(&module->writer, &module->image);
+  gather(module);
 }

@@ -14,6 +14,15 @@ EP_PRIVATE const struct ep_name *ep_recording_name(struct ep_module *module);
 /// but not mapped, they go to private memory.
 EP_PRIVATE ep_error ep_recording_follow(struct ep_module *module);
 
+/// Maps one more lane of the file that the module is recording in.
+EP_PRIVATE ep_error ep_recording_map_another(struct ep_module *module,
+                                             struct ep_writer *writer);
+
+/// ep_writer_detach and ep_writer_transfer, for all the module's writers.
+EP_PRIVATE ep_error ep_recording_detach(struct ep_module *module);
+EP_PRIVATE void ep_recording_transfer(struct ep_module *module,
+                                      enum ep_transfer_mode mode, uint8_t *to);
+
 /// Whether an error of ep_recording_follow leaves the destination writable.
 EP_PRIVATE bool ep_recording_is_deferred(ep_error error);
 

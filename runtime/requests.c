@@ -3,6 +3,7 @@
 #include "emit.h"
 #include "import.h"
 #include "recording.h"
+#include "threads.h"
 
 static void drop_saved(struct ep_module *module) {
   ep_body_free(&module->image, module->saved);
@@ -14,7 +15,7 @@ static bool is_recording(const struct ep_module *module) {
 }
 
 static void reset(struct ep_module *module) {
-  ep_writer_transfer(&module->writer, &module->image, EP_MOVE, NULL);
+  ep_recording_transfer(module, EP_MOVE, NULL);
   drop_saved(module);
   bool resumes = module->discarding && module->phase == EP_ACTIVE;
   module->discarding = false;
@@ -23,13 +24,14 @@ static void reset(struct ep_module *module) {
 }
 
 static ep_error discard(struct ep_module *module) {
-  EP_TRY(ep_writer_detach(&module->writer, &module->image));
+  EP_TRY(ep_recording_detach(module));
   module->discarding = true;
   return EP_OK;
 }
 
 static void adopt_child(struct ep_module *module) {
   ep_writer_forget(&module->writer, &module->image);
+  ep_threads_forked(module);
   drop_saved(module);
   if (ep_writer_has_lane(&module->writer))
     ep_recording_follow(module);
@@ -57,7 +59,7 @@ static ep_error export_counts(struct ep_module *module,
   uint8_t *counts = ep_body_new(image);
   if (!counts)
     return EP_NO_MEMORY;
-  ep_writer_transfer(&module->writer, image, EP_COPY, counts);
+  ep_recording_transfer(module, EP_COPY, counts);
   if (module->saved)
     ep_transfer(image,
                 (struct ep_transfer){EP_COPY, counts, module->saved, NULL});

@@ -1,14 +1,15 @@
 #include "writer.h"
 
-static bool owns_pages(const struct ep_image *image, enum ep_part part) {
+static bool maps_in_place(const struct ep_writer *writer,
+                          const struct ep_image *image, enum ep_part part) {
   struct ep_span section = ep_image_section(image, part);
-  return section.size &&
+  return !writer->for_thread && section.size &&
          ((uintptr_t)section.start | section.size) % image->page == 0;
 }
 
 intptr_t ep_writer_bias(const struct ep_writer *writer,
                         const struct ep_image *image, enum ep_part part) {
-  if (owns_pages(image, part) || !image->parts[part].size)
+  if (maps_in_place(writer, image, part) || !image->parts[part].size)
     return 0;
   return (intptr_t)((uintptr_t)writer->body + image->parts[part].offset -
                     (uintptr_t)ep_image_section(image, part).start);
@@ -17,7 +18,7 @@ intptr_t ep_writer_bias(const struct ep_writer *writer,
 static void drain_sections(const struct ep_writer *writer,
                            const struct ep_image *image, uint8_t *body) {
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
-    if (writer->in_place[part])
+    if (writer->in_place[part] || writer->for_thread)
       continue;
     struct ep_span section = ep_image_section(image, part);
     uint8_t *to = body ? body + image->parts[part].offset : NULL;
@@ -86,7 +87,7 @@ static ep_error map_lane(struct ep_writer *writer, const struct ep_image *image,
   writer->body = view;
 
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
-    if (!owns_pages(image, part))
+    if (!maps_in_place(writer, image, part))
       continue;
     struct ep_span section = ep_image_section(image, part);
     void *address = section.start;
@@ -113,19 +114,29 @@ ep_error ep_writer_attach(struct ep_writer *writer,
 
   if (!lane->fresh)
     ep_transfer(image, (struct ep_transfer){EP_COMMIT, NULL, view, baseline});
-  if (writer->body && !ep_writer_is_borrowing(writer))
+  // Other threads may be counting. If the old lane can be kept in view, its
+  // counts move once they have left it, and none can be missed or torn.
+  struct ep_writer old = *writer;
+  bool has_own = writer->body && !ep_writer_is_borrowing(writer);
+  old.body = has_own && ep_writer_has_lane(writer)
+                 ? ep_os_map_again(writer->body, image->body_size)
+                 : NULL;
+  if (has_own && !old.body)
     ep_writer_transfer(writer, image, EP_MOVE, view);
   else
     drain_sections(writer, image, view);
 
-  release_lane(writer, image);
   writer->baseline = baseline;
   writer->anchor = anchor;
   writer->file = lane->file.id;
   writer->pid = ep_os_pid();
   error = map_lane(writer, image, lane, view);
-  if (error) // The counts so far are safe in the lane.
+  if (error) // The counts so far are safe in one lane or the other.
     map_blank(writer, image);
+  else if (old.body)
+    ep_transfer(image, (struct ep_transfer){EP_MOVE, writer->body, old.body,
+                                            old.baseline});
+  ep_writer_free(&old, image);
   return error;
 }
 

@@ -12,6 +12,7 @@
 #include "lane.h"
 
 struct ep_writer {
+  bool for_thread; ///< Reached only through a thread's bias, never in place.
   uint8_t *body;
   /// The counts in the lane that are no longer this writer's to move or drop.
   /// Null in private memory.

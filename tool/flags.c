@@ -19,7 +19,7 @@ static const char usage[] =
     "  --llvm N                    clang's major version; else the newest "
     "installed\n"
     "  --mode coverage|pgo|none    what to instrument for\n"
-    "  --counters bias             how code finds its counters\n"
+    "  --counters bias|thread      thread: exact and fast under threads\n"
     "  --linker lld|bfd|gold|mold\n"
     "  --pin-loops auto|on|off     keep counts exact in a loop that is killed\n"
     "  --profile-use FILE          optimise with a .profdata file instead\n"

@@ -6,7 +6,7 @@
 #include <string.h>
 
 const char *const mode_names[] = {"coverage", "pgo", "none", NULL};
-const char *const counters_names[] = {"bias", NULL};
+const char *const counters_names[] = {"bias", "thread", NULL};
 const char *const linker_names[] = {"lld", "bfd", "gold", "mold", NULL};
 const char *const pinning_names[] = {"auto", "on", "off", NULL};
 
@@ -55,11 +55,17 @@ struct flags compile_flags(const struct recipe *recipe) {
   const char *plugin = format("%s/everprof.so", recipe->build->folder);
   add(&flags, format("-fpass-plugin=%s", plugin));
 
-  if (recipe->pinning != PIN_AUTO) {
-    // Clang reads its options before it loads pass plugins, but after these.
+  // Clang reads its options before it loads pass plugins, but after these.
+  if (recipe->pinning != PIN_AUTO || recipe->counters != COUNTERS_BIAS)
     add(&flags, format("-fplugin=%s", plugin));
+  if (recipe->pinning != PIN_AUTO)
     add_llvm_option(&flags, format("-everprof-pin-loops=%s",
                                    pinning_names[recipe->pinning]));
+  if (recipe->counters == COUNTERS_THREAD) {
+    add_llvm_option(&flags, "-everprof-counters=thread");
+    add(&flags, "-fprofile-update=atomic");
+    // Before LLVM 17, that flag does not reach PGO.
+    add_llvm_option(&flags, "-instrprof-atomic-counter-update-all");
   }
   // PGO instrumentation takes counters out of loops by itself.
   if (recipe->mode == MODE_PGO && recipe->pinning == PIN_ON)
@@ -125,6 +131,8 @@ struct flags rustc_flags(const struct recipe *recipe) {
     // rustc has its own copy of LLVM, which the plugin cannot be loaded into.
     if (!maps_in_place(recipe))
       add(&flags, "-Cllvm-args=-runtime-counter-relocation");
+    if (recipe->counters == COUNTERS_THREAD)
+      add(&flags, "-Cllvm-args=-instrprof-atomic-counter-update-all");
   }
   struct flags link = link_flags(recipe);
   for (size_t i = 0; i < link.count; ++i)

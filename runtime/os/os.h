@@ -97,6 +97,9 @@ EP_PRIVATE ep_error ep_os_map(const struct ep_file *file, uint64_t offset,
                               size_t size, void **address);
 EP_PRIVATE ep_error ep_os_map_zeros(size_t size, void **address);
 
+/// A second mapping of the same part of a file, or null.
+EP_PRIVATE void *ep_os_map_again(void *address, size_t size);
+
 /// Both return zeros or null. Forked children share the second's memory.
 EP_PRIVATE void *ep_os_allocate(size_t size);
 EP_PRIVATE void *ep_os_allocate_shared(size_t size);
@@ -111,6 +114,17 @@ EP_PRIVATE uint32_t ep_os_pid(void);
 /// process from an earlier one with that ID.
 EP_PRIVATE uint64_t ep_os_process_token(void);
 EP_PRIVATE uintptr_t ep_os_thread(void);
+/// The kernel's ID of a thread, which is never 0 or UINT32_MAX.
+EP_PRIVATE uint32_t ep_os_thread_id(void);
+/// Safe to call without the shield.
+EP_PRIVATE bool ep_os_thread_lives(uint32_t id);
+/// Finds the offset at which ep_os_thread_word gives every thread its ID.
+EP_PRIVATE bool ep_os_find_thread_id(intptr_t *offset);
+
+static inline uint32_t ep_os_thread_word(intptr_t offset) {
+  return *(uint32_t *)((char *)__builtin_thread_pointer() + offset);
+}
+
 /// False means no; true means maybe.
 EP_PRIVATE bool ep_os_has_threads(void);
 

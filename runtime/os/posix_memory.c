@@ -29,6 +29,11 @@ ep_error ep_os_map_zeros(size_t size, void **address) {
   return map_pages(MAP_PRIVATE | MAP_ANONYMOUS, -1, 0, size, address);
 }
 
+void *ep_os_map_again(void *address, size_t size) {
+  void *again = mremap(address, 0, size, MREMAP_MAYMOVE);
+  return again == MAP_FAILED ? NULL : again;
+}
+
 void *ep_os_allocate(size_t size) {
   void *address = NULL;
   return ep_os_map_zeros(size, &address) ? NULL : address;

@@ -59,6 +59,21 @@ void ep_os_sleep(unsigned microseconds) {
   nanosleep(&(struct timespec){.tv_nsec = microseconds * 1000L}, NULL);
 }
 
+// A sanitizer sees what the runtime does through libc, but not what it does
+// itself: neither its lock nor how its buffers get their values.
+void AnnotateIgnoreWritesBegin(const char *file, int line) EP_WEAK;
+void AnnotateIgnoreWritesEnd(const char *file, int line) EP_WEAK;
+void __msan_scoped_disable_interceptor_checks(void) EP_WEAK;
+void __msan_scoped_enable_interceptor_checks(void) EP_WEAK;
+
+static void hide_from_sanitizers(bool hide) {
+  if (AnnotateIgnoreWritesBegin && AnnotateIgnoreWritesEnd)
+    (hide ? AnnotateIgnoreWritesBegin : AnnotateIgnoreWritesEnd)("", 0);
+  if (__msan_scoped_disable_interceptor_checks)
+    (hide ? __msan_scoped_disable_interceptor_checks
+          : __msan_scoped_enable_interceptor_checks)();
+}
+
 struct posix_shield {
   sigset_t mask;
   int cancel_state, error_number;
@@ -70,6 +85,7 @@ _Static_assert(sizeof(struct posix_shield) <= sizeof(struct ep_shield),
 
 void ep_os_raise_shield(struct ep_shield *shield) {
   struct posix_shield saved = {.error_number = errno};
+  hide_from_sanitizers(true);
   // Faults cannot wait: blocking one would turn it into instant death.
   static const int faults[] = {SIGSEGV, SIGBUS,  SIGILL,
                                SIGFPE,  SIGTRAP, SIGSYS};
@@ -86,6 +102,7 @@ void ep_os_lower_shield(const struct ep_shield *shield) {
   struct posix_shield saved;
   memcpy(&saved, shield, sizeof saved);
   pthread_setcancelstate(saved.cancel_state, NULL);
+  hide_from_sanitizers(false);
   if (saved.masked) {
     int result;
     EP_RETRY(result, sigprocmask(SIG_SETMASK, &saved.mask, NULL));

@@ -53,6 +53,8 @@ for name in ("HOME", "RUSTUP_HOME", "CARGO_HOME"):
 
 # A name that starts with another must come before it.
 config.substitutions += [
+    ("%cflags-thread-pgo", flags("--compile", "--counters", "thread", "--mode", "pgo")),
+    ("%cflags-thread", flags("--compile", "--counters", "thread")),
     ("%cflags-pgo", flags("--compile", "--mode", "pgo")),
     ("%cflags", flags("--compile")),
     ("%link-bfd", flags("--link", "--linker", "bfd")),

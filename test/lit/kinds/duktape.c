@@ -2,7 +2,8 @@
 //
 // RUN: cp /usr/share/duktape/* %root/bench/workloads/workload.h .
 // RUN: cp %root/bench/workloads/duktape.c workload.c
-// RUN: build() { clang -O2 "$@" duktape.c workload.c %s -lm; }
+// RUN: remarks='-Rpass=pgo-(icall-prom|memop-opt)'
+// RUN: build() { clang -O2 $remarks "$@" duktape.c workload.c %s -lm; }
 // RUN: build -fprofile-generate -o stock & build %cflags-pgo %link -o ours; wait $!
 //
 // Duktape seeds its hash tables from an address, so both run without ASLR.
@@ -16,7 +17,7 @@
 //
 // The compiler takes it without a warning, and promotes the same calls.
 //
-// RUN: promoted() { clang -O2 -Werror -fprofile-use=$1.profdata '-Rpass=pgo-(icall-prom|memop-opt)' \
+// RUN: promoted() { clang -O2 -Werror -fprofile-use=$1.profdata $remarks \
 // RUN:   -S -emit-llvm duktape.c -o /dev/null 2>&1 | grep -o '^.*\(Promote indirect call to [^ ]*\|optimized mem[a-z]*\)' | \
 // RUN:   sort > $1.promoted; }
 // RUN: promoted stock & promoted ours; wait $!

@@ -10,16 +10,18 @@ static volatile int sink;
 __attribute__((noinline)) void target(void) { sink = 1; }
 __attribute__((noinline)) void call(void (*callee)(void)) { callee(); }
 
+static void (*volatile pointer)(void) = target;
+
 static void early(void) {
-  call(target);
-  call(target);
-  call(target);
+  call(pointer);
+  call(pointer);
+  call(pointer);
 }
 
 __attribute__((used,
                section(".preinit_array"))) static void (*entry)(void) = early;
 
 int main(void) {
-  call(target);
+  call(pointer);
   raise(SIGKILL);
 }

@@ -1,6 +1,7 @@
 // Sanitizers and gcov neither disturb the counts nor complain of them.
 //
-// RUN: for flags in -fsanitize=address -fsanitize=undefined -fsanitize=thread --coverage; do \
+// RUN: for flags in -fsanitize=address -fsanitize=undefined -fsanitize=thread \
+// RUN:   -fsanitize=memory --coverage; do \
 // RUN:   for mode in '%cflags %link' '%cflags-pgo %link-gold'; do rm -rf p && \
 // RUN:     make-libs a $flags $mode && clang -O2 $flags %s ./a.so $mode -o main && \
 // RUN:     killed setarch -R ./main kill && silent setarch -R ./main && \

@@ -76,7 +76,8 @@ KEPT static void calls(void) {
 
 KEPT static void work(void) {
   calls();
-  call(getpid);
+  int (*volatile foreign)(void) = getpid;
+  call(foreign);
   for (size_t size = 0; size < sizeof to; ++size)
     copy(to, size);
 }

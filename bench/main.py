@@ -1,0 +1,35 @@
+"""Compares everprof with stock's runtime. bench/run sets up and calls this."""
+
+import argparse
+from pathlib import Path
+
+import startup
+import throughput
+from harness import Setup
+
+PARTS = ["throughput", "startup", "compile"]
+MODES = ["coverage", "pgo"]
+COUNTERS = ["bias", "thread"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench/run [LLVM_VERSION]", description=__doc__)
+    for name in ("--llvm-bin", "--everprof", "--work"):
+        parser.add_argument(name, type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
+    parser.add_argument("--repeats", type=int, default=7, help="of each timed run")
+    options = parser.parse_args()
+
+    options.work.mkdir(parents=True, exist_ok=True)
+    setup = Setup(options.llvm_bin, options.everprof, options.work)
+    if "throughput" in options.parts:
+        throughput.run(setup, options.modes, COUNTERS, options.repeats)
+    if "startup" in options.parts:
+        startup.run(setup, options.repeats)
+    if "compile" in options.parts:
+        throughput.run_compile_time(setup, options.modes, COUNTERS, min(options.repeats, 3))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+// Small edits to IR that the C API has no single call for.
+
+#ifndef EVERPROF_EDIT_H
+#define EVERPROF_EDIT_H
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+#define EP_FOR_EACH_INSTRUCTION(it, function)                                  \
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;      \
+       block = LLVMGetNextBasicBlock(block))                                   \
+    for (LLVMValueRef it = LLVMGetFirstInstruction(block); (it);               \
+         (it) = LLVMGetNextInstruction(it))
+
+bool ep_has_attribute(LLVMValueRef function, const char *name);
+void ep_add_attribute(LLVMValueRef function, const char *name);
+
+/// The global of that name, declared hidden if need be.
+LLVMValueRef ep_hidden_global(LLVMModuleRef module, const char *name,
+                              LLVMTypeRef type);
+
+/// Adds a function with one empty block, of which each executable or library
+/// keeps one copy, and which nothing instruments.
+LLVMValueRef ep_add_helper(LLVMModuleRef module, const char *name,
+                           LLVMTypeRef type);
+
+/// Marks an instruction !nosanitize, and returns it.
+LLVMValueRef ep_unsanitized(LLVMValueRef instruction);
+
+/// Gathers the fixed allocas at the start of the entry block, and returns the
+/// instruction after them.
+LLVMValueRef ep_first_after_allocas(LLVMBuilderRef builder,
+                                    LLVMValueRef function);
+
+/// The arms of an if-else. Each holds only its branch.
+struct ep_choice {
+  LLVMBasicBlockRef rare, usual;
+};
+
+/// Inserts "if (seldom) {} else {}" ahead of `place`.
+struct ep_choice ep_insert_choice(LLVMBuilderRef builder, LLVMValueRef seldom,
+                                  LLVMValueRef place);
+
+#endif

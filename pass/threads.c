@@ -1,0 +1,155 @@
+// A function finds its thread's bias on entry, in the table that abi.h defines:
+//
+//   id   = *(uint32_t *)(thread pointer + table.id_offset);
+//   bias = table.ids[id % SLOTS] == id ? table.biases[id % SLOTS] : claim();
+//
+// Clang has made each update atomic, which keeps it in one piece through the
+// optimiser. Here it becomes
+//
+//   if (bias & EP_SHARED_LANE)      // seldom: the thread has no lane
+//     atomic_add(counter + bias - EP_SHARED_LANE, step);
+//   else
+//     *(counter + bias) += step;
+
+#include "threads.h"
+
+#include "abi.h"
+#include "edit.h"
+
+#include <llvm-c/Core.h>
+#include <llvm/Config/llvm-config.h>
+#include <stddef.h>
+#include <string.h>
+
+bool ep_can_use_thread_bias(LLVMValueRef function) {
+  // A coroutine that is yet to be split would carry the bias to other threads.
+  if (ep_has_attribute(function, "presplitcoroutine"))
+    return false;
+  // An ifunc resolver may run before there is a thread pointer.
+  for (LLVMValueRef ifunc =
+           LLVMGetFirstGlobalIFunc(LLVMGetGlobalParent(function));
+       ifunc; ifunc = LLVMGetNextGlobalIFunc(ifunc))
+    if (LLVMGetGlobalIFuncResolver(ifunc) == function)
+      return false;
+  return true;
+}
+
+/// Loads the element `index` of the array at `offset` in the table.
+static LLVMValueRef load_from_table(LLVMBuilderRef builder,
+                                    LLVMModuleRef module, size_t offset,
+                                    LLVMTypeRef type, LLVMValueRef index) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef byte = LLVMInt8TypeInContext(context);
+  LLVMValueRef table = ep_hidden_global(module, EP_QUOTE(EP_THREADS), byte);
+  LLVMValueRef start = LLVMConstInt(LLVMTypeOf(index), offset, false);
+  LLVMValueRef array = LLVMConstBitCast(LLVMConstGEP2(byte, table, &start, 1),
+                                        LLVMPointerType(type, 0));
+  return ep_unsanitized(LLVMBuildLoad2(
+      builder, type, LLVMBuildGEP2(builder, type, array, &index, 1, ""), ""));
+}
+
+static LLVMValueRef load_thread_id(LLVMBuilderRef builder, LLVMModuleRef module,
+                                   LLVMValueRef offset) {
+  enum { X86_FS_SEGMENT = 257 };
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef i32 = LLVMInt32TypeInContext(context);
+  LLVMValueRef address = LLVMBuildIntToPtr(
+      builder, offset, LLVMPointerType(i32, X86_FS_SEGMENT), "");
+  return ep_unsanitized(LLVMBuildLoad2(builder, i32, address, "thread.id"));
+}
+
+/// The runtime's claim function, behind a wrapper that keeps the caller's
+/// registers; or else every function would have to save its arguments.
+static LLVMValueRef claim_function(LLVMModuleRef module, LLVMTypeRef type) {
+  static const char name[] = EP_QUOTE(EP_CLAIM_THREAD) ".cold";
+  LLVMValueRef wrapper = LLVMGetNamedFunction(module, name);
+  if (wrapper)
+    return wrapper;
+  LLVMValueRef claim = LLVMAddFunction(module, EP_QUOTE(EP_CLAIM_THREAD), type);
+  LLVMSetVisibility(claim, LLVMHiddenVisibility);
+  wrapper = ep_add_helper(module, name, type);
+  ep_add_attribute(wrapper, "cold");
+  ep_add_attribute(wrapper, "noinline");
+  // Before LLVM 17, this convention also restores the result's register.
+  if (LLVM_VERSION_MAJOR >= 17)
+    LLVMSetFunctionCallConv(wrapper, LLVMPreserveMostCallConv);
+
+  LLVMBuilderRef builder =
+      LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+  LLVMPositionBuilderAtEnd(builder, LLVMGetEntryBasicBlock(wrapper));
+  LLVMBuildRet(builder, LLVMBuildCall2(builder, type, claim, NULL, 0, ""));
+  LLVMDisposeBuilder(builder);
+  return wrapper;
+}
+
+LLVMValueRef ep_build_thread_bias(LLVMBuilderRef builder, LLVMValueRef place) {
+  LLVMModuleRef module = LLVMGetGlobalParent(
+      LLVMGetBasicBlockParent(LLVMGetInstructionParent(place)));
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef i32 = LLVMInt32TypeInContext(context);
+  LLVMTypeRef i64 = LLVMInt64TypeInContext(context);
+
+  LLVMPositionBuilderBefore(builder, place);
+  LLVMValueRef offset =
+      load_from_table(builder, module, offsetof(struct ep_threads, id_offset),
+                      i64, LLVMConstNull(i64));
+  LLVMValueRef id = load_thread_id(builder, module, offset);
+  LLVMValueRef mask = LLVMConstInt(i32, EP_THREAD_SLOTS - 1, false);
+  LLVMValueRef slot =
+      LLVMBuildZExt(builder, LLVMBuildAnd(builder, id, mask, ""), i64, "slot");
+  LLVMValueRef holder = load_from_table(
+      builder, module, offsetof(struct ep_threads, ids), i32, slot);
+  struct ep_choice choice = ep_insert_choice(
+      builder, LLVMBuildICmp(builder, LLVMIntNE, holder, id, ""), place);
+
+  LLVMValueRef biases[2];
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.usual));
+  biases[0] = load_from_table(builder, module,
+                              offsetof(struct ep_threads, biases), i64, slot);
+
+  LLVMTypeRef type = LLVMFunctionType(i64, NULL, 0, false);
+  LLVMValueRef claim = claim_function(module, type);
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.rare));
+  biases[1] = LLVMBuildCall2(builder, type, claim, NULL, 0, "");
+  LLVMSetInstructionCallConv(biases[1], LLVMGetFunctionCallConv(claim));
+
+  LLVMPositionBuilderBefore(builder, place);
+  LLVMValueRef bias = LLVMBuildPhi(builder, i64, "bias");
+  LLVMAddIncoming(bias, biases,
+                  (LLVMBasicBlockRef[]){choice.usual, choice.rare}, 2);
+  return bias;
+}
+
+void ep_relax_update(LLVMBuilderRef builder, LLVMValueRef update,
+                     LLVMValueRef bias) {
+  LLVMValueRef counter = LLVMGetOperand(update, 0);
+  LLVMValueRef step = LLVMGetOperand(update, 1);
+  LLVMTypeRef i64 = LLVMTypeOf(bias);
+  LLVMValueRef flag = LLVMConstInt(i64, EP_SHARED_LANE, false);
+
+  LLVMPositionBuilderBefore(builder, update);
+  LLVMValueRef shared = LLVMBuildIsNotNull(
+      builder, LLVMBuildAnd(builder, bias, flag, ""), "shared");
+  struct ep_choice choice = ep_insert_choice(builder, shared, update);
+
+  // Relaxed accesses are plain instructions, but no later pass will keep the
+  // count in a register, and no sanitizer will object to the runtime's reads.
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.usual));
+  LLVMValueRef count = LLVMBuildLoad2(builder, i64, counter, "count");
+  LLVMValueRef store =
+      LLVMBuildStore(builder, LLVMBuildAdd(builder, count, step, ""), counter);
+  for (int i = 0; i < 2; ++i) {
+    LLVMValueRef access = ep_unsanitized(i ? store : count);
+    LLVMSetOrdering(access, LLVMAtomicOrderingMonotonic);
+    LLVMSetAlignment(access, 8);
+  }
+
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.rare));
+  LLVMValueRef address = LLVMBuildSub(
+      builder, LLVMBuildPtrToInt(builder, counter, i64, ""), flag, "");
+  ep_unsanitized(LLVMBuildAtomicRMW(
+      builder, LLVMAtomicRMWBinOpAdd,
+      LLVMBuildIntToPtr(builder, address, LLVMTypeOf(counter), ""), step,
+      LLVMAtomicOrderingMonotonic, false));
+  LLVMInstructionEraseFromParent(update);
+}

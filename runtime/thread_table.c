@@ -1,0 +1,57 @@
+#include "thread_table.h"
+
+EP_HIDDEN struct ep_threads EP_THREADS;
+
+/// No thread has this ID. It holds a slot while the bias is being written.
+#define RESERVED UINT32_MAX
+
+static bool swap_id(uint32_t slot, uint32_t old, uint32_t id) {
+  return __atomic_compare_exchange_n(&EP_THREADS.ids[slot], &old, id, false,
+                                     __ATOMIC_ACQ_REL, __ATOMIC_RELAXED);
+}
+
+static bool reserve_slot(uint32_t slot) {
+  uint32_t old = __atomic_load_n(&EP_THREADS.ids[slot], __ATOMIC_RELAXED);
+  if (old == RESERVED || (old && ep_os_thread_lives(old)) ||
+      !swap_id(slot, old, RESERVED))
+    return false;
+  // A new thread may have got the dead one's ID, and seen its entry just now.
+  if (!old || !ep_os_thread_lives(old))
+    return true;
+  swap_id(slot, RESERVED, old);
+  return false;
+}
+
+intptr_t *ep_thread_insert(uint32_t id, intptr_t bias) {
+  // Where the table is full, a thread comes here at every call of a function,
+  // and must not make system calls each time.
+  enum { RESPITE = 4096 };
+  static uint32_t misses[EP_THREAD_SLOTS / EP_THREAD_PROBES];
+  uint32_t *missed = &misses[id % EP_THREAD_SLOTS / EP_THREAD_PROBES];
+  if (__atomic_load_n(missed, __ATOMIC_RELAXED) % RESPITE == 0)
+    for (uint32_t i = 0; i < EP_THREAD_PROBES; ++i) {
+      uint32_t slot = (id + i) % EP_THREAD_SLOTS;
+      if (!reserve_slot(slot))
+        continue;
+      __atomic_store_n(&EP_THREADS.biases[slot], bias, __ATOMIC_RELAXED);
+      swap_id(slot, RESERVED, id);
+      return &EP_THREADS.biases[slot];
+    }
+  __atomic_fetch_add(missed, 1, __ATOMIC_RELAXED);
+  return NULL;
+}
+
+void ep_thread_erase(uint32_t id) {
+  for (uint32_t i = 0; i < EP_THREAD_PROBES; ++i)
+    swap_id((id + i) % EP_THREAD_SLOTS, id, 0);
+}
+
+void ep_thread_erase_all(intptr_t bits) {
+  for (uint32_t slot = 0; slot < EP_THREAD_SLOTS; ++slot) {
+    uint32_t id = __atomic_load_n(&EP_THREADS.ids[slot], __ATOMIC_ACQUIRE);
+    if (id && id != RESERVED &&
+        (__atomic_load_n(&EP_THREADS.biases[slot], __ATOMIC_RELAXED) & bits) ==
+            bits)
+      swap_id(slot, id, 0);
+  }
+}
