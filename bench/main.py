@@ -9,7 +9,7 @@ from harness import Setup
 
 PARTS = ["throughput", "startup", "compile"]
 MODES = ["coverage", "pgo"]
-COUNTERS = ["bias", "thread"]
+COUNTERS = ["bias", "thread", "direct"]
 
 
 def main() -> None:

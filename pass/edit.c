@@ -77,6 +77,19 @@ LLVMValueRef ep_unsanitized(LLVMValueRef instruction) {
   return instruction;
 }
 
+LLVMValueRef ep_invariant(LLVMValueRef load) {
+  set_metadata(load, "invariant.load", NULL, 0);
+  return load;
+}
+
+LLVMValueRef ep_build_offset(LLVMBuilderRef builder, LLVMValueRef pointer,
+                             LLVMValueRef offset) {
+  LLVMValueRef address =
+      LLVMBuildPtrToInt(builder, pointer, LLVMTypeOf(offset), "");
+  return LLVMBuildIntToPtr(builder, LLVMBuildAdd(builder, offset, address, ""),
+                           LLVMTypeOf(pointer), "counter");
+}
+
 /// Moves an instruction to the builder's position, with its own debug location.
 static void move_to(LLVMBuilderRef builder, LLVMValueRef instruction) {
   LLVMSetCurrentDebugLocation2(builder, NULL);

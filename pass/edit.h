@@ -27,6 +27,14 @@ LLVMValueRef ep_add_helper(LLVMModuleRef module, const char *name,
 /// Marks an instruction !nosanitize, and returns it.
 LLVMValueRef ep_unsanitized(LLVMValueRef instruction);
 
+/// Marks a load as one that always gives the same, and returns it.
+LLVMValueRef ep_invariant(LLVMValueRef load);
+
+/// Builds `pointer` plus `offset` bytes, which may lead to another object. A
+/// getelementptr would not do: LLVM may assume that it stays inside the first.
+LLVMValueRef ep_build_offset(LLVMBuilderRef builder, LLVMValueRef pointer,
+                             LLVMValueRef offset);
+
 /// Gathers the fixed allocas at the start of the entry block, and returns the
 /// instruction after them.
 LLVMValueRef ep_first_after_allocas(LLVMBuilderRef builder,

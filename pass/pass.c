@@ -62,18 +62,19 @@ struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
                  "Linux, or leave the plugin out"};
 
   // A coverage byte or a time stamp is only ever set, so threads can share it.
-  bool per_thread = options.counters == EP_THREAD_BIAS &&
-                    !(ep_profile_version(module) &
-                      (EP_KIND_BYTE_COVERAGE | EP_KIND_TEMPORAL));
-  if (per_thread && !starts_with(LLVMGetTarget(module), "x86_64"))
+  if (options.counters == EP_THREAD_BIAS &&
+      ep_profile_version(module) & (EP_KIND_BYTE_COVERAGE | EP_KIND_TEMPORAL))
+    options.counters = EP_MODULE_BIAS;
+  if (options.counters == EP_THREAD_BIAS &&
+      !starts_with(LLVMGetTarget(module), "x86_64"))
     return (struct ep_outcome){
         .error = "thread counters need x86-64; use bias counters, with "
                  "-fprofile-update=atomic for exact counts"};
 
-  struct ep_outcome outcome = ep_rewrite(module, per_thread);
+  struct ep_outcome outcome = ep_rewrite(module, options.counters);
   // The linker would take definitions made this late for duplicates. The
   // runtime has the biases too, and starts without being called.
   if (options.stage != EP_LINKING)
-    outcome.changed |= ep_register(module);
+    outcome.changed |= ep_register(module, options.counters == EP_NO_BIAS);
   return outcome;
 }

@@ -24,7 +24,7 @@ enum ep_stage {
   EP_BY_NAME,   ///< Where a pipeline says "everprof".
 };
 
-enum ep_counters { EP_MODULE_BIAS, EP_THREAD_BIAS };
+enum ep_counters { EP_MODULE_BIAS, EP_THREAD_BIAS, EP_NO_BIAS };
 
 struct ep_options {
   enum ep_stage stage;

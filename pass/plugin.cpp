@@ -30,7 +30,8 @@ cl::opt<ep_counters> Counters(
     "everprof-counters", cl::init(EP_MODULE_BIAS),
     cl::desc("How code finds its counters"),
     cl::values(clEnumValN(EP_MODULE_BIAS, "bias", "through the module's bias"),
-               clEnumValN(EP_THREAD_BIAS, "thread", "through each thread's")));
+               clEnumValN(EP_THREAD_BIAS, "thread", "through each thread's"),
+               clEnumValN(EP_NO_BIAS, "direct", "where they are linked")));
 
 PreservedAnalyses preserved(bool Changed) {
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

@@ -126,10 +126,29 @@ static void run_at_load(LLVMModuleRef module, LLVMValueRef constructor) {
   LLVMSetInitializer(list, array);
 }
 
-bool ep_register(LLVMModuleRef module) {
+/// Only the linker script defines the symbol that this reads.
+static LLVMValueRef define_layout_check(LLVMModuleRef module) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef byte = LLVMInt8TypeInContext(context);
+  LLVMValueRef check = ep_add_helper(
+      module, "everprof.check_layout",
+      LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false));
+  LLVMValueRef marker = ep_hidden_global(
+      module, "everprof_direct_counters_need_its_lld_or_bfd_link_flags", byte);
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+  LLVMPositionBuilderAtEnd(builder, LLVMGetEntryBasicBlock(check));
+  LLVMSetVolatile(LLVMBuildLoad2(builder, byte, marker, ""), true);
+  LLVMBuildRetVoid(builder);
+  LLVMDisposeBuilder(builder);
+  return check;
+}
+
+bool ep_register(LLVMModuleRef module, bool needs_pages) {
   if (LLVMGetNamedFunction(module, EP_QUOTE(EP_REGISTER)))
     return false;
   declare_kind(module);
+  if (needs_pages)
+    run_at_load(module, define_layout_check(module));
   run_at_load(module, define_constructor(module));
   return true;
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 /// Defines the biases and the constructor. Returns false if they were there.
-bool ep_register(LLVMModuleRef module);
+/// With `needs_pages`, the link fails unless it gives counters whole pages.
+bool ep_register(LLVMModuleRef module, bool needs_pages);
 
 #endif

@@ -12,8 +12,7 @@
 //
 // This runs after the optimiser, which thus knows which counter is which. By
 // then addresses also sit in phis, selects, vectors and tables, so it is uses
-// that are rewritten, whatever the user. A getelementptr would not do: LLVM may
-// assume that it stays inside the counter.
+// that are rewritten, whatever the user.
 
 #include "rewrite.h"
 
@@ -57,6 +56,11 @@ struct rewriter {
   bool has_plain_update;
 };
 
+static bool is_update(LLVMValueRef access) {
+  return LLVMIsAAtomicRMWInst(access) &&
+         LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpAdd;
+}
+
 static void note_access(LLVMValueRef access, void *context) {
   struct rewriter *self = context;
   ep_unsanitized(access);
@@ -64,8 +68,7 @@ static void note_access(LLVMValueRef access, void *context) {
   if (LLVMIsAStoreInst(access) &&
       LLVMTypeOf(LLVMGetOperand(access, 0)) == self->i64)
     self->has_plain_update = true;
-  if (LLVMIsAAtomicRMWInst(access) &&
-      LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpAdd)
+  if (is_update(access))
     append(&self->updates, access);
 }
 
@@ -73,8 +76,10 @@ static LLVMValueRef load_bias(struct rewriter *self, enum ep_section section) {
   if (!self->biases[section]) {
     LLVMPositionBuilderBefore(
         self->builder, ep_first_after_allocas(self->builder, self->function));
-    self->biases[section] = ep_unsanitized(LLVMBuildLoad2(
-        self->builder, self->i64, ep_bias(self->module, section), "bias"));
+    // Either value that it ever has is right. Saying that it has only one lets
+    // the code generator load it again rather than spill it.
+    self->biases[section] = ep_invariant(ep_unsanitized(LLVMBuildLoad2(
+        self->builder, self->i64, ep_bias(self->module, section), "bias")));
   }
   return self->biases[section];
 }
@@ -84,11 +89,7 @@ static LLVMValueRef add_bias(struct rewriter *self, LLVMValueRef pointer,
                              enum ep_section section, LLVMValueRef place) {
   LLVMValueRef bias = load_bias(self, section);
   LLVMPositionBuilderBefore(self->builder, place);
-  LLVMValueRef address =
-      LLVMBuildPtrToInt(self->builder, pointer, self->i64, "");
-  return LLVMBuildIntToPtr(self->builder,
-                           LLVMBuildAdd(self->builder, bias, address, ""),
-                           LLVMTypeOf(pointer), "counter");
+  return ep_build_offset(self->builder, pointer, bias);
 }
 
 /// Returns the constant, with a bias wherever it needs one.
@@ -170,9 +171,13 @@ static void relax_updates(struct rewriter *self) {
     if (LLVMIsAAtomicRMWInst(it) && bsearch(&it, found->items, found->count,
                                             sizeof(void *), compare_values))
       append(ordered, it);
-  for (size_t i = 0; i < ordered->count; ++i)
-    ep_relax_update(self->builder, ordered->items[i],
-                    self->biases[EP_COUNTER_SECTION]);
+  for (size_t first = 0, end; first < ordered->count; first = end) {
+    for (end = first + 1; end < ordered->count; ++end)
+      if (!ep_can_join_updates(ordered->items[end - 1], ordered->items[end]))
+        break;
+    ep_relax_updates(self->builder, ordered->items + first, end - first,
+                     self->biases[EP_COUNTER_SECTION]);
+  }
 }
 
 static void rewrite_function(struct rewriter *self, LLVMValueRef function) {
@@ -200,7 +205,8 @@ static void rewrite_function(struct rewriter *self, LLVMValueRef function) {
     self->biases[EP_COUNTER_SECTION] = ep_build_thread_bias(
         self->builder, ep_first_after_allocas(self->builder, function));
   for (size_t i = 0; i < self->users.count; ++i)
-    rewrite_user(self, self->users.items[i]);
+    if (!per_thread || !is_update(self->users.items[i]))
+      rewrite_user(self, self->users.items[i]);
   if (per_thread)
     relax_updates(self);
 }
@@ -210,20 +216,21 @@ static bool is_used(LLVMModuleRef module, const char *name) {
   return global && LLVMGetFirstUse(global);
 }
 
-struct ep_outcome ep_rewrite(LLVMModuleRef module, bool per_thread) {
+struct ep_outcome ep_rewrite(LLVMModuleRef module, enum ep_counters counters) {
   LLVMContextRef context = LLVMGetModuleContext(module);
   struct rewriter self = {
       .module = module,
       .builder = LLVMCreateBuilderInContext(context),
       .i32 = LLVMInt32TypeInContext(context),
       .i64 = LLVMInt64TypeInContext(context),
-      .per_thread = per_thread,
+      .per_thread = counters == EP_THREAD_BIAS,
   };
   // A bias in use means that we or LLVM have been here. Later passes can make
   // the sum hard to recognise, and adding twice would be fatal, whereas the
   // runtime copes with code that does not add at all.
   for (enum ep_section section = 0; section < EP_NO_SECTION; ++section)
-    self.wanted[section] = !is_used(module, ep_bias_name(section)) &&
+    self.wanted[section] = counters != EP_NO_BIAS &&
+                           !is_used(module, ep_bias_name(section)) &&
                            !is_used(module, EP_QUOTE(EP_THREADS));
 
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;

@@ -3,8 +3,8 @@
 
 #include "pass.h"
 
-/// Adds the module's bias, or with `per_thread` the thread's, to every counter
-/// address.
-struct ep_outcome ep_rewrite(LLVMModuleRef module, bool per_thread);
+/// Adds the module's or the thread's bias to every counter address, and hides
+/// the accesses from sanitizers.
+struct ep_outcome ep_rewrite(LLVMModuleRef module, enum ep_counters counters);
 
 #endif

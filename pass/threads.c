@@ -120,36 +120,59 @@ LLVMValueRef ep_build_thread_bias(LLVMBuilderRef builder, LLVMValueRef place) {
   return bias;
 }
 
-void ep_relax_update(LLVMBuilderRef builder, LLVMValueRef update,
-                     LLVMValueRef bias) {
+bool ep_can_join_updates(LLVMValueRef earlier, LLVMValueRef update) {
+  if (LLVMGetInstructionParent(earlier) != LLVMGetInstructionParent(update) ||
+      !LLVMIsAConstant(LLVMGetOperand(update, 0)) ||
+      !LLVMIsAConstant(LLVMGetOperand(update, 1)))
+    return false;
+  // A call may never return, or may fork.
+  for (LLVMValueRef it = earlier; it != update; it = LLVMGetNextInstruction(it))
+    if (LLVMIsACallInst(it) && !LLVMIsAIntrinsicInst(it))
+      return false;
+  return true;
+}
+
+/// Each arm works out its own address, so that it folds into the instruction.
+static LLVMValueRef build_address(LLVMBuilderRef builder, LLVMValueRef update,
+                                  LLVMValueRef bias) {
   LLVMValueRef counter = LLVMGetOperand(update, 0);
-  LLVMValueRef step = LLVMGetOperand(update, 1);
+  return LLVMIsAConstant(counter) ? ep_build_offset(builder, counter, bias)
+                                  : counter;
+}
+
+/// Relaxed accesses are plain instructions, but no later pass will keep the
+/// count in a register, and no sanitizer will object to the runtime's reads.
+static LLVMValueRef relaxed(LLVMValueRef access) {
+  LLVMSetOrdering(access, LLVMAtomicOrderingMonotonic);
+  LLVMSetAlignment(access, 8);
+  return ep_unsanitized(access);
+}
+
+void ep_relax_updates(LLVMBuilderRef builder, const LLVMValueRef *updates,
+                      size_t count, LLVMValueRef bias) {
   LLVMTypeRef i64 = LLVMTypeOf(bias);
   LLVMValueRef flag = LLVMConstInt(i64, EP_SHARED_LANE, false);
-
-  LLVMPositionBuilderBefore(builder, update);
+  LLVMPositionBuilderBefore(builder, updates[0]);
   LLVMValueRef shared = LLVMBuildIsNotNull(
       builder, LLVMBuildAnd(builder, bias, flag, ""), "shared");
-  struct ep_choice choice = ep_insert_choice(builder, shared, update);
+  struct ep_choice choice = ep_insert_choice(builder, shared, updates[0]);
 
-  // Relaxed accesses are plain instructions, but no later pass will keep the
-  // count in a register, and no sanitizer will object to the runtime's reads.
-  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.usual));
-  LLVMValueRef count = LLVMBuildLoad2(builder, i64, counter, "count");
-  LLVMValueRef store =
-      LLVMBuildStore(builder, LLVMBuildAdd(builder, count, step, ""), counter);
-  for (int i = 0; i < 2; ++i) {
-    LLVMValueRef access = ep_unsanitized(i ? store : count);
-    LLVMSetOrdering(access, LLVMAtomicOrderingMonotonic);
-    LLVMSetAlignment(access, 8);
+  for (size_t i = 0; i < count; ++i) {
+    LLVMValueRef step = LLVMGetOperand(updates[i], 1);
+    LLVMPositionBuilderBefore(builder,
+                              LLVMGetBasicBlockTerminator(choice.usual));
+    LLVMValueRef counter = build_address(builder, updates[i], bias);
+    LLVMValueRef old = relaxed(LLVMBuildLoad2(builder, i64, counter, "count"));
+    relaxed(
+        LLVMBuildStore(builder, LLVMBuildAdd(builder, old, step, ""), counter));
+
+    LLVMPositionBuilderBefore(builder,
+                              LLVMGetBasicBlockTerminator(choice.rare));
+    counter = build_address(builder, updates[i], bias);
+    ep_unsanitized(LLVMBuildAtomicRMW(
+        builder, LLVMAtomicRMWBinOpAdd,
+        ep_build_offset(builder, counter, LLVMConstNeg(flag)), step,
+        LLVMAtomicOrderingMonotonic, false));
+    LLVMInstructionEraseFromParent(updates[i]);
   }
-
-  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.rare));
-  LLVMValueRef address = LLVMBuildSub(
-      builder, LLVMBuildPtrToInt(builder, counter, i64, ""), flag, "");
-  ep_unsanitized(LLVMBuildAtomicRMW(
-      builder, LLVMAtomicRMWBinOpAdd,
-      LLVMBuildIntToPtr(builder, address, LLVMTypeOf(counter), ""), step,
-      LLVMAtomicOrderingMonotonic, false));
-  LLVMInstructionEraseFromParent(update);
 }

@@ -5,6 +5,7 @@
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 /// Whether a function stays on one thread, and may ask which.
 bool ep_can_use_thread_bias(LLVMValueRef function);
@@ -13,9 +14,13 @@ bool ep_can_use_thread_bias(LLVMValueRef function);
 /// block.
 LLVMValueRef ep_build_thread_bias(LLVMBuilderRef builder, LLVMValueRef place);
 
-/// Has an atomic update at a counter plus `bias` be a plain one, except in a
-/// thread that shares its lane.
-void ep_relax_update(LLVMBuilderRef builder, LLVMValueRef update,
-                     LLVMValueRef bias);
+/// Whether `update` can be done along with an earlier one in its block.
+bool ep_can_join_updates(LLVMValueRef earlier, LLVMValueRef update);
+
+/// Has atomic updates be plain ones, except in a thread that shares its lane.
+/// An address that is a constant must still lack `bias`; any other must have
+/// it.
+void ep_relax_updates(LLVMBuilderRef builder, const LLVMValueRef *updates,
+                      size_t count, LLVMValueRef bias);
 
 #endif

@@ -4,6 +4,7 @@
 
 SECTIONS {
   __llvm_prf_cnts : ALIGN(CONSTANT(MAXPAGESIZE)) {
+    PROVIDE_HIDDEN(everprof_direct_counters_need_its_lld_or_bfd_link_flags = .);
     *(__llvm_prf_cnts)
     . = ALIGN(CONSTANT(MAXPAGESIZE));
   }

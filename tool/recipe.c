@@ -6,7 +6,7 @@
 #include <string.h>
 
 const char *const mode_names[] = {"coverage", "pgo", "none", NULL};
-const char *const counters_names[] = {"bias", "thread", NULL};
+const char *const counters_names[] = {"bias", "thread", "direct", NULL};
 const char *const linker_names[] = {"lld", "bfd", "gold", "mold", NULL};
 const char *const pinning_names[] = {"auto", "on", "off", NULL};
 
@@ -61,8 +61,10 @@ struct flags compile_flags(const struct recipe *recipe) {
   if (recipe->pinning != PIN_AUTO)
     add_llvm_option(&flags, format("-everprof-pin-loops=%s",
                                    pinning_names[recipe->pinning]));
+  if (recipe->counters != COUNTERS_BIAS)
+    add_llvm_option(&flags, format("-everprof-counters=%s",
+                                   counters_names[recipe->counters]));
   if (recipe->counters == COUNTERS_THREAD) {
-    add_llvm_option(&flags, "-everprof-counters=thread");
     add(&flags, "-fprofile-update=atomic");
     // Before LLVM 17, that flag does not reach PGO.
     add_llvm_option(&flags, "-instrprof-atomic-counter-update-all");
@@ -109,6 +111,10 @@ struct flags link_flags(const struct recipe *recipe) {
   if (recipe->mode == MODE_NONE)
     return flags;
 
+  if (recipe->counters == COUNTERS_DIRECT && !maps_in_place(recipe))
+    fail("direct counters need a layout that %s cannot make; link with lld or "
+         "bfd, or use bias counters",
+         linker_names[recipe->linker]);
   const char *runtime =
       format("%s/%s/libeverprof.a", build->folder, recipe->target);
   // With these, the archive may stand before the objects or after them.

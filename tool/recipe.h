@@ -7,7 +7,7 @@
 #include "installation.h"
 
 enum mode { MODE_COVERAGE, MODE_PGO, MODE_NONE };
-enum counters { COUNTERS_BIAS, COUNTERS_THREAD };
+enum counters { COUNTERS_BIAS, COUNTERS_THREAD, COUNTERS_DIRECT };
 enum linker { LINKER_LLD, LINKER_BFD, LINKER_GOLD, LINKER_MOLD };
 enum pinning { PIN_AUTO, PIN_ON, PIN_OFF };
 

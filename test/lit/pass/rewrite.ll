@@ -20,7 +20,7 @@ target triple = "x86_64-unknown-linux-gnu"
 
 ; CHECK-LABEL: define void @plain()
 ; CHECK-NEXT:    alloca
-; CHECK-NEXT:    %bias = load i64, ptr @__llvm_profile_counter_bias, align {{.}}, !nosanitize
+; CHECK-NEXT:    %bias = load i64, ptr @__llvm_profile_counter_bias, align {{.}}, !invariant.load {{.*}}, !nosanitize
 ; CHECK-NEXT:    [[SUM:%.*]] = add i64 %bias, ptrtoint (ptr @counters to i64)
 ; CHECK-NEXT:    [[AT:%.*]] = inttoptr i64 [[SUM]] to ptr
 ; CHECK-NEXT:    load i64, ptr [[AT]], align {{.}}, !nosanitize

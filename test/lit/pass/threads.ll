@@ -25,7 +25,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK:       [[RARE]]:
 ; CHECK:         atomicrmw add
 ; CHECK:       [[USUAL]]:
-; CHECK-NEXT:    %count = load atomic i64, ptr %counter monotonic
+; CHECK:         %count = load atomic i64, ptr %counter monotonic
 ; CHECK-NEXT:    add i64 %count, 5
 ; CHECK-NEXT:    store atomic i64
 ; CHECK:       loop:
