@@ -59,7 +59,6 @@ class Setup:
 class Run:
     output: str
     cpu_seconds: float
-    peak_kilobytes: int
 
 
 def output(command: Command) -> str:
@@ -75,7 +74,7 @@ def measure(command: Command, profile: Path | None = None) -> Run:
         child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, command)
-    return Run(text, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+    return Run(text, usage.ru_utime + usage.ru_stime)
 
 
 def instructions(command: Command, profile: Path | None = None) -> int:

@@ -1,6 +1,7 @@
 // loader load|fork|thread TIMES LIBRARY...: loads the libraries; then that many
 // times forks a child that exits, or runs a thread that calls each library.
-// Prints the microseconds that loading took, or else each repetition.
+// Prints the microseconds that loading took, or else each repetition; and the
+// peak resident kilobytes.
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -57,6 +58,14 @@ int main(int argc, char **argv) {
       if (step())
         return 1;
   }
-  printf("%f\n", (microseconds() - start) / (double)times);
+  printf("%f ", (microseconds() - start) / (double)times);
+
+  FILE *status = fopen("/proc/self/status", "r");
+  if (!status)
+    return 1;
+  for (char line[256]; fgets(line, sizeof line, status);)
+    if (!strncmp(line, "VmHWM:", 6))
+      printf("%ld\n", strtol(line + 6, NULL, 10));
+  fclose(status);
   return 0;
 }

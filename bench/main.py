@@ -18,7 +18,7 @@ def main() -> None:
         parser.add_argument(name, type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
-    parser.add_argument("--repeats", type=int, default=7, help="of each timed run")
+    parser.add_argument("--repeats", type=int, default=11, help="of each timed run")
     options = parser.parse_args()
 
     options.work.mkdir(parents=True, exist_ok=True)
@@ -26,7 +26,7 @@ def main() -> None:
     if "throughput" in options.parts:
         throughput.run(setup, options.modes, COUNTERS, options.repeats)
     if "startup" in options.parts:
-        startup.run(setup, options.repeats)
+        startup.run(setup, min(options.repeats, 5))
     if "compile" in options.parts:
         throughput.run_compile_time(setup, options.modes, COUNTERS, min(options.repeats, 3))
 

@@ -60,7 +60,7 @@ def make_libraries(setup: Setup, variant: Variant, count: int, functions: int) -
 
 
 def median(runs: Sequence[Run]) -> float:
-    return statistics.median(float(run.output) for run in runs)
+    return statistics.median(float(run.output.split()[0]) for run in runs)
 
 
 def run(setup: Setup, repeats: int) -> None:
@@ -92,7 +92,7 @@ def run(setup: Setup, repeats: int) -> None:
 
         for v in variants:
             figures = [f"{median(runs[v]) / 1000:.2f}" for runs in (first, again)]
-            figures.append(f"{again[v][0].peak_kilobytes / 1024:.0f}")
+            figures.append(f"{int(again[v][0].output.split()[1]) / 1024:.0f}")
             figures += [f"{median(runs[v]) / median(runs[stock]):.2f}" for runs in (first, again)]
             loading.append([title, v.name, *figures])
             if count <= 200 and functions <= 200_000:

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import statistics
 import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -29,13 +30,13 @@ THREADS = (1, 2)
 class Workload:
     name: str
     sources: tuple[str, ...]
-    rounds: int  # About a tenth of a second, uninstrumented.
+    rounds: int  # About 40 ms uninstrumented: many short runs find a quiet moment.
 
 
 WORKLOADS = (
-    Workload("duktape", ("duktape.c", "engine.c"), 48),
-    Workload("stb", ("stb.c",), 32),
-    Workload("json", ("json.cpp",), 32),
+    Workload("duktape", ("duktape.c", "engine.c"), 24),
+    Workload("stb", ("stb.c",), 16),
+    Workload("json", ("json.cpp",), 24),
 )
 
 
@@ -46,13 +47,18 @@ class Build:
     folder: Path
     code_bytes: int = 0
     instructions: dict[str, int] = field(default_factory=dict)
-    seconds: dict[tuple[str, int], float] = field(default_factory=dict)
+    runs: dict[tuple[str, int], list[float]] = field(default_factory=dict)
     counted: dict[tuple[str, int], int | None] = field(default_factory=dict)
 
     def command(self, form: str, threads: int, rounds: int) -> Command:
         if form == "executable":
             return [self.folder / "main", str(rounds), str(threads)]
         return [self.folder.parent / "host", str(rounds), str(threads), self.folder / "work.so"]
+
+    def seconds(self, form: str, threads: int) -> float:
+        """Noise only slows one thread. Two are fastest when they fail to overlap."""
+        times = self.runs[form, threads]
+        return min(times) if threads == 1 else statistics.median(times)
 
     def fresh_profile(self) -> Path:
         shutil.rmtree(self.folder / "profile", ignore_errors=True)
@@ -92,7 +98,7 @@ def make(setup: Setup, sources: Path, build: Build) -> None:
     sizes = output([setup.llvm_bin / "llvm-size", "-A", *objects])
     build.code_bytes = sum(map(int, re.findall(r"^\.text\S* +(\d+)", sizes, re.MULTILINE)))
     for form in FORMS:
-        command = build.command(form, 1, build.workload.rounds // 8)
+        command = build.command(form, 1, build.workload.rounds // 4)
         build.instructions[form] = instructions(command, build.fresh_profile())
 
 
@@ -107,17 +113,17 @@ def total_count(setup: Setup, folder: Path) -> int | None:
 
 
 def time_all(setup: Setup, builds: Sequence[Build], repeats: int) -> None:
-    """Takes the builds in turn, and keeps each one's best time."""
+    """Takes the builds in turn, so that a slow spell of the machine hits all alike."""
     checksums: dict[str, str] = {}
     for repeat, form, threads in product(range(repeats), FORMS, THREADS):
         for build in builds:
             key = (form, threads)
-            # Contention makes a run long, and leaves noise no part in it.
-            if repeat > 1 and threads > 1 and build.variant.name == "stock atomic":
+            # Atomics make a run long, and it is far from any target.
+            if repeat % 5 and build.variant.name == "stock atomic":
                 continue
             run = measure(build.command(*key, build.workload.rounds), build.fresh_profile())
             assert checksums.setdefault(build.workload.name, run.output) == run.output
-            build.seconds[key] = min(run.cpu_seconds, build.seconds.get(key, run.cpu_seconds))
+            build.runs.setdefault(key, []).append(run.cpu_seconds)
             if not repeat and build.variant.compile:
                 build.counted[key] = total_count(setup, build.folder / "profile")
 
@@ -142,7 +148,7 @@ def report(title: str, plain: Sequence[Build], variants: Sequence[Sequence[Build
         pairs = list(zip(builds, plain, strict=True))
         ratios = [
             *(
-                [a.seconds[form, threads] / b.seconds[form, threads] for a, b in pairs]
+                [a.seconds(form, threads) / b.seconds(form, threads) for a, b in pairs]
                 for threads, form in product(THREADS, FORMS)
             ),
             *([a.instructions[form] / b.instructions[form] for a, b in pairs] for form in FORMS),

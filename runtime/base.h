@@ -20,6 +20,9 @@ _Static_assert(sizeof(void *) == 8, "everprof supports 64-bit targets only");
 
 /// Marks a symbol that the rest of the module uses, and no other module sees.
 #define EP_HIDDEN __attribute__((visibility("hidden")))
+/// Keeps a big, seldom used variable from between the small ones, so that
+/// loading a module touches few pages.
+#define EP_BULKY __attribute__((section(".bss.everprof.bulky")))
 #define EP_WEAK __attribute__((weak))
 #define EP_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 

@@ -37,9 +37,22 @@ static uint64_t take_gain(enum ep_transfer_mode mode, uint64_t *from,
 }
 
 static void transfer_sums(struct ep_transfer t, size_t count) {
+  enum { STRIDE = 16 };
   uint64_t *to = (uint64_t *)t.to, *from = (uint64_t *)t.from;
   uint64_t *baseline = (uint64_t *)t.baseline;
   for (size_t i = 0; i < count; ++i) {
+    // Most counters are zero, and are passed over many at a time. One that a
+    // thread raises meanwhile is simply not part of this transfer.
+    if (i % STRIDE == 0 && i + STRIDE <= count) {
+      uint64_t any = 0;
+#pragma GCC unroll 16
+      for (size_t j = 0; j < STRIDE; ++j)
+        any |= from[i + j];
+      if (!any) {
+        i += STRIDE - 1;
+        continue;
+      }
+    }
     if (!__atomic_load_n(&from[i], __ATOMIC_RELAXED))
       continue;
     uint64_t gain = take_gain(t.mode, &from[i], baseline ? baseline[i] : 0);

@@ -65,36 +65,3 @@ struct ep_layout ep_layout_of(const struct ep_header *header) {
   at.values = at.vtable_names + ep_align(header->vtable_names_size, 8);
   return at;
 }
-
-static bool lies_within(struct ep_range range, uint64_t section_size) {
-  return range.offset <= section_size &&
-         range.size <= section_size - range.offset;
-}
-
-// A record points to its counters relative to itself, and the header gives the
-// distance from the first record to the section. Likewise for the bitmap.
-
-bool ep_record_counters(const struct ep_header *header, const uint8_t *record,
-                        uint64_t index, struct ep_range *range) {
-  struct ep_record_format format =
-      ep_record_format(ep_raw_version(header->version));
-  size_t unit = ep_counter_size(header->version);
-  range->offset = ep_load64(record + EP_RECORD_COUNTERS) -
-                  (header->counters_delta - index * format.size);
-  range->size = ep_load32(record + format.num_counters) * unit;
-  return range->offset % unit == 0 &&
-         lies_within(*range, header->num_counters * unit);
-}
-
-bool ep_record_bitmap(const struct ep_header *header, const uint8_t *record,
-                      uint64_t index, struct ep_range *range) {
-  struct ep_record_format format =
-      ep_record_format(ep_raw_version(header->version));
-  *range = (struct ep_range){0};
-  if (!format.bitmap || !ep_load32(record + format.bitmap_size))
-    return true;
-  range->offset = ep_load64(record + format.bitmap) -
-                  (header->bitmap_delta - index * format.size);
-  range->size = ep_load32(record + format.bitmap_size);
-  return lies_within(*range, header->bitmap_size);
-}

@@ -110,14 +110,40 @@ struct ep_range {
   uint64_t offset, size;
 };
 
-/// The ranges of the `index`th record. Both fail if the range leaves its
-/// section.
-EP_PRIVATE bool ep_record_counters(const struct ep_header *header,
-                                   const uint8_t *record, uint64_t index,
-                                   struct ep_range *range);
-EP_PRIVATE bool ep_record_bitmap(const struct ep_header *header,
-                                 const uint8_t *record, uint64_t index,
-                                 struct ep_range *range);
+static inline bool ep_lies_within(struct ep_range range,
+                                  uint64_t section_size) {
+  return range.offset <= section_size &&
+         range.size <= section_size - range.offset;
+}
+
+// A record points to its counters relative to itself, and the header gives the
+// distance from the first record to the section. Likewise for the bitmap. These
+// give the ranges of the `index`th record, and fail if one leaves its section.
+
+static inline bool ep_record_counters(struct ep_record_format format,
+                                      const struct ep_header *header,
+                                      const uint8_t *record, uint64_t index,
+                                      struct ep_range *range) {
+  size_t unit = ep_counter_size(header->version);
+  range->offset = ep_load64(record + EP_RECORD_COUNTERS) -
+                  (header->counters_delta - index * format.size);
+  range->size = ep_load32(record + format.num_counters) * unit;
+  return !(range->offset & (unit - 1)) &&
+         ep_lies_within(*range, header->num_counters * unit);
+}
+
+static inline bool ep_record_bitmap(struct ep_record_format format,
+                                    const struct ep_header *header,
+                                    const uint8_t *record, uint64_t index,
+                                    struct ep_range *range) {
+  *range = (struct ep_range){0};
+  if (!format.bitmap || !ep_load32(record + format.bitmap_size))
+    return true;
+  range->offset = ep_load64(record + format.bitmap) -
+                  (header->bitmap_delta - index * format.size);
+  range->size = ep_load32(record + format.bitmap_size);
+  return ep_lies_within(*range, header->bitmap_size);
+}
 
 struct ep_vtable_record {
   uint64_t name, address;

@@ -48,10 +48,10 @@ static uint64_t hash_record(uint64_t hash, const uint8_t *record,
   for (unsigned kind = 0; kind < EP_VALUE_KINDS; ++kind)
     sites = sites << 16 | ep_record_sites(EP_RECORD, record, kind);
   // Only the last step waits for the record before this one.
-  uint64_t own = ep_hash(0, ep_load64(record + EP_RECORD_NAME));
-  own = ep_hash(own, ep_load64(record + EP_RECORD_HASH));
-  own = ep_hash(own, counters.offset << 24 ^ counters.size);
-  own = ep_hash(own, bitmap.offset << 24 ^ bitmap.size);
+  uint64_t own = ep_hash(ep_load64(record + EP_RECORD_NAME),
+                         counters.offset << 24 ^ counters.size);
+  own = ep_hash(own + (bitmap.offset << 24 ^ bitmap.size),
+                ep_load64(record + EP_RECORD_HASH));
   return ep_hash(hash, own ^ sites);
 }
 
@@ -75,8 +75,8 @@ const char *ep_image_measure(struct ep_image *image) {
   for (size_t i = 0; i < image->num_records; ++i) {
     const uint8_t *record = ep_image_record(image, i);
     struct ep_range counters, bitmap;
-    if (!ep_record_counters(&header, record, i, &counters) ||
-        !ep_record_bitmap(&header, record, i, &bitmap))
+    if (!ep_record_counters(EP_RECORD, &header, record, i, &counters) ||
+        !ep_record_bitmap(EP_RECORD, &header, record, i, &bitmap))
       return MIXED_COMPILERS;
     hash = hash_record(hash, record, counters, bitmap);
     if (ep_record_has_sites(EP_RECORD, record))

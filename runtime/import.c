@@ -15,13 +15,13 @@ struct importer {
 /// The sections may differ in order and padding, as between two linkers.
 static bool import_range(const struct importer *self, enum ep_part part,
                          size_t index, const uint8_t *theirs) {
-  bool (*locate)(const struct ep_header *, const uint8_t *, uint64_t,
-                 struct ep_range *) =
+  bool (*locate)(struct ep_record_format, const struct ep_header *,
+                 const uint8_t *, uint64_t, struct ep_range *) =
       part == EP_COUNTERS ? ep_record_counters : ep_record_bitmap;
   struct ep_range from, to;
-  if (!locate(&self->profile->header, theirs, index, &from) ||
-      !locate(&self->our_header, ep_image_record(self->image, index), index,
-              &to) ||
+  if (!locate(EP_RECORD, &self->profile->header, theirs, index, &from) ||
+      !locate(EP_RECORD, &self->our_header, ep_image_record(self->image, index),
+              index, &to) ||
       from.size != to.size)
     return false;
   const struct ep_layout *layout = &self->profile->layout;

@@ -31,6 +31,10 @@ static ep_error open_source(struct ep_index *index, const struct ep_file *file,
 
 ep_error ep_index_read(struct ep_index *index, const struct ep_file *file,
                        uint64_t offset, struct ep_profile *profile) {
+  if (index->last.length && index->last.offset == offset) {
+    *profile = index->last;
+    return EP_OK;
+  }
   struct file_source in;
   EP_TRY(open_source(index, file, &in));
   return ep_parse_next(&in.source, offset, profile);
@@ -54,7 +58,8 @@ static ep_error add_lane(struct ep_index *index, struct ep_index_entry lane) {
 
 static ep_error write_zeros(const struct ep_file *file, uint64_t from,
                             uint64_t to) {
-  static uint8_t zeros[1 << 16]; // Never written, so it takes no memory.
+  EP_BULKY static uint8_t
+      zeros[1 << 16]; // Never written, so it takes no memory.
   for (; from < to; from += sizeof zeros)
     EP_TRY(ep_os_write(file, from, zeros, ep_min(sizeof zeros, to - from)));
   return EP_OK;
@@ -99,6 +104,7 @@ static void keep_known_lanes(struct ep_index *index, const struct ep_file *file,
 ep_error ep_index_update(struct ep_index *index, const struct ep_file *file) {
   struct file_source in;
   EP_TRY(open_source(index, file, &in));
+  index->last.length = 0;
   keep_known_lanes(index, file, &in.source);
 
   struct ep_profile profile;
@@ -120,6 +126,7 @@ ep_error ep_index_update(struct ep_index *index, const struct ep_file *file) {
     if (!index->version)
       index->version = profile.header.version;
     index->end = profile.offset + profile.length;
+    index->last = profile;
     bool ours = profile.label.writer == index->reader;
     index->has_ours |= ours;
     index->has_others |= !ours;

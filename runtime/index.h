@@ -23,6 +23,9 @@ struct ep_index {
   bool has_ours;    ///< This process was the last writer of some lane.
   bool has_others;  ///< Some profile is not of that sort.
 
+  /// The last profile that the latest update read, if its length is not 0.
+  struct ep_profile last;
+
   /// A cache of the file's bytes, for one ep_index_update.
   uint64_t window_offset;
   size_t window_size;
@@ -34,7 +37,7 @@ struct ep_index {
 EP_PRIVATE ep_error ep_index_update(struct ep_index *index,
                                     const struct ep_file *file);
 
-/// Reads the profile at `offset` afresh.
+/// Reads the profile at `offset`, in the file that has just been indexed.
 EP_PRIVATE ep_error ep_index_read(struct ep_index *index,
                                   const struct ep_file *file, uint64_t offset,
                                   struct ep_profile *profile);

@@ -54,7 +54,8 @@ ep_error ep_lane_reuse(struct ep_lane *lane, const struct ep_image *image,
     lane->body_offset = found.offset + found.layout.counters;
     lane->fresh = false;
     // A copy of the file may have holes, and a full disk would then be SIGBUS.
-    EP_TRY(ep_os_reserve(&lane->file, lane->body_offset, image->body_size));
+    if (found.offset + found.length > lane->file.solid_size)
+      EP_TRY(ep_os_reserve(&lane->file, lane->body_offset, image->body_size));
     return renew_label(&lane->file, &found, image);
   }
   return EP_BUSY;

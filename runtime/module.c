@@ -9,18 +9,21 @@
 enum { AUTOMATIC_START = 0x65766572 };
 EP_HIDDEN EP_WEAK int __llvm_profile_runtime = AUTOMATIC_START;
 EP_HIDDEN EP_WEAK uint64_t __llvm_profile_raw_version = EP_RAW_VERSION;
-EP_HIDDEN EP_WEAK char __llvm_profile_filename[EP_PATH_MAX];
+EP_HIDDEN EP_WEAK EP_BULKY char __llvm_profile_filename[EP_PATH_MAX];
 EP_HIDDEN EP_WEAK intptr_t EP_COUNTER_BIAS;
 EP_HIDDEN EP_WEAK intptr_t EP_BITMAP_BIAS;
 
-static struct ep_module the_module;
+static struct {
+  struct ep_module module;
+  char paths[2 * EP_PATH_MAX];
+} state;
 static bool load_has_begun;
 
 /// Where code reads the bias of each part: the symbol, and the address that the
 /// pass has registered. They differ if objcopy has made the latter local.
 static intptr_t *biases[EP_VALUES][2] = {{&EP_COUNTER_BIAS}, {&EP_BITMAP_BIAS}};
 
-struct ep_module *ep_this_module(void) { return &the_module; }
+struct ep_module *ep_this_module(void) { return &state.module; }
 
 const char *ep_compiled_pattern(void) { return __llvm_profile_filename; }
 
@@ -102,10 +105,13 @@ static struct ep_process *join_process(struct ep_process *found) {
 void ep_on_load(void) {
   if (__atomic_exchange_n(&load_has_begun, true, __ATOMIC_ACQ_REL))
     return;
-  struct ep_module *module = &the_module;
+  struct ep_module *module = &state.module;
   struct ep_shield shield;
   ep_os_raise_shield(&shield);
+  // The two paths are short as a rule, and then share a page with the rest.
+  module->placement.path = state.paths;
   ep_os_locate(&module->placement);
+  module->profile = state.paths + strlen(state.paths) + 1;
   module->process = join_process(module->placement.process);
   if (module->process) {
     __atomic_store_n(&module->phase, start_counting(module), __ATOMIC_RELEASE);
@@ -121,7 +127,7 @@ EP_HIDDEN void EP_REGISTER(intptr_t *counter_bias, intptr_t *bitmap_bias) {
   biases[EP_COUNTERS][1] = counter_bias;
   biases[EP_BITMAP][1] = bitmap_bias;
   ep_on_load();
-  publish_biases(&the_module);
+  publish_biases(&state.module);
 }
 
 static void free_counts(struct ep_module *module) {
@@ -133,7 +139,7 @@ static void free_counts(struct ep_module *module) {
 }
 
 void ep_on_unload(bool unmapped) {
-  struct ep_module *module = &the_module;
+  struct ep_module *module = &state.module;
   struct ep_process *process = module->process;
   if (!process)
     return;
@@ -162,12 +168,12 @@ void ep_on_unload(bool unmapped) {
 }
 
 void ep_before_fork(void) {
-  if (the_module.process)
-    ep_process_begin_fork(the_module.process);
+  if (state.module.process)
+    ep_process_begin_fork(state.module.process);
 }
 
 void ep_after_fork(bool in_child) {
-  struct ep_process *process = the_module.process;
+  struct ep_process *process = state.module.process;
   if (!process || !ep_process_end_fork(process))
     return;
   if (!in_child) {
@@ -183,7 +189,7 @@ void ep_after_fork(bool in_child) {
 bool ep_call_begin(struct ep_call *call) {
   // Another module's constructor may call in before this one's has run.
   ep_on_load();
-  call->process = the_module.process;
+  call->process = state.module.process;
   if (!call->process)
     return false;
   ep_os_raise_shield(&call->shield);

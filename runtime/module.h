@@ -44,7 +44,7 @@ struct ep_module {
   size_t num_thread_lanes, last_thread_lane;
 
   struct ep_placement placement;
-  char profile[EP_PATH_MAX]; ///< The last file that it has had a lane in.
+  char *profile; ///< The last file that it has had a lane in.
 };
 
 /// This module, which may not have been loaded yet.

@@ -124,7 +124,7 @@ static ep_error claim_lane(struct ep_module *module, const struct ep_name *name,
 
 static void remember_file(struct ep_module *module, const struct ep_name *name,
                           const struct ep_claim *claim) {
-  struct ep_text profile = EP_TEXT(module->profile);
+  struct ep_text profile = ep_text_in(module->profile, EP_PATH_MAX);
   ep_text_add(&profile, module->process->store.path);
   module->wanted = ep_hash_string(0, name->path);
   module->detoured = claim->detour;

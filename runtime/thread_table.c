@@ -1,6 +1,6 @@
 #include "thread_table.h"
 
-EP_HIDDEN struct ep_threads EP_THREADS;
+EP_HIDDEN EP_BULKY struct ep_threads EP_THREADS;
 
 /// No thread has this ID. It holds a slot while the bias is being written.
 #define RESERVED UINT32_MAX
@@ -26,7 +26,7 @@ intptr_t *ep_thread_insert(uint32_t id, intptr_t bias) {
   // Where the table is full, a thread comes here at every call of a function,
   // and must not make system calls each time.
   enum { RESPITE = 4096 };
-  static uint32_t misses[EP_THREAD_SLOTS / EP_THREAD_PROBES];
+  EP_BULKY static uint32_t misses[EP_THREAD_SLOTS / EP_THREAD_PROBES];
   uint32_t *missed = &misses[id % EP_THREAD_SLOTS / EP_THREAD_PROBES];
   if (__atomic_load_n(missed, __ATOMIC_RELAXED) % RESPITE == 0)
     for (uint32_t i = 0; i < EP_THREAD_PROBES; ++i) {

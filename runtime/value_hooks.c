@@ -10,7 +10,7 @@ static struct early_value {
   uint8_t *record;
   uint64_t value, count;
   uint32_t site;
-} early_values[256];
+} early_values[256] EP_BULKY;
 static size_t num_early_values;
 
 static __attribute__((cold, noinline)) void

@@ -38,7 +38,7 @@ EP_HIDDEN const char *__llvm_profile_get_filename(void) {
 }
 
 EP_HIDDEN const char *__llvm_profile_get_path_prefix(void) {
-  static char prefix[EP_PATH_MAX];
+  EP_BULKY static char prefix[EP_PATH_MAX];
   struct ep_call call;
   if (!ep_call_begin(&call))
     return "";

@@ -22,6 +22,7 @@ struct ep_file {
   struct ep_file_id id;
   /// Set once the file system has refused a lock; locks then always succeed.
   bool lockless;
+  uint64_t solid_size; ///< Its size when opened, if it had no holes; else 0.
   // The rest belongs to the back end.
   intptr_t handle, lock_handle;
   uint64_t size_limit;
@@ -161,7 +162,7 @@ struct ep_placement {
   struct ep_span build_id;
   /// What some other module has stored in its ep_beacon, or null.
   struct ep_process *process;
-  char path[EP_PATH_MAX];
+  char *path; ///< The caller gives an empty string with room for EP_PATH_MAX.
 };
 
 EP_PRIVATE void ep_os_locate(struct ep_placement *placement);

@@ -97,6 +97,8 @@ static ep_error describe(struct ep_file *file) {
   EP_TRY(stat_fd(file->handle, &status));
   EP_TRY(require_regular(&status));
   file->id = id_of(&status);
+  if (status.st_blocks * 512 >= status.st_size)
+    file->solid_size = (uint64_t)status.st_size;
   struct rlimit limit;
   int result;
   EP_RETRY(result, getrlimit(RLIMIT_FSIZE, &limit));

@@ -96,6 +96,7 @@ static void the_label_names_the_last_writer(void **state) {
   first.image.path = "/a/longer/path/to/the/module.so";
   struct ep_claim held = claim(&first, EP_JOIN);
   struct ep_profile lane;
+  ep_index_update(&store.index, &held.lane.file);
   assert_int_equal(ep_index_read(&store.index, &held.lane.file, 0, &lane),
                    EP_OK);
   assert_int_equal(lane.label.version, 1);
