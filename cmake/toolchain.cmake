@@ -55,7 +55,8 @@ function(_everprof_default_compiler variable environment name)
   if(NOT EXISTS "${compiler}")
     set(compiler ${name}-${EVERPROF_LLVM}) # CMake looks for it on PATH.
   endif()
-  set(${variable} "${compiler}" PARENT_SCOPE)
+  # In the cache, the choice outlasts a change of environment or a newer install.
+  set(${variable} "${compiler}" CACHE FILEPATH "Chosen by everprof" FORCE)
 endfunction()
 
 # The project may defer calls of its own that add targets; this goes after them.
