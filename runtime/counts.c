@@ -95,7 +95,7 @@ static void transfer_site(struct ep_transfer t, unsigned slots, bool keyed) {
     uint64_t key =
         keyed ? __atomic_load_n(&from[i].value, __ATOMIC_RELAXED) : 0;
     if (keyed && !key)
-      return;
+      continue;
     // A target that has taken over a slot starts from nothing.
     uint64_t base =
         baseline && baseline[i].value == key ? baseline[i].count : 0;

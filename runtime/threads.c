@@ -119,7 +119,7 @@ static struct ep_thread_lane *find_lane(struct ep_module *module, uint32_t id) {
     module->thread_lanes = ep_os_allocate(lanes_size(module));
   if (!module->thread_lanes)
     return NULL;
-  module->thread_lanes[count].writer.for_thread = true;
+  module->thread_lanes[count].writer.shared = module->writer.body;
   return &module->thread_lanes[module->last_thread_lane = count];
 }
 

@@ -3,7 +3,7 @@
 static bool maps_in_place(const struct ep_writer *writer,
                           const struct ep_image *image, enum ep_part part) {
   struct ep_span section = ep_image_section(image, part);
-  return !writer->for_thread && section.size &&
+  return !writer->shared && section.size &&
          ((uintptr_t)section.start | section.size) % image->page == 0;
 }
 
@@ -18,7 +18,7 @@ intptr_t ep_writer_bias(const struct ep_writer *writer,
 static void drain_sections(const struct ep_writer *writer,
                            const struct ep_image *image, uint8_t *body) {
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
-    if (writer->in_place[part] || writer->for_thread)
+    if (writer->in_place[part] || writer->shared)
       continue;
     struct ep_span section = ep_image_section(image, part);
     uint8_t *to = body ? body + image->parts[part].offset : NULL;
@@ -99,6 +99,29 @@ static ep_error map_lane(struct ep_writer *writer, const struct ep_image *image,
   return EP_OK;
 }
 
+/// Adds the writer's own counts to `view`, before any thread counts there.
+///
+/// Threads may still be counting in the old lane, and their plain additions
+/// would undo a subtraction. So if it can, this only reads that lane, keeps it
+/// in view as `old`, and returns how far it has got; the caller finishes once
+/// the threads have left.
+static uint8_t *bring_counts(struct ep_writer *writer,
+                             const struct ep_image *image, uint8_t *view,
+                             uint8_t **old) {
+  if (ep_writer_has_lane(writer))
+    *old = ep_os_map_again(writer->body, image->body_size);
+  uint8_t *copied = *old ? ep_body_new(image) : NULL;
+  if (!copied) {
+    ep_writer_transfer(writer, image, EP_MOVE, view);
+    return NULL;
+  }
+  drain_sections(writer, image, view);
+  ep_transfer(image,
+              (struct ep_transfer){EP_COMMIT, NULL, writer->baseline, copied});
+  ep_transfer(image, (struct ep_transfer){EP_COMMIT, view, *old, copied});
+  return copied;
+}
+
 ep_error ep_writer_attach(struct ep_writer *writer,
                           const struct ep_image *image,
                           const struct ep_lane *lane) {
@@ -114,15 +137,11 @@ ep_error ep_writer_attach(struct ep_writer *writer,
 
   if (!lane->fresh)
     ep_transfer(image, (struct ep_transfer){EP_COMMIT, NULL, view, baseline});
-  // Other threads may be counting. If the old lane can be kept in view, its
-  // counts move once they have left it, and none can be missed or torn.
   struct ep_writer old = *writer;
-  bool has_own = writer->body && !ep_writer_is_borrowing(writer);
-  old.body = has_own && ep_writer_has_lane(writer)
-                 ? ep_os_map_again(writer->body, image->body_size)
-                 : NULL;
-  if (has_own && !old.body)
-    ep_writer_transfer(writer, image, EP_MOVE, view);
+  old.body = NULL;
+  uint8_t *copied = NULL;
+  if (writer->body && !ep_writer_is_borrowing(writer))
+    copied = bring_counts(writer, image, view, &old.body);
   else
     drain_sections(writer, image, view);
 
@@ -131,11 +150,15 @@ ep_error ep_writer_attach(struct ep_writer *writer,
   writer->file = lane->file.id;
   writer->pid = ep_os_pid();
   error = map_lane(writer, image, lane, view);
-  if (error) // The counts so far are safe in one lane or the other.
+  if (error) // The counts so far are safe in the lane.
     map_blank(writer, image);
-  else if (old.body)
-    ep_transfer(image, (struct ep_transfer){EP_MOVE, writer->body, old.body,
-                                            old.baseline});
+  if (copied) {
+    uint8_t *to = writer->shared ? writer->shared : writer->body;
+    ep_transfer(image, (struct ep_transfer){EP_COPY, to, old.body, copied});
+    ep_transfer(image,
+                (struct ep_transfer){EP_MOVE, NULL, old.body, old.baseline});
+    ep_body_free(image, copied);
+  }
   ep_writer_free(&old, image);
   return error;
 }

@@ -12,7 +12,9 @@
 #include "lane.h"
 
 struct ep_writer {
-  bool for_thread; ///< Reached only through a thread's bias, never in place.
+  /// For a thread's writer, which is never in place: the module's body, where
+  /// additions are atomic. Otherwise null.
+  uint8_t *shared;
   uint8_t *body;
   /// The counts in the lane that are no longer this writer's to move or drop.
   /// Null in private memory.
