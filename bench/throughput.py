@@ -68,7 +68,7 @@ class Build:
 def copy_sources(setup: Setup) -> Path:
     """Clang does not instrument what it finds in system headers."""
     sources = setup.work / "sources"
-    for folder in (HERE / "workloads", "/usr/include/stb"):
+    for folder in (HERE / "workloads", Path("/usr/include/stb")):
         shutil.copytree(folder, sources, dirs_exist_ok=True)
     shutil.copytree("/usr/include/nlohmann", sources / "nlohmann", dirs_exist_ok=True)
     for header in Path("/usr/share/duktape").glob("*.h"):

@@ -86,7 +86,8 @@ const char *ep_image_measure(struct ep_image *image) {
   const uint64_t shape[] = {
       image->version,   in->counters.size,     in->bitmap.size, in->names.size,
       in->vtables.size, in->vtable_names.size, values_size};
-  hash = ep_hash_bytes(hash, shape, sizeof shape);
+  for (size_t i = 0; i < EP_LENGTH(shape); ++i)
+    hash = ep_hash(hash, shape[i]);
   hash = ep_hash_bytes(hash, image->build_id.start, image->build_id.size);
   if (ep_image_is_correlated(image) && !image->build_id.size)
     hash = ep_hash_string(hash, image->path);

@@ -37,7 +37,9 @@ void ep_text_hex(struct ep_text *text, const uint8_t *bytes, size_t count) {
 void ep_text_vformat(struct ep_text *text, const char *format,
                      va_list arguments) {
   for (; *format; ++format) {
-    if (*format != '%' || *++format == '%')
+    bool special = *format == '%';
+    format += special;
+    if (!special || *format == '%')
       ep_text_append(text, format, 1);
     else if (*format == 's')
       ep_text_add(text, va_arg(arguments, const char *));

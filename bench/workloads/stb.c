@@ -3,8 +3,10 @@
 
 #include "workload.h"
 
+#ifndef __clang_analyzer__ // The libraries are not ours to lint.
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_PNG
 #include "stb_image.h"

@@ -210,6 +210,7 @@ ep_error ep_os_sync(const char *path) {
   intptr_t fd;
   EP_TRY(ep_posix_open(path, O_RDONLY | O_NONBLOCK, &fd));
   int result;
+  // NOLINTNEXTLINE(*.StdCLibraryFunctions): it misses that -1 has returned.
   EP_RETRY(result, fsync((int)fd));
   ep_error error = ep_posix_check(result);
   close((int)fd);

@@ -37,6 +37,7 @@ int main(int argc, char **argv) {
   work(), work(), work(), work(), work();
   if (strcmp(argv[1], "write") != 0)
     raise(SIGKILL);
-  return __llvm_profile_write_file() || __llvm_profile_write_file();
+  int first = __llvm_profile_write_file();
+  return first || __llvm_profile_write_file();
 }
 #endif

@@ -89,7 +89,7 @@ int main(int argc, char **argv) {
     pthread_join(threads[i], NULL);
 
   char *again[] = {argv[0], "again", NULL};
-  // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork)
+  // NOLINTNEXTLINE(*.vfork,bugprone-unsafe-functions)
   pid_t child = vfork();
   if (!child) {
     execv(again[0], again);

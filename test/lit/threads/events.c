@@ -26,7 +26,7 @@ int __llvm_profile_dump(void);
 uint64_t __llvm_profile_get_size_for_buffer(void);
 int __llvm_profile_write_buffer(char *);
 
-enum { THREADS = 3, CALLS = 1000000 };
+enum { THREADS = 3, CALLS_EACH = 1000000 };
 
 static pthread_t threads[THREADS];
 static pthread_barrier_t barrier;
@@ -39,7 +39,7 @@ void handler(int number) { ++handled; }
 static void *worker(void *unused) {
   for (;;) {
     pthread_barrier_wait(&barrier);
-    for (int i = 0; i < CALLS; ++i)
+    for (int i = 0; i < CALLS_EACH; ++i)
       work();
     pthread_barrier_wait(&barrier);
   }
@@ -53,7 +53,7 @@ static void run_round(void (*meanwhile)(void)) {
 }
 
 static void *child_work(void *unused) {
-  for (int i = 0; i < CALLS; ++i)
+  for (int i = 0; i < CALLS_EACH; ++i)
     in_child();
   return unused;
 }
