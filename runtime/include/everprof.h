@@ -8,7 +8,8 @@
    runtime. Any thread may call them, at any time; calls take turns. They may
    also be called from a signal handler. None changes errno. On failure they
    return -1, and one line on standard error (or where EVERPROF_LOG says) gives
-   the cause; the same line is not printed twice.  */
+   the cause; the same line is not printed twice. Only a call that waits in vain
+   for its turn, for 10 seconds, fails without one.  */
 
 #ifndef EVERPROF_H
 #define EVERPROF_H

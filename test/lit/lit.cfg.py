@@ -42,6 +42,8 @@ config.environment.update(
     ),
     LLVM_PROFILE_FILE="p/%m.profraw",
     LLVM_MAJOR=str(config.llvm_major),
+    # One whose function records have another size.
+    OTHER_LLVM="16" if config.raw_version in (9, 10) else "19",
     INPUTS=os.path.join(here, "Inputs"),
     PYTHONPATH=os.path.join(here, "Inputs"),
     PYTHONDONTWRITEBYTECODE="1",
