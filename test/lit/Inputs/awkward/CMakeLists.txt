@@ -1,5 +1,5 @@
 # A project that does all it can to lose everprof's flags.
-cmake_minimum_required(VERSION 3.1)
+cmake_minimum_required(VERSION 3.5)
 project(awkward C ASM)
 
 set(CMAKE_C_FLAGS "-Werror -Wall")
