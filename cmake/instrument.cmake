@@ -95,7 +95,6 @@ endfunction()
 function(_everprof_track_profile result)
   get_filename_component(profile "${EVERPROF_PROFILE_USE}" ABSOLUTE
     BASE_DIR "${CMAKE_BINARY_DIR}")
-  set(${result} "${profile}" PARENT_SCOPE)
   # This run is for its errors, which should name the user's file.
   _everprof_run(ignored --compile --profile-use "${profile}")
   file(SHA1 "${profile}" hash)

@@ -1,8 +1,14 @@
 // Pins the counter stores in loops:
 //
-//   loop:                                loop:
-//     store i64 %n, ptr @__profc_f   =>    store volatile i64 %n, ptr
-//     @__profc_f br label %loop                       br label %loop
+//   loop:
+//     store i64 %n, ptr @__profc_f
+//     br label %loop
+//
+// becomes
+//
+//   loop:
+//     store volatile i64 %n, ptr @__profc_f
+//     br label %loop
 //
 // Otherwise the optimiser keeps the count in a register until the loop ends,
 // and a program killed in a hang shows no trace of the loop that hung.

@@ -4,8 +4,7 @@
 //   @__llvm_profile_counter_bias = hidden global i64 0,
 //                                  comdat($everprof.counter_bias)
 //
-//   define linkonce_odr hidden void @__everprof_register_N.constructor() comdat
-//   {
+//   define linkonce_odr hidden void @__everprof_register_N.constructor() {
 //     call void @__everprof_register_N(ptr @__llvm_profile_counter_bias, ...)
 //   }
 //

@@ -19,7 +19,6 @@
 #include <llvm-c/Core.h>
 #include <llvm/Config/llvm-config.h>
 #include <stddef.h>
-#include <string.h>
 
 bool ep_can_use_thread_bias(LLVMValueRef function) {
   // A coroutine that is yet to be split would carry the bias to other threads.
