@@ -1,12 +1,31 @@
-add_library(everprof_runtime STATIC everprof.c)
+# The runtime for the compiler at hand. This folder is also a project by itself,
+# for those who cannot load the plugin; docs/windows.md shows how to use it.
 
-# It is linked into other people's code, so it takes nothing from the flags of
-# this build that would need support there.
-target_compile_options(everprof_runtime PRIVATE -O2 -fno-lto -fno-sanitize=all)
+cmake_minimum_required(VERSION 3.20)
+if(NOT DEFINED EP_STAGE)
+  project(everprof_runtime C)
+endif()
+include(options.cmake)
+
+add_library(everprof_runtime STATIC everprof.c)
+add_library(everprof::runtime ALIAS everprof_runtime)
+ep_runtime_options(options "${CMAKE_SYSTEM_NAME}")
+if(CMAKE_C_COMPILER_FRONTEND_VARIANT STREQUAL "MSVC")
+  list(TRANSFORM options PREPEND "/clang:")
+  list(APPEND options /GS- /Zl)
+endif()
+target_compile_options(everprof_runtime PRIVATE ${options})
 set_target_properties(everprof_runtime PROPERTIES
-  OUTPUT_NAME everprof POSITION_INDEPENDENT_CODE ON
+  OUTPUT_NAME everprof INTERPROCEDURAL_OPTIMIZATION OFF MSVC_RUNTIME_LIBRARY "")
+
+if(NOT DEFINED EP_STAGE)
+  include(alone.cmake)
+  return()
+endif()
+
+set_target_properties(everprof_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/${EP_LLVM_DIR}/${EP_TARGET}>")
 install(TARGETS everprof_runtime DESTINATION ${EP_LLVM_DIR}/${EP_TARGET})
-
 ep_stage(include/everprof.h include/everprof.h COPYONLY)
 ep_stage(pages.ld ${EP_LLVM_DIR}/pages.ld COPYONLY)
+include(targets.cmake)

@@ -49,6 +49,9 @@ struct ep_threads {
   intptr_t biases[EP_THREAD_SLOTS];
 };
 
+/// On Windows, `id_offset` is always this, counted from the gs segment.
+enum { EP_WINDOWS_ID_OFFSET = 0x48 };
+
 /// intptr_t EP_CLAIM_THREAD(void);
 ///
 /// Returns the bias of a thread whose slot does not hold its ID.

@@ -6,7 +6,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 _Static_assert(sizeof(void *) == 8, "everprof supports 64-bit targets only");
 
@@ -20,13 +19,16 @@ _Static_assert(sizeof(void *) == 8, "everprof supports 64-bit targets only");
 
 /// Marks a symbol that the rest of the module uses, and no other module sees.
 #define EP_HIDDEN __attribute__((visibility("hidden")))
-/// Keeps a big, seldom used variable from between the small ones, so that
-/// loading a module touches few pages.
-#define EP_BULKY __attribute__((section(".bss.everprof.bulky")))
 #define EP_WEAK __attribute__((weak))
 #define EP_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 
 #define EP_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+#ifdef _WIN32
+#include "os/windows_traits.h"
+#else
+#include "os/posix_traits.h"
+#endif
 
 enum { EP_PATH_MAX = 4096 };
 

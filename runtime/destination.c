@@ -11,16 +11,11 @@ enum { DEFAULT_THREAD_LANES = 128 };
 /// A setting too long for the buffer fills it, and then fails to expand.
 static void copy_setting(char to[EP_PATH_MAX], const char *from) {
   struct ep_text text = ep_text_in(to, EP_PATH_MAX);
-  ep_text_add(&text, from ? from : "");
-}
-
-static struct ep_file_id root_folder(void) {
-  struct ep_file_id id;
-  return ep_os_identify("/", &id) == EP_IS_FOLDER ? id : (struct ep_file_id){0};
+  ep_os_add_program_text(&text, from ? from : "");
 }
 
 bool ep_destination_is_reachable(const struct ep_destination *destination) {
-  struct ep_file_id root = root_folder();
+  struct ep_file_id root = ep_os_root();
   return !root.inode || !destination->root.inode ||
          ep_same_file(root, destination->root);
 }
@@ -30,7 +25,7 @@ static void set_pattern(struct ep_destination *destination,
   copy_setting(destination->pattern, pattern);
   copy_setting(destination->temporary, ep_os_getenv("TMPDIR"));
   ep_os_current_folder(destination->folder, EP_PATH_MAX);
-  destination->root = root_folder();
+  destination->root = ep_os_root();
   ep_os_host_name(destination->host, sizeof destination->host);
 }
 
@@ -80,9 +75,10 @@ void ep_destination_set_name(struct ep_destination *destination,
 }
 
 void ep_destination_set_stdio(struct ep_destination *destination, void *stdio) {
-  destination->stdio = stdio;
+  destination->stdio = stdio ? ep_os_stdio_share(stdio) : NULL;
   struct ep_text path = EP_TEXT(destination->stdio_path);
-  if (!stdio || ep_os_stdio_path(stdio, &path, &destination->stdio_id))
+  if (!stdio ||
+      ep_os_stdio_path(destination->stdio, &path, &destination->stdio_id))
     destination->stdio_path[0] = '\0';
 }
 

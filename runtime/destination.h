@@ -17,12 +17,11 @@ struct ep_destination {
   /// A FILE from the program, which outranks the pattern; and, if it can be
   /// opened again, the path and identity of its file.
   void *stdio;
-  char stdio_path[32];
   struct ep_file_id stdio_id;
 
   char host[256];
   char pattern[EP_PATH_MAX]; ///< Empty: each module has its compiled-in one.
-  char folder[EP_PATH_MAX], temporary[EP_PATH_MAX];
+  char folder[EP_PATH_MAX], temporary[EP_PATH_MAX], stdio_path[EP_PATH_MAX];
 };
 
 /// Reads the environment, and opens the log.

@@ -23,9 +23,10 @@ struct ep_header ep_plain_header(const struct ep_image *image) {
   if (ep_image_is_correlated(image))
     return header;
   uintptr_t records = (uintptr_t)in->records.start;
-  header.counters_delta = (uintptr_t)in->counters.start - records;
+  header.counters_delta =
+      (ep_relative)((uintptr_t)in->counters.start - records);
   if (in->bitmap.size)
-    header.bitmap_delta = (uintptr_t)in->bitmap.start - records;
+    header.bitmap_delta = (ep_relative)((uintptr_t)in->bitmap.start - records);
   return header;
 }
 

@@ -1,6 +1,7 @@
 #include "index.h"
 
 #include "cover.h"
+#include "sink.h"
 
 struct file_source {
   struct ep_source source;
@@ -56,15 +57,6 @@ static ep_error add_lane(struct ep_index *index, struct ep_index_entry lane) {
   return EP_OK;
 }
 
-static ep_error write_zeros(const struct ep_file *file, uint64_t from,
-                            uint64_t to) {
-  EP_BULKY static uint8_t
-      zeros[1 << 16]; // Never written, so it takes no memory.
-  for (; from < to; from += sizeof zeros)
-    EP_TRY(ep_os_write(file, from, zeros, ep_min(sizeof zeros, to - from)));
-  return EP_OK;
-}
-
 /// Zeros what a cover hides, and then the cover. A file cannot start with
 /// zeros, so there the cover only shrinks; the next lane may overwrite it.
 static ep_error clear_cover(const struct ep_file *file,
@@ -72,12 +64,29 @@ static ep_error clear_cover(const struct ep_file *file,
   if (cover->length < EP_COVER_SIZE)
     return EP_DAMAGED;
   uint64_t hidden = cover->offset + EP_COVER_SIZE;
-  EP_TRY(write_zeros(file, hidden, cover->offset + cover->length));
+  EP_TRY(ep_write_zeros(file, hidden, cover->offset + cover->length));
   if (cover->offset)
-    return write_zeros(file, cover->offset, hidden);
+    return ep_write_zeros(file, cover->offset, hidden);
   return cover->length == EP_COVER_SIZE
              ? EP_OK
              : ep_cover_write(file, 0, cover->header.version, EP_COVER_SIZE);
+}
+
+ep_error ep_index_empty(struct ep_index *index, const struct ep_file *file,
+                        uint64_t version) {
+  index->num_lanes = 0;
+  uint64_t size;
+  EP_TRY(ep_os_size(file, &size));
+  uint64_t length = ep_align(size, EP_COVER_SIZE);
+  if (length > EP_COVER_MAX_LENGTH || length > file->size_limit)
+    return ep_os_truncate(file, 0);
+  EP_TRY(ep_write_zeros(file, size, length));
+  EP_TRY(ep_cover_write(file, 0, version, length));
+  EP_TRY(clear_cover(
+      file, &(struct ep_profile){.length = length, .header.version = version}));
+  // If a reader's mapping forbids this, what is left is only zeros.
+  ep_os_truncate(file, EP_COVER_SIZE);
+  return EP_OK;
 }
 
 /// Keeps what the index has up to the end of its last lane, if that lane is

@@ -42,6 +42,12 @@ EP_PRIVATE ep_error ep_index_read(struct ep_index *index,
                                   const struct ep_file *file, uint64_t offset,
                                   struct ep_profile *profile);
 
+/// Leaves only a cover in a locked file that is not empty and has no writer.
+/// The file stays readable throughout, unless it is too large to be covered.
+EP_PRIVATE ep_error ep_index_empty(struct ep_index *index,
+                                   const struct ep_file *file,
+                                   uint64_t version);
+
 EP_PRIVATE void ep_index_free(struct ep_index *index);
 
 #endif

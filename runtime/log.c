@@ -8,7 +8,7 @@ void ep_log_open(struct ep_log *log, const char *folder) {
   log->said = ep_os_allocate_shared(MAX_TOPICS * sizeof *log->said);
 
   struct ep_text path = EP_TEXT(log->path);
-  if (setting && *setting != '/' && *folder)
+  if (setting && !ep_is_absolute(setting) && *folder)
     ep_text_format(&path, "%s/", folder);
   if (setting)
     ep_text_add(&path, setting);

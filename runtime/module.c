@@ -2,8 +2,12 @@
 
 #include "recording.h"
 #include "requests.h"
+#include "thread_table.h"
 #include "threads.h"
 #include "value_hooks.h"
+
+#define OUT_OF_MEMORY                                                          \
+  "out of memory; raise the limit" EP_LIMIT_HINT("ulimit -v")
 
 // The compiler or the program may override each of these.
 enum { AUTOMATIC_START = 0x65766572 };
@@ -34,12 +38,20 @@ bool ep_starts_manually(void) {
 /// Points code at the body, or back at the sections if there is none.
 static void publish_biases(const struct ep_module *module) {
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
-    intptr_t bias = module->writer.body
+    intptr_t bias = module->writer.view.body
                         ? ep_writer_bias(&module->writer, &module->image, part)
                         : 0;
     for (size_t i = 0; i < EP_LENGTH(biases[part]) && biases[part][i]; ++i)
       __atomic_store_n(biases[part][i], bias, __ATOMIC_RELEASE);
   }
+}
+
+void ep_follow_bodies(struct ep_module *module) {
+  publish_biases(module);
+  if (module->values)
+    ep_value_hooks_follow(module);
+  if (module->has_threads)
+    ep_thread_erase_all(0);
 }
 
 /// If one module's profile has been removed, the others' probably have too.
@@ -80,9 +92,9 @@ static enum ep_phase start_counting(struct ep_module *module) {
     restore_removed_profiles(module->process);
     ep_recording_follow(module);
   }
-  if ((!module->writer.body && ep_writer_detach(&module->writer, image)) ||
+  if ((!module->writer.view.body && ep_writer_detach(&module->writer, image)) ||
       ep_value_hooks_start(module) || ep_os_watch_forks())
-    return refuse(module, "out of memory; raise the limit (ulimit -v)");
+    return refuse(module, OUT_OF_MEMORY);
   publish_biases(module);
   return waits ? EP_WAITING : EP_ACTIVE;
 }
@@ -95,8 +107,8 @@ static struct ep_process *join_process(struct ep_process *found) {
   if (process && ep_process_lock(process, true))
     return process;
 
-  static const char line[] = "everprof: a module is not recorded: out of "
-                             "memory; raise the limit (ulimit -v)\n";
+  static const char line[] =
+      "everprof: a module is not recorded: " OUT_OF_MEMORY "\n";
   struct ep_file output = ep_os_standard_error();
   ep_os_send(&output, line, sizeof line - 1);
   return NULL;

@@ -55,6 +55,9 @@ EP_PRIVATE const char *ep_compiled_pattern(void);
 /// Whether the program has defined __llvm_profile_runtime in this module.
 EP_PRIVATE bool ep_starts_manually(void);
 
+/// Points code at the writers' bodies, after they have moved.
+EP_PRIVATE void ep_follow_bodies(struct ep_module *module);
+
 /// A call into the runtime, with the shield up and the process locked.
 struct ep_call {
   struct ep_shield shield;

@@ -68,9 +68,9 @@ static const char *expand_specifier(struct specifier specifier,
 
 static void make_absolute(struct ep_text *path, const char *folder) {
   size_t length = strlen(folder);
-  if (path->chars[0] == '/' || !length)
+  if (ep_is_absolute(path->chars) || !length)
     return;
-  size_t prefix = length + (folder[length - 1] != '/');
+  size_t prefix = length + !ep_is_separator(folder[length - 1]);
   path->cut |= prefix >= path->capacity - path->length;
   if (path->cut)
     return;

@@ -23,13 +23,23 @@ static bool is_owner(const struct ep_process *process) {
   return __atomic_load_n(&process->owner, __ATOMIC_RELAXED) == ep_os_thread();
 }
 
+/// On failure, sets `owner` to the actual one.
+static bool take_from(struct ep_process *process, uintptr_t *owner) {
+  return __atomic_compare_exchange_n(&process->owner, owner, ep_os_thread(),
+                                     false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+}
+
 static bool acquire(struct ep_process *process, bool patient) {
   uint32_t pid = ep_os_pid();
   for (uint64_t start = 0;; ep_os_sleep(PAUSE_MICROSECONDS)) {
-    uintptr_t nobody = 0;
-    if (__atomic_compare_exchange_n(&process->owner, &nobody, ep_os_thread(),
-                                    false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
+    uintptr_t owner = 0;
+    if (take_from(process, &owner))
       break;
+    // When a Windows process exits, its other threads end wherever they are.
+    if (ep_os_thread_was_ended(owner) && take_from(process, &owner)) {
+      ep_store_recover(&process->store);
+      break;
+    }
     // A fork that skipped our handlers has left the owner in the parent.
     uint32_t owner_pid = __atomic_load_n(&process->owner_pid, __ATOMIC_RELAXED);
     if (owner_pid && owner_pid != pid)

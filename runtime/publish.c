@@ -11,10 +11,13 @@ static char *folder_of(struct ep_publisher *publisher, const char *path) {
 ep_error ep_make_folders(struct ep_publisher *publisher, const char *path) {
   char *folder = folder_of(publisher, path);
   ep_error error = EP_OK;
-  for (char *slash = folder; (slash = strchr(slash + 1, '/'));) {
-    *slash = '\0';
+  for (char *end = folder + 1; *end; ++end) {
+    char separator = *end;
+    if (!ep_is_separator(separator))
+      continue;
+    *end = '\0';
     ep_error made = ep_os_make_folder(folder, publisher->folder_mode);
-    *slash = '/';
+    *end = separator;
     // A folder that exists can report other errors too, so go on; but if its
     // children are then missing, that error is the cause.
     if (made != EP_MISSING || !error)

@@ -41,9 +41,19 @@ void ep_recording_transfer(struct ep_module *module, enum ep_transfer_mode mode,
   ep_threads_transfer(module, mode, to);
 }
 
+/// Has the threads and the code follow a switch of the module's writer.
+static ep_error finish_switch(struct ep_module *module) {
+  ep_error error = ep_threads_follow(module);
+  if (!EP_OS_CAN_REMAP) {
+    ep_follow_bodies(module);
+    gather(module);
+  }
+  return error;
+}
+
 ep_error ep_recording_detach(struct ep_module *module) {
   EP_TRY(ep_writer_detach(&module->writer, &module->image));
-  return ep_threads_follow(module);
+  return finish_switch(module);
 }
 
 bool ep_recording_is_deferred(ep_error error) {
@@ -55,7 +65,7 @@ bool ep_recording_is_lost(const struct ep_module *module) {
   ep_error error = ep_os_identify(module->profile, &id);
   // After setuid, say, the file is out of sight but still there.
   bool gone = error ? error == EP_MISSING || error == EP_NOT_FOLDER
-                    : !ep_same_file(id, module->writer.file);
+                    : !ep_same_file(id, module->writer.view.file);
   return gone && ep_destination_is_reachable(&module->process->destination);
 }
 
@@ -68,7 +78,7 @@ static bool has_right_lane(const struct ep_module *module,
     return !destination->stdio && !ep_destination_is_reachable(destination);
   if (destination->stdio)
     return *destination->stdio_path &&
-           ep_same_file(module->writer.file, destination->stdio_id);
+           ep_same_file(module->writer.view.file, destination->stdio_id);
   return module->wanted == ep_hash_string(0, name->path) &&
          !ep_recording_is_lost(module);
 }
@@ -130,18 +140,19 @@ static void remember_file(struct ep_module *module, const struct ep_name *name,
   module->detoured = claim->detour;
 }
 
+/// Claims a lane, and maps it for `writer`.
 static ep_error map_new_lane(struct ep_module *module,
-                             const struct ep_name *name) {
+                             const struct ep_name *name,
+                             struct ep_writer *writer) {
   struct ep_claim claim;
   EP_TRY(claim_lane(module, name, &claim));
-  ep_error error =
-      claim.lane.file.lockless ? EP_NO_LOCKS
-      : module->process->destination.refuses_mapping
-          ? EP_NO_MAP
-          : ep_writer_attach(&module->writer, &module->image, &claim.lane);
+  ep_error error = claim.lane.file.lockless ? EP_NO_LOCKS
+                   : module->process->destination.refuses_mapping
+                       ? EP_NO_MAP
+                       : ep_writer_attach(writer, &module->image, &claim.lane);
   // The mapping does not depend on the descriptor, or on how it closes.
   ep_os_close(&claim.lane.file);
-  if (!error || ep_recording_is_deferred(error))
+  if (writer == &module->writer && (!error || ep_recording_is_deferred(error)))
     remember_file(module, name, &claim);
   return error;
 }
@@ -151,13 +162,7 @@ ep_error ep_recording_map_another(struct ep_module *module,
   const struct ep_name *name = wanted_name(module);
   if (!has_right_lane(module, name) || ep_writer_is_borrowing(&module->writer))
     return module->status ? module->status : EP_MISSING;
-  struct ep_claim claim;
-  EP_TRY(claim_lane(module, name, &claim));
-  ep_error error = claim.lane.file.lockless
-                       ? EP_NO_LOCKS
-                       : ep_writer_attach(writer, &module->image, &claim.lane);
-  ep_os_close(&claim.lane.file);
-  return error;
+  return map_new_lane(module, name, writer);
 }
 
 static void report_failure(struct ep_module *module, const struct ep_name *name,
@@ -200,7 +205,7 @@ ep_error ep_recording_follow(struct ep_module *module) {
   if (has_right_lane(module, name))
     return module->status = EP_OK;
 
-  ep_error error = map_new_lane(module, name);
+  ep_error error = map_new_lane(module, name, &module->writer);
   if (ep_recording_is_deferred(error) || error == EP_NULL) {
     ep_error detached = ep_recording_detach(module);
     error = detached ? detached : error;
@@ -211,7 +216,7 @@ ep_error ep_recording_follow(struct ep_module *module) {
     return error;
 
   ++module->generation;
-  error = ep_threads_follow(module);
+  error = finish_switch(module);
   if (error)
     ep_say(&module->process->log, about(module, name, error),
            "the counts of some threads cannot go to '%s'", name->path);
@@ -255,7 +260,7 @@ static ep_error write_deferred(struct ep_module *module) {
     ep_recording_transfer(module, EP_MOVE, counts);
     error = module->status == EP_STREAM ? write_to_stream(module, name, counts)
                                         : write_to_lane(module, name, counts);
-    uint8_t *keeper = error ? module->writer.body : module->saved;
+    uint8_t *keeper = error ? module->writer.view.body : module->saved;
     ep_transfer(image, (struct ep_transfer){EP_COPY, keeper, counts, NULL});
     ep_body_free(image, counts);
   }
@@ -270,21 +275,48 @@ static ep_error reserve_saved(struct ep_module *module) {
   return module->saved ? EP_OK : EP_NO_MEMORY;
 }
 
+static ep_error sync_lanes(const struct ep_module *module) {
+  EP_TRY(ep_writer_sync(&module->writer, &module->image));
+  return ep_threads_sync(module);
+}
+
+static ep_error report_flush(struct ep_module *module, ep_error error) {
+  if (error)
+    ep_say(&module->process->log, about(module, wanted_name(module), error),
+           "cannot flush '%s'", module->profile);
+  return error;
+}
+
+/// Waits until what the module's file holds is on stable storage.
+static ep_error make_durable(struct ep_module *module) {
+  if (module->status == EP_STREAM)
+    return EP_OK;
+  ep_error error = sync_lanes(module);
+  if (!error)
+    error = module->process->destination.stdio
+                ? ep_os_sync(module->profile)
+                : ep_publish_durably(&module->process->store.publisher,
+                                     module->profile);
+  return report_flush(module, error);
+}
+
 ep_error ep_recording_save(struct ep_module *module) {
   EP_TRY(reserve_saved(module));
   ep_error error = ep_recording_follow(module);
-  if (ep_recording_is_deferred(error))
-    return write_deferred(module);
   if (error == EP_NULL) {
     ep_recording_transfer(module, EP_MOVE, module->saved);
     return EP_OK;
   }
-  gather(module);
-  // A child that shares its parent's lane has nothing left to write.
-  if (error && !ep_writer_is_borrowing(&module->writer))
+  if (ep_recording_is_deferred(error)) {
+    EP_TRY(write_deferred(module));
+  } else if (!error || ep_writer_is_borrowing(&module->writer)) {
+    // A child that shares its parent's lane has nothing left to write.
+    ep_recording_transfer(module, EP_COMMIT, module->saved);
+  } else {
+    gather(module);
     return error;
-  ep_recording_transfer(module, EP_COMMIT, module->saved);
-  return EP_OK;
+  }
+  return EP_OS_WRITES_BACK ? EP_OK : make_durable(module);
 }
 
 ep_error ep_recording_flush(struct ep_module *module) {
@@ -294,36 +326,23 @@ ep_error ep_recording_flush(struct ep_module *module) {
   if (ep_recording_is_deferred(error)) {
     EP_TRY(reserve_saved(module));
     EP_TRY(write_deferred(module));
-    if (error == EP_STREAM)
-      return EP_OK;
   } else {
     EP_TRY(error);
     gather(module);
   }
-
-  error = ep_writer_has_lane(&module->writer)
-              ? ep_os_sync_mapping(module->writer.body, module->image.body_size)
-              : EP_OK;
-  if (!error)
-    error = module->process->destination.stdio
-                ? ep_os_sync(module->profile)
-                : ep_publish_durably(&module->process->store.publisher,
-                                     module->profile);
-  if (error)
-    ep_say(&module->process->log, about(module, wanted_name(module), error),
-           "cannot flush '%s'", module->profile);
-  return error;
+  return make_durable(module);
 }
 
 void ep_recording_finish(struct ep_module *module) {
   const struct ep_process *process = module->process;
-  if (module->discarding)
-    return;
   // Stock would not touch the FILE now, so the program may have closed it.
   bool stdio_may_be_closed = process->destination.stdio &&
                              ep_starts_manually() && !process->exit_write_asked;
-  if (!stdio_may_be_closed && !ep_writer_is_borrowing(&module->writer) &&
+  if (!module->discarding && !stdio_may_be_closed &&
+      !ep_writer_is_borrowing(&module->writer) &&
       ep_recording_is_deferred(ep_recording_follow(module)))
     write_deferred(module);
   gather(module);
+  if (!EP_OS_WRITES_BACK)
+    report_flush(module, sync_lanes(module));
 }

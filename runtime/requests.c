@@ -82,8 +82,8 @@ static ep_error import_counts(struct ep_module *module,
   if (!counts)
     return EP_NO_MEMORY;
   ep_import(image, import->profile, import->bytes, counts);
-  ep_transfer(image,
-              (struct ep_transfer){EP_COPY, module->writer.body, counts, NULL});
+  ep_transfer(image, (struct ep_transfer){EP_COPY, module->writer.view.body,
+                                          counts, NULL});
   ep_body_free(image, counts);
   return EP_OK;
 }

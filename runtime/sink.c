@@ -75,3 +75,12 @@ void ep_sink_fill(struct ep_sink *sink, uint8_t byte, uint64_t size) {
   for (; size; size -= ep_min(size, sizeof run))
     ep_sink_put(sink, run, ep_min(size, sizeof run));
 }
+
+ep_error ep_write_zeros(const struct ep_file *file, uint64_t from,
+                        uint64_t to) {
+  // Never written, so it takes no memory.
+  EP_BULKY static uint8_t zeros[1 << 16];
+  for (; from < to; from += sizeof zeros)
+    EP_TRY(ep_os_write(file, from, zeros, ep_min(sizeof zeros, to - from)));
+  return EP_OK;
+}

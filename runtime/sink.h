@@ -28,6 +28,10 @@ EP_PRIVATE void ep_sink_put(struct ep_sink *sink, const void *bytes,
 EP_PRIVATE void ep_sink_fill(struct ep_sink *sink, uint8_t byte, uint64_t size);
 EP_PRIVATE ep_error ep_sink_flush(struct ep_sink *sink);
 
+/// Writes zeros to a range of a file, with no buffer.
+EP_PRIVATE ep_error ep_write_zeros(const struct ep_file *file, uint64_t from,
+                                   uint64_t to);
+
 static inline uint64_t ep_sink_position(const struct ep_sink *sink) {
   return sink->offset + sink->buffered;
 }

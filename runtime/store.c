@@ -50,6 +50,7 @@ static ep_error replace_file(struct attempt *self) {
   ep_error error =
       ep_publish_over(&store->publisher, store->path, &self->filler, file);
   if (!error) {
+    store->held = *file;
     ep_os_close(&old);
     return EP_OK;
   }
@@ -57,10 +58,9 @@ static ep_error replace_file(struct attempt *self) {
   if (error == EP_NO_SPACE || error == EP_TOO_BIG || error == EP_IO)
     return error;
 
-  // The file is writable but its name is not: it is a mount point, say. With
-  // no writer there is no mapping, so it is safe to shrink.
-  EP_TRY(ep_os_make_empty(file));
-  store->index.num_lanes = 0;
+  // The file is writable but its name is not: it is a mount point, say, or this
+  // is Windows, where an open file cannot be replaced.
+  EP_TRY(ep_index_empty(&store->index, file, self->image->version));
   return ep_lane_append(self->lane, self->image, 0, true,
                         ep_store_buffer(store));
 }
@@ -157,6 +157,8 @@ static ep_error attempt_claim(struct attempt *self) {
   }
   EP_TRY(error);
 
+  store->held = *file;
+  __atomic_store_n(&store->holds_file, true, __ATOMIC_RELEASE);
   error = wait_for_lock(store, file);
   if (!error) {
     error = use_locked_file(self);
@@ -164,9 +166,20 @@ static ep_error attempt_claim(struct attempt *self) {
     ep_error unlocked = ep_os_unlock_file(file);
     error = error ? error : unlocked;
   }
+  store->holds_file = false;
   if (error)
     ep_os_close(file);
   return error;
+}
+
+void ep_store_recover(struct ep_store *store) {
+  if (store->holds_file) {
+    ep_os_unlock_file(&store->held);
+    ep_os_close(&store->held);
+  }
+  store->holds_file = false;
+  // Its list may be half freed, and is better leaked.
+  store->index = (struct ep_index){0};
 }
 
 /// Sets store->path to "name.TAG.ext", or "name.TAG-N.ext" from the second on.

@@ -15,6 +15,8 @@ struct ep_store {
   struct ep_publisher publisher;
   struct ep_index index;
   struct ep_file_id stuck; ///< Has been waited for in vain, and is not again.
+  struct ep_file held;     ///< What a claim is working on, if `holds_file`.
+  bool holds_file;
   char path[EP_PATH_MAX];  ///< Of the file that the last claim used or tried.
   char aside[EP_PATH_MAX]; ///< Where it put a damaged file; else empty.
   uint8_t buffer[1 << 16];
@@ -37,6 +39,9 @@ EP_PRIVATE ep_error ep_store_claim(struct ep_store *store,
                                    const char *path,
                                    enum ep_claim_policy policy,
                                    struct ep_claim *claim);
+
+/// Clears up after a thread that was ended in the middle of a claim.
+EP_PRIVATE void ep_store_recover(struct ep_store *store);
 
 static inline struct ep_span ep_store_buffer(struct ep_store *store) {
   return (struct ep_span){store->buffer, sizeof store->buffer};

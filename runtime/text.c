@@ -56,6 +56,8 @@ void ep_text_format(struct ep_text *text, const char *format, ...) {
 }
 
 size_t ep_folder_length(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? (size_t)(slash - path) + 1 : 0;
+  size_t length = strlen(path);
+  while (length && !ep_is_separator(path[length - 1]))
+    --length;
+  return length;
 }

@@ -47,9 +47,18 @@ ep_error ep_threads_follow(struct ep_module *module) {
 void ep_threads_gather(struct ep_module *module) {
   for (size_t i = 0; i < module->num_thread_lanes; ++i) {
     struct ep_writer *writer = &module->thread_lanes[i].writer;
-    if (!ep_writer_has_lane(writer))
-      ep_writer_transfer(writer, &module->image, EP_MOVE, module->writer.body);
+    if (ep_writer_has_lane(writer))
+      ep_writer_gather(writer, &module->image);
+    else
+      ep_writer_transfer(writer, &module->image, EP_MOVE,
+                         module->writer.view.body);
   }
+}
+
+ep_error ep_threads_sync(const struct ep_module *module) {
+  for (size_t i = 0; i < module->num_thread_lanes; ++i)
+    EP_TRY(ep_writer_sync(&module->thread_lanes[i].writer, &module->image));
+  return EP_OK;
 }
 
 void ep_threads_transfer(struct ep_module *module, enum ep_transfer_mode mode,
@@ -119,7 +128,7 @@ static struct ep_thread_lane *find_lane(struct ep_module *module, uint32_t id) {
     module->thread_lanes = ep_os_allocate(lanes_size(module));
   if (!module->thread_lanes)
     return NULL;
-  module->thread_lanes[count].writer.shared = module->writer.body;
+  module->thread_lanes[count].writer.shared = &module->writer;
   return &module->thread_lanes[module->last_thread_lane = count];
 }
 
@@ -131,7 +140,7 @@ static intptr_t claim_thread_lane(struct ep_module *module, uint32_t id) {
   bool usable = lane->owner == id || (ep_writer_has_lane(&module->writer) &&
                                       !make_current(module, lane));
   if (lane == module->thread_lanes + module->num_thread_lanes &&
-      lane->writer.body)
+      lane->writer.view.body)
     ++module->num_thread_lanes;
   if (!usable || ep_writer_is_borrowing(&lane->writer))
     return 0;

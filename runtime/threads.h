@@ -22,11 +22,13 @@ struct ep_thread_lane {
 /// has a lane, and otherwise into private memory.
 EP_PRIVATE ep_error ep_threads_follow(struct ep_module *module);
 
-/// Moves what threads have counted in private memory to the module's writer.
+/// Moves what threads have counted outside their lanes to the module's writer.
 EP_PRIVATE void ep_threads_gather(struct ep_module *module);
 /// ep_writer_transfer for each thread that has a lane.
 EP_PRIVATE void ep_threads_transfer(struct ep_module *module,
                                     enum ep_transfer_mode mode, uint8_t *to);
+
+EP_PRIVATE ep_error ep_threads_sync(const struct ep_module *module);
 
 /// In the child of a fork, before ep_threads_follow.
 EP_PRIVATE void ep_threads_forked(struct ep_module *module);

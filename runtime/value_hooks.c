@@ -134,6 +134,13 @@ static size_t list_sites(const struct ep_image *image, size_t *offsets) {
   return count;
 }
 
+void ep_value_hooks_follow(struct ep_module *module) {
+  __atomic_store_n(&module->values,
+                   module->writer.view.body +
+                       module->image.parts[EP_VALUES].offset,
+                   __ATOMIC_RELEASE);
+}
+
 static struct ep_span site_offsets;
 
 ep_error ep_value_hooks_start(struct ep_module *module) {
@@ -146,9 +153,7 @@ ep_error ep_value_hooks_start(struct ep_module *module) {
   if (!site_offsets.start)
     return EP_NO_MEMORY;
   list_sites(image, (size_t *)site_offsets.start);
-  __atomic_store_n(&module->values,
-                   module->writer.body + image->parts[EP_VALUES].offset,
-                   __ATOMIC_RELEASE);
+  ep_value_hooks_follow(module);
 
   for (size_t i = 0; i < ep_min(num_early_values, EP_LENGTH(early_values));
        ++i) {

@@ -7,6 +7,8 @@
 
 /// Has them count in the module's body, and adds what they saw before.
 EP_PRIVATE ep_error ep_value_hooks_start(struct ep_module *module);
+/// Has them count where the body is now.
+EP_PRIVATE void ep_value_hooks_follow(struct ep_module *module);
 EP_PRIVATE void ep_value_hooks_stop(struct ep_module *module);
 
 #endif

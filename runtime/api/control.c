@@ -3,8 +3,6 @@
 
 #include "../module.h"
 
-#include <stdio.h>
-
 EP_HIDDEN void __llvm_profile_initialize_file(void) {
   struct ep_call call;
   if (!ep_call_begin(&call))
@@ -39,7 +37,7 @@ EP_HIDDEN void __llvm_profile_set_filename(const char *pattern) {
 }
 
 /// Lanes both merge and append, so `merge` makes no difference.
-EP_HIDDEN int __llvm_profile_set_file_object(FILE *stdio, int merge) {
+EP_HIDDEN int __llvm_profile_set_file_object(void *stdio, int merge) {
   (void)merge;
   struct ep_call call;
   if (!ep_call_begin(&call))

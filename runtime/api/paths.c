@@ -2,8 +2,6 @@
 
 #include "../recording.h"
 
-#include <stdlib.h>
-
 /// The calling module's file. As with stock, it is relative if the pattern is;
 /// but only while that leads to the right place.
 static const char *current_name(struct ep_process *process) {
@@ -17,15 +15,16 @@ static const char *current_name(struct ep_process *process) {
   char *current = process->store.publisher.scratch;
   ep_os_current_folder(current, EP_PATH_MAX);
   size_t length = strlen(folder);
-  if (name->pattern[0] == '/' || !strncmp(name->pattern, "%t", 2) || !length ||
-      strcmp(current, folder) != 0 || strncmp(path, folder, length) != 0)
+  if (ep_is_absolute(name->pattern) || !strncmp(name->pattern, "%t", 2) ||
+      !length || strcmp(current, folder) != 0 ||
+      strncmp(path, folder, length) != 0)
     return path;
-  return path + length + (path[length] == '/');
+  return path + length + ep_is_separator(path[length]);
 }
 
 /// The caller frees the result, as with stock; hence the heap.
 EP_HIDDEN const char *__llvm_profile_get_filename(void) {
-  char *copy = malloc(EP_PATH_MAX);
+  char *copy = ep_os_malloc(EP_PATH_MAX);
   if (!copy)
     return "";
   struct ep_text text = ep_text_in(copy, EP_PATH_MAX);

@@ -23,9 +23,8 @@ struct ep_file {
   /// Set once the file system has refused a lock; locks then always succeed.
   bool lockless;
   uint64_t solid_size; ///< Its size when opened, if it had no holes; else 0.
-  // The rest belongs to the back end.
-  intptr_t handle, lock_handle;
-  uint64_t size_limit;
+  uint64_t size_limit; ///< Nothing can be written beyond this.
+  intptr_t handle, second_handle; ///< The back end's own.
 };
 
 enum ep_open_mode {
@@ -55,12 +54,14 @@ EP_PRIVATE struct ep_file ep_os_standard_error(void);
 /// Allocates disk blocks for a range, extending the file with zeros.
 EP_PRIVATE ep_error ep_os_reserve(const struct ep_file *file, uint64_t offset,
                                   uint64_t size);
-EP_PRIVATE ep_error ep_os_make_empty(const struct ep_file *file);
+EP_PRIVATE ep_error ep_os_truncate(const struct ep_file *file, uint64_t size);
 /// Waits until a file or folder is on stable storage.
 EP_PRIVATE ep_error ep_os_sync(const char *path);
 
 /// Sets `id` for anything that exists, but succeeds only for a regular file.
 EP_PRIVATE ep_error ep_os_identify(const char *path, struct ep_file_id *id);
+/// The folder that absolute paths start from, or zeros if there is no telling.
+EP_PRIVATE struct ep_file_id ep_os_root(void);
 EP_PRIVATE ep_error ep_os_rename(const char *from, const char *to);
 EP_PRIVATE ep_error ep_os_remove(const char *path);
 EP_PRIVATE ep_error ep_os_make_folder(const char *path, unsigned mode);
@@ -68,14 +69,22 @@ EP_PRIVATE ep_error ep_os_make_folder(const char *path, unsigned mode);
 /// Both arrays hold EP_PATH_MAX characters.
 EP_PRIVATE ep_error ep_os_follow_links(char *path, char *scratch);
 
-/// A FILE that the program handed over. ep_os_stdio_path fails unless it is a
-/// regular file that can be opened again by the path that it gives.
+/// Turns a FILE of this module's into what any module can pass to the next two.
+EP_PRIVATE void *ep_os_stdio_share(void *stdio);
+/// Fails unless it is a regular file that can be opened again by `path`.
 EP_PRIVATE ep_error ep_os_stdio_path(void *stdio, struct ep_text *path,
                                      struct ep_file_id *id);
 EP_PRIVATE ep_error ep_os_stdio_append(void *stdio, const void *from,
                                        size_t size);
 
 //===-- Locks: none waits; each returns EP_BUSY instead -------------------===//
+
+// Locks lie far beyond the data: one byte for the file, then one for each
+// place where a lane can start.
+#define EP_FILE_LOCK (INT64_C(1) << 62)
+#define EP_LANE_LOCKS (EP_FILE_LOCK + 1)
+#define EP_NUM_LANE_LOCKS (INT64_C(1) << 32)
+enum { EP_LANE_LOCK_UNIT = 4096 };
 
 /// Guards the structure of a file: claiming, appending and replacing.
 EP_PRIVATE ep_error ep_os_lock_file(struct ep_file *file);
@@ -85,21 +94,18 @@ EP_PRIVATE ep_error ep_os_unlock_file(struct ep_file *file);
 EP_PRIVATE ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset);
 /// EP_BUSY if anyone holds a lane of the file.
 EP_PRIVATE ep_error ep_os_check_unused(struct ep_file *file);
-/// Where a mapping does not keep lane locks alive, maps one page that does.
-/// Sets `anchor` to null elsewhere.
+/// Where a mapping does not keep lane locks alive, makes something that does.
+/// Sets `anchor` to null elsewhere; dropping that does nothing.
 EP_PRIVATE ep_error ep_os_anchor(const struct ep_file *file, void **anchor);
+EP_PRIVATE void ep_os_drop_anchor(void *anchor);
 
 //===-- Memory ------------------------------------------------------------===//
 
 EP_PRIVATE size_t ep_os_page_size(void);
 
-/// These map at `*address`, replacing what is there, or anywhere if it is null.
+/// Maps anywhere, and sets `address`.
 EP_PRIVATE ep_error ep_os_map(const struct ep_file *file, uint64_t offset,
                               size_t size, void **address);
-EP_PRIVATE ep_error ep_os_map_zeros(size_t size, void **address);
-
-/// A second mapping of the same part of a file, or null.
-EP_PRIVATE void *ep_os_map_again(void *address, size_t size);
 
 /// Both return zeros or null. Forked children share the second's memory.
 EP_PRIVATE void *ep_os_allocate(size_t size);
@@ -108,6 +114,16 @@ EP_PRIVATE void *ep_os_allocate_shared(size_t size);
 EP_PRIVATE void ep_os_free(void *address, size_t size);
 EP_PRIVATE ep_error ep_os_sync_mapping(void *address, size_t size);
 
+/// Memory that the program can pass to free, or null.
+EP_PRIVATE void *ep_os_malloc(size_t size);
+
+// These exist only if EP_OS_CAN_REMAP. The first two replace what is mapped.
+EP_PRIVATE ep_error ep_os_map_over(const struct ep_file *file, uint64_t offset,
+                                   size_t size, void *address);
+EP_PRIVATE ep_error ep_os_map_zeros_over(size_t size, void *address);
+/// A second mapping of the same part of a file, or null.
+EP_PRIVATE void *ep_os_map_again(void *address, size_t size);
+
 //===-- The process -------------------------------------------------------===//
 
 EP_PRIVATE uint32_t ep_os_pid(void);
@@ -115,6 +131,8 @@ EP_PRIVATE uint32_t ep_os_pid(void);
 /// process from an earlier one with that ID.
 EP_PRIVATE uint64_t ep_os_process_token(void);
 EP_PRIVATE uintptr_t ep_os_thread(void);
+/// Whether such a thread is gone, on a system that can end one under a shield.
+EP_PRIVATE bool ep_os_thread_was_ended(uintptr_t thread);
 /// The kernel's ID of a thread, which is never 0 or UINT32_MAX.
 EP_PRIVATE uint32_t ep_os_thread_id(void);
 /// Safe to call without the shield.
@@ -122,14 +140,14 @@ EP_PRIVATE bool ep_os_thread_lives(uint32_t id);
 /// Finds the offset at which ep_os_thread_word gives every thread its ID.
 EP_PRIVATE bool ep_os_find_thread_id(intptr_t *offset);
 
-static inline uint32_t ep_os_thread_word(intptr_t offset) {
-  return *(uint32_t *)((char *)__builtin_thread_pointer() + offset);
-}
-
 /// False means no; true means maybe.
 EP_PRIVATE bool ep_os_has_threads(void);
 
-/// Null if the variable is unset or empty.
+/// Appends a string from the program, in the encoding of the runtime's paths.
+EP_PRIVATE void ep_os_add_program_text(struct ep_text *text,
+                                       const char *string);
+
+/// Null if the variable is unset or empty. Valid until the next call.
 EP_PRIVATE const char *ep_os_getenv(const char *name);
 EP_PRIVATE ep_error ep_os_setenv(const char *name, const char *value);
 /// These give an empty string if the OS cannot tell.
@@ -140,7 +158,7 @@ EP_PRIVATE uint64_t ep_os_milliseconds(void);
 EP_PRIVATE void ep_os_sleep(unsigned microseconds);
 
 /// Between these two calls the thread runs no asynchronous signal handler and
-/// cannot be cancelled; afterwards errno is as it was.
+/// cannot be cancelled; afterwards the OS's last error is as it was.
 struct ep_shield {
   uint64_t saved[18];
 };

@@ -123,7 +123,7 @@ ep_error ep_os_open(const char *path, enum ep_open_mode mode,
     EP_TRY(require_regular(&status));
   }
 
-  *file = (struct ep_file){.lock_handle = -1};
+  *file = (struct ep_file){.second_handle = -1};
   EP_TRY(ep_posix_open(path, flags[mode], &file->handle));
   ep_error error = flags[mode] & O_WRONLY ? EP_OK : describe(file);
   if (error)
@@ -132,8 +132,8 @@ ep_error ep_os_open(const char *path, enum ep_open_mode mode,
 }
 
 ep_error ep_os_close(struct ep_file *file) {
-  if (file->lock_handle >= 0 && file->lock_handle != file->handle)
-    close((int)file->lock_handle);
+  if (file->second_handle >= 0 && file->second_handle != file->handle)
+    close((int)file->second_handle);
   // Linux frees the descriptor even when close is interrupted.
   int result = close((int)file->handle);
   return result < 0 && errno != EINTR ? ep_posix_error(errno) : EP_OK;
@@ -200,9 +200,9 @@ ep_error ep_os_reserve(const struct ep_file *file, uint64_t offset,
   return number ? ep_posix_error(number) : EP_OK;
 }
 
-ep_error ep_os_make_empty(const struct ep_file *file) {
+ep_error ep_os_truncate(const struct ep_file *file, uint64_t size) {
   int result;
-  EP_RETRY(result, ftruncate((int)file->handle, 0));
+  EP_RETRY(result, ftruncate((int)file->handle, (off_t)size));
   return ep_posix_check(result);
 }
 
@@ -222,6 +222,11 @@ ep_error ep_os_identify(const char *path, struct ep_file_id *id) {
   EP_TRY(stat_path(path, &status));
   *id = id_of(&status);
   return require_regular(&status);
+}
+
+struct ep_file_id ep_os_root(void) {
+  struct ep_file_id id;
+  return ep_os_identify("/", &id) == EP_IS_FOLDER ? id : (struct ep_file_id){0};
 }
 
 ep_error ep_os_rename(const char *from, const char *to) {
@@ -256,6 +261,8 @@ ep_error ep_os_follow_links(char *path, char *scratch) {
   }
   return EP_BAD_NAME;
 }
+
+void *ep_os_stdio_share(void *stdio) { return stdio; }
 
 ep_error ep_os_stdio_path(void *stdio, struct ep_text *path,
                           struct ep_file_id *id) {

@@ -15,12 +15,7 @@
 #include <sys/mman.h>
 #include <sys/vfs.h>
 
-enum { OVERLAYFS_MAGIC = 0x794c7630, LANE_UNIT = 4096 };
-
-// Locks lie far beyond the data: one byte for the file, then one for each
-// place where a lane can start.
-#define FILE_BYTE (INT64_C(1) << 62)
-#define LANE_BYTES (INT64_C(1) << 32)
+enum { OVERLAYFS_MAGIC = 0x794c7630 };
 
 static ep_error control(struct ep_file *file, intptr_t fd, int command,
                         struct flock *range) {
@@ -38,7 +33,7 @@ static ep_error control(struct ep_file *file, intptr_t fd, int command,
 }
 
 static ep_error set_file_lock(struct ep_file *file, short type) {
-  struct flock range = {.l_type = type, .l_start = FILE_BYTE, .l_len = 1};
+  struct flock range = {.l_type = type, .l_start = EP_FILE_LOCK, .l_len = 1};
   return control(file, file->handle, F_OFD_SETLK, &range);
 }
 
@@ -52,28 +47,28 @@ ep_error ep_os_unlock_file(struct ep_file *file) {
 
 /// Chooses the descriptor that carries lane locks, and gives their range.
 static ep_error find_lane_locks(struct ep_file *file, struct flock *range) {
-  if (file->lock_handle < 0) {
+  if (file->second_handle < 0) {
     struct statfs system;
     int result;
     EP_RETRY(result, fstatfs((int)file->handle, &system));
     if (result < 0 || system.f_type != OVERLAYFS_MAGIC) {
-      file->lock_handle = file->handle;
+      file->second_handle = file->handle;
     } else {
-      ep_error error = ep_posix_open("/dev/zero", O_RDWR, &file->lock_handle);
+      ep_error error = ep_posix_open("/dev/zero", O_RDWR, &file->second_handle);
       if (error == EP_NO_FDS)
         return error;
       if (error) {
-        file->lock_handle = file->handle;
+        file->second_handle = file->handle;
         file->lockless = true;
       }
     }
   }
 
   *range = (struct flock){
-      .l_type = F_WRLCK, .l_start = FILE_BYTE + 1, .l_len = LANE_BYTES};
-  if (file->lock_handle != file->handle) {
+      .l_type = F_WRLCK, .l_start = EP_LANE_LOCKS, .l_len = EP_NUM_LANE_LOCKS};
+  if (file->second_handle != file->handle) {
     uint64_t hash = ep_hash(ep_hash(0, file->id.device), file->id.inode);
-    range->l_start = (off_t)(hash >> 34) * LANE_BYTES;
+    range->l_start = (off_t)(hash >> 34) * EP_NUM_LANE_LOCKS;
   }
   return EP_OK;
 }
@@ -81,26 +76,28 @@ static ep_error find_lane_locks(struct ep_file *file, struct flock *range) {
 ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset) {
   struct flock range;
   EP_TRY(find_lane_locks(file, &range));
-  range.l_start += (off_t)(offset / LANE_UNIT);
+  range.l_start += (off_t)(offset / EP_LANE_LOCK_UNIT);
   range.l_len = 1;
-  return control(file, file->lock_handle, F_OFD_SETLK, &range);
+  return control(file, file->second_handle, F_OFD_SETLK, &range);
 }
 
 ep_error ep_os_check_unused(struct ep_file *file) {
   struct flock range;
   EP_TRY(find_lane_locks(file, &range));
-  EP_TRY(control(file, file->lock_handle, F_OFD_GETLK, &range));
+  EP_TRY(control(file, file->second_handle, F_OFD_GETLK, &range));
   return file->lockless || range.l_type == F_UNLCK ? EP_OK : EP_BUSY;
 }
 
 ep_error ep_os_anchor(const struct ep_file *file, void **anchor) {
   *anchor = NULL;
-  if (file->lock_handle == file->handle)
+  if (file->second_handle == file->handle)
     return EP_OK;
   void *page = mmap(NULL, ep_os_page_size(), PROT_NONE, MAP_PRIVATE,
-                    (int)file->lock_handle, 0);
+                    (int)file->second_handle, 0);
   if (page == MAP_FAILED)
     return ep_posix_error(errno);
   *anchor = page;
   return EP_OK;
 }
+
+void ep_os_drop_anchor(void *anchor) { ep_os_free(anchor, ep_os_page_size()); }

@@ -2,6 +2,7 @@
 
 #include "posix.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -22,11 +23,17 @@ static ep_error map_pages(int flags, int fd, uint64_t offset, size_t size,
 
 ep_error ep_os_map(const struct ep_file *file, uint64_t offset, size_t size,
                    void **address) {
+  *address = NULL;
   return map_pages(MAP_SHARED, (int)file->handle, offset, size, address);
 }
 
-ep_error ep_os_map_zeros(size_t size, void **address) {
-  return map_pages(MAP_PRIVATE | MAP_ANONYMOUS, -1, 0, size, address);
+ep_error ep_os_map_over(const struct ep_file *file, uint64_t offset,
+                        size_t size, void *address) {
+  return map_pages(MAP_SHARED, (int)file->handle, offset, size, &address);
+}
+
+ep_error ep_os_map_zeros_over(size_t size, void *address) {
+  return map_pages(MAP_PRIVATE | MAP_ANONYMOUS, -1, 0, size, &address);
 }
 
 void *ep_os_map_again(void *address, size_t size) {
@@ -34,16 +41,14 @@ void *ep_os_map_again(void *address, size_t size) {
   return again == MAP_FAILED ? NULL : again;
 }
 
-void *ep_os_allocate(size_t size) {
+static void *allocate(int sharing, size_t size) {
   void *address = NULL;
-  return ep_os_map_zeros(size, &address) ? NULL : address;
+  return map_pages(sharing | MAP_ANONYMOUS, -1, 0, size, &address) ? NULL
+                                                                   : address;
 }
 
-void *ep_os_allocate_shared(size_t size) {
-  void *address = NULL;
-  return map_pages(MAP_SHARED | MAP_ANONYMOUS, -1, 0, size, &address) ? NULL
-                                                                      : address;
-}
+void *ep_os_allocate(size_t size) { return allocate(MAP_PRIVATE, size); }
+void *ep_os_allocate_shared(size_t size) { return allocate(MAP_SHARED, size); }
 
 void ep_os_free(void *address, size_t size) {
   // A failure leaks the pages, and nothing can be done about that.
@@ -56,3 +61,5 @@ ep_error ep_os_sync_mapping(void *address, size_t size) {
   EP_RETRY(result, msync(address, size, MS_SYNC));
   return ep_posix_check(result);
 }
+
+void *ep_os_malloc(size_t size) { return malloc(size); }

@@ -23,8 +23,17 @@ uint64_t ep_os_process_token(void) {
 
 uintptr_t ep_os_thread(void) { return (uintptr_t)pthread_self(); }
 
+bool ep_os_thread_was_ended(uintptr_t thread) {
+  (void)thread;
+  return false;
+}
+
 bool ep_os_has_threads(void) {
   return !&__libc_single_threaded || !__libc_single_threaded;
+}
+
+void ep_os_add_program_text(struct ep_text *text, const char *string) {
+  ep_text_add(text, string);
 }
 
 const char *ep_os_getenv(const char *name) {

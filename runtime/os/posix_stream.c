@@ -48,7 +48,7 @@ ep_error ep_os_send(const struct ep_file *file, const void *from, size_t size) {
 }
 
 struct ep_file ep_os_standard_error(void) {
-  return (struct ep_file){.handle = STDERR_FILENO, .lock_handle = -1};
+  return (struct ep_file){.handle = STDERR_FILENO, .second_handle = -1};
 }
 
 ep_error ep_os_stdio_append(void *stdio, const void *from, size_t size) {

@@ -61,7 +61,7 @@ static ep_error parse_memory(const uint8_t *bytes, size_t size) {
 static ep_error index_file(const uint8_t *bytes, size_t size) {
   static struct ep_index index;
   struct ep_file file = {.handle = memfd_create("profile", 0),
-                         .lock_handle = -1,
+                         .second_handle = -1,
                          .size_limit = size};
   require(!ep_os_write(&file, 0, bytes, size));
   ep_error error = ep_index_update(&index, &file);
