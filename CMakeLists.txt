@@ -14,7 +14,11 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
 add_compile_definitions(_GNU_SOURCE EP_RAW_VERSION=${EP_RAW_VERSION})
-add_compile_options(-Wall -Wextra $<$<BOOL:${EVERPROF_WERROR}>:-Werror>)
+set(EP_WARNINGS -Wall -Wextra)
+if(EVERPROF_WERROR)
+  list(APPEND EP_WARNINGS -Werror)
+endif()
+add_compile_options(${EP_WARNINGS})
 
 # The build folder is laid out like an installation, and can be used as one.
 # Neither follows GNUInstallDirs: the parts find each other by relative paths.

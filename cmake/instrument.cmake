@@ -121,6 +121,20 @@ function(_everprof_run result)
   set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
+# Sets `result` to the triple that is being built for; for this machine, it may
+# be empty.
+function(_everprof_target result)
+  set(triples ${EVERPROF_TARGET} ${CMAKE_C_COMPILER_TARGET} ${CMAKE_CXX_COMPILER_TARGET})
+  set(compilers ${CMAKE_C_COMPILER} ${CMAKE_CXX_COMPILER})
+  if(CMAKE_CROSSCOMPILING AND compilers AND NOT triples)
+    list(GET compilers 0 compiler)
+    execute_process(COMMAND "${compiler}" -dumpmachine OUTPUT_VARIABLE triples
+      OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  endif()
+  list(POP_FRONT triples triple)
+  set(${result} "${triple}" PARENT_SCOPE)
+endfunction()
+
 # Sets `result` to one option, fit for a generator expression, that holds all the
 # flags for `step`: compile, nvcc or link. One option is never torn apart by
 # CMake's removal of duplicates.
@@ -139,18 +153,31 @@ function(_everprof_flags result step llvm)
     endif()
   endforeach()
 
+  if(EVERPROF_BOLT_SAFE)
+    list(APPEND options --bolt-safe)
+  endif()
+
   # A project may have thousands of targets, so ask only once.
-  string(MD5 key "${step};${options};${EVERPROF_PROFILE_USE}")
+  set(system "${EVERPROF_TARGET};${CMAKE_CROSSCOMPILING}")
+  string(MD5 key "${step};${options};${EVERPROF_PROFILE_USE};${system}")
   get_property(known GLOBAL PROPERTY EVERPROF_FLAGS_${key} SET)
   if(NOT known)
     if(EVERPROF_PROFILE_USE)
       _everprof_track_profile(profile)
       list(APPEND options --profile-use "${profile}")
     endif()
+    _everprof_target(triple)
+    if(triple)
+      list(APPEND options --target "${triple}")
+    endif()
     _everprof_run(flags --${step} ${options})
+    set(form SHELL)
+    if(flags MATCHES "^-wholearchive:") # They are not for the compiler driver.
+      set(form LINKER:SHELL)
+    endif()
     string(REPLACE ">" "$<ANGLE-R>" flags "${flags}")
     string(REPLACE "," "$<COMMA>" flags "${flags}")
-    set_property(GLOBAL PROPERTY EVERPROF_FLAGS_${key} "SHELL:${flags}")
+    set_property(GLOBAL PROPERTY EVERPROF_FLAGS_${key} "${form}:${flags}")
   endif()
   get_property(flags GLOBAL PROPERTY EVERPROF_FLAGS_${key})
   set(${result} "${flags}" PARENT_SCOPE)

@@ -73,7 +73,11 @@ unset(_everprof_in_check)
 _everprof_default_compiler(CMAKE_C_COMPILER CC clang)
 _everprof_default_compiler(CMAKE_CXX_COMPILER CXX clang++)
 _everprof_default_compiler(CMAKE_CUDA_HOST_COMPILER CUDAHOSTCXX clang++)
-list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES EVERPROF_LLVM EVERPROF_LINKER)
+if(EVERPROF_TARGET)
+  include("${CMAKE_CURRENT_LIST_DIR}/cross.cmake")
+endif()
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES EVERPROF_LLVM EVERPROF_LINKER
+  EVERPROF_MODE EVERPROF_TARGET)
 
 get_property(_everprof_deferred GLOBAL PROPERTY EVERPROF_DEFERRED)
 if(NOT _everprof_deferred)

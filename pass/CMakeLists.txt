@@ -1,6 +1,6 @@
 add_library(everprof_pass MODULE
   counters.c cycles.c edit.c host.c pass.c pin.c plugin.cpp register.c rewrite.c
-  threads.c)
+  target.c threads.c)
 
 separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")
 target_compile_options(everprof_pass PRIVATE ${llvm_definitions}

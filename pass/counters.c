@@ -11,7 +11,7 @@ static enum ep_section section_of_global(LLVMValueRef global) {
   const char *name = LLVMGetSection(global);
   if (!name)
     return EP_NO_SECTION;
-  // Other object formats are recognised so that they can be refused.
+  // Mach-O's names are recognised too, so that they can be refused.
   if (strstr(name, "__llvm_prf_cnts") || !strcmp(name, ".lprfc$M"))
     return EP_COUNTER_SECTION;
   if (strstr(name, "__llvm_prf_bits") || !strcmp(name, ".lprfb$M"))
@@ -45,16 +45,9 @@ enum ep_section ep_section_of(LLVMValueRef value) {
   return search(value, true);
 }
 
-static bool is_relative_load(LLVMValueRef instruction) {
-  static const char name[] = "llvm.load.relative";
-  size_t length;
-  return LLVMIsAIntrinsicInst(instruction) &&
-         !strncmp(LLVMGetValueName2(LLVMGetCalledValue(instruction), &length),
-                  name, sizeof name - 1);
-}
-
 enum ep_section ep_section_of_lookup(LLVMValueRef instruction) {
-  if (!(LLVMIsALoadInst(instruction) || is_relative_load(instruction)) ||
+  if (!(LLVMIsALoadInst(instruction) ||
+        ep_calls_intrinsic(instruction, "llvm.load.relative")) ||
       !is_pointer(instruction))
     return EP_NO_SECTION;
   LLVMValueRef table = LLVMGetOperand(instruction, 0);

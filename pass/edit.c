@@ -4,6 +4,18 @@
 #include <llvm-c/Core.h>
 #include <string.h>
 
+bool ep_starts_with(const char *string, const char *prefix) {
+  return !strncmp(string, prefix, strlen(prefix));
+}
+
+bool ep_calls_intrinsic(LLVMValueRef instruction, const char *prefix) {
+  size_t length;
+  return LLVMIsAIntrinsicInst(instruction) &&
+         ep_starts_with(
+             LLVMGetValueName2(LLVMGetCalledValue(instruction), &length),
+             prefix);
+}
+
 static unsigned attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
@@ -31,6 +43,15 @@ LLVMValueRef ep_hidden_global(LLVMModuleRef module, const char *name,
   global = LLVMAddGlobal(module, type, name);
   LLVMSetVisibility(global, LLVMHiddenVisibility);
   return global;
+}
+
+void ep_add_linker_option(LLVMModuleRef module, const char *option) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMMetadataRef string =
+      LLVMMDStringInContext2(context, option, strlen(option));
+  LLVMAddNamedMetadataOperand(
+      module, "llvm.linker.options",
+      LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &string, 1)));
 }
 
 /// Gives `to` the attribute of that name, if any other function has it.
@@ -100,21 +121,23 @@ static void move_to(LLVMBuilderRef builder, LLVMValueRef instruction) {
                                 LLVMGetValueName2(instruction, &length));
 }
 
-static bool is_fixed_alloca(LLVMValueRef instruction) {
-  return LLVMIsAAllocaInst(instruction) &&
-         LLVMIsAConstantInt(LLVMGetOperand(instruction, 0));
+/// The intrinsic lists the allocas that SEH filters use.
+static bool lays_out_frame(LLVMValueRef instruction) {
+  return (LLVMIsAAllocaInst(instruction) &&
+          LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))) ||
+         ep_calls_intrinsic(instruction, "llvm.localescape");
 }
 
 LLVMValueRef ep_first_after_allocas(LLVMBuilderRef builder,
                                     LLVMValueRef function) {
   LLVMValueRef first =
       LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-  while (is_fixed_alloca(first))
+  while (lays_out_frame(first))
     first = LLVMGetNextInstruction(first);
   LLVMPositionBuilderBefore(builder, first);
   for (LLVMValueRef it = first, next; it; it = next) {
     next = LLVMGetNextInstruction(it);
-    if (is_fixed_alloca(it))
+    if (lays_out_frame(it))
       move_to(builder, it);
   }
   return first;

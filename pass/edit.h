@@ -12,12 +12,18 @@
     for (LLVMValueRef it = LLVMGetFirstInstruction(block); (it);               \
          (it) = LLVMGetNextInstruction(it))
 
+bool ep_starts_with(const char *string, const char *prefix);
+bool ep_calls_intrinsic(LLVMValueRef instruction, const char *prefix);
+
 bool ep_has_attribute(LLVMValueRef function, const char *name);
 void ep_add_attribute(LLVMValueRef function, const char *name);
 
 /// The global of that name, declared hidden if need be.
 LLVMValueRef ep_hidden_global(LLVMModuleRef module, const char *name,
                               LLVMTypeRef type);
+
+/// Has a COFF object carry an option to the linker.
+void ep_add_linker_option(LLVMModuleRef module, const char *option);
 
 /// Adds a function with one empty block, of which each executable or library
 /// keeps one copy, and which nothing instruments.

@@ -4,34 +4,19 @@
 
 #include "abi.h"
 #include "counters.h"
+#include "edit.h"
 #include "register.h"
 #include "rewrite.h"
+#include "target.h"
 
 #include <llvm-c/Core.h>
-#include <llvm-c/Target.h>
-#include <string.h>
-
-static bool starts_with(const char *string, const char *prefix) {
-  return !strncmp(string, prefix, strlen(prefix));
-}
-
-bool ep_is_for_gpu(LLVMModuleRef module) {
-  const char *triple = LLVMGetTarget(module);
-  return starts_with(triple, "nvptx") || starts_with(triple, "amdg") ||
-         starts_with(triple, "r600") || starts_with(triple, "spir");
-}
-
-static bool has_runtime(LLVMModuleRef module) {
-  const char *triple = LLVMGetTarget(module);
-  return !*triple || (strstr(triple, "linux") && !strstr(triple, "x32") &&
-                      LLVMPointerSize(LLVMGetModuleDataLayout(module)) == 8);
-}
 
 static bool has_unlowered_counters(LLVMModuleRef module) {
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function)) {
     size_t length;
-    if (starts_with(LLVMGetValueName2(function, &length), "llvm.instrprof.") &&
+    if (ep_starts_with(LLVMGetValueName2(function, &length),
+                       "llvm.instrprof.") &&
         LLVMGetFirstUse(function))
       return true;
   }
@@ -47,7 +32,8 @@ static bool has_counters(LLVMModuleRef module) {
 }
 
 struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
-  if (ep_is_for_gpu(module))
+  enum ep_target target = ep_target_of(module);
+  if (target == EP_GPU)
     return (struct ep_outcome){0};
   // A default pipeline may well be followed by "instrprof,everprof".
   if (options.stage == EP_BY_NAME && has_unlowered_counters(module))
@@ -56,20 +42,24 @@ struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
                  "run instrprof first, as in -passes=instrprof,everprof"};
   if (!has_counters(module))
     return (struct ep_outcome){0};
-  if (!has_runtime(module))
+  if (target == EP_UNSUPPORTED)
     return (struct ep_outcome){
         .error = "there is no runtime for this target; build for 64-bit "
-                 "Linux, or leave the plugin out"};
+                 "Linux or x86-64 Windows, or leave the plugin out"};
+  if (options.counters == EP_NO_BIAS && target == EP_WINDOWS)
+    return (struct ep_outcome){
+        .error =
+            "direct counters cannot be mapped on Windows; use bias counters"};
 
   // A coverage byte or a time stamp is only ever set, so threads can share it.
   if (options.counters == EP_THREAD_BIAS &&
       ep_profile_version(module) & (EP_KIND_BYTE_COVERAGE | EP_KIND_TEMPORAL))
     options.counters = EP_MODULE_BIAS;
-  if (options.counters == EP_THREAD_BIAS &&
-      !starts_with(LLVMGetTarget(module), "x86_64"))
+  if (options.counters == EP_THREAD_BIAS && target == EP_LINUX_OTHER)
     return (struct ep_outcome){
-        .error = "thread counters need x86-64; use bias counters, with "
-                 "-fprofile-update=atomic for exact counts"};
+        .error =
+            "thread counters need x86-64 or AArch64; use bias counters, with "
+            "-fprofile-update=atomic for exact counts"};
 
   struct ep_outcome outcome = ep_rewrite(module, options.counters);
   // The linker would take definitions made this late for duplicates. The

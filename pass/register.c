@@ -17,6 +17,7 @@
 #include "abi.h"
 #include "counters.h"
 #include "edit.h"
+#include "target.h"
 
 #include <inttypes.h>
 #include <llvm-c/Comdat.h>
@@ -37,35 +38,62 @@ static LLVMValueRef define_bias(LLVMModuleRef module, enum ep_section section) {
   LLVMSetLinkage(bias, LLVMExternalLinkage);
   LLVMSetVisibility(bias, LLVMHiddenVisibility);
   LLVMSetUnnamedAddress(bias, LLVMNoUnnamedAddr);
-  // In LLVM's group, it would be discarded if a stock object came first.
-  LLVMSetComdat(bias,
-                LLVMGetOrInsertComdat(module, section == EP_COUNTER_SECTION
-                                                  ? "everprof.counter_bias"
-                                                  : "everprof.bitmap_bias"));
+  // In LLVM's group, it would be discarded if a stock object came first. But a
+  // COFF group is its symbol, and there any one of the copies will do.
+  const char *group = ep_target_of(module) == EP_WINDOWS ? ep_bias_name(section)
+                      : section == EP_COUNTER_SECTION ? "everprof.counter_bias"
+                                                      : "everprof.bitmap_bias";
+  LLVMSetComdat(bias, LLVMGetOrInsertComdat(module, group));
   return bias;
 }
 
+static bool is_in(LLVMValueRef global, const char *section) {
+  const char *name = LLVMGetSection(global);
+  return name && ep_starts_with(name, section);
+}
+
+#define KIND_GUARD "everprof_needs_one_kind_of_instrumentation_per_module"
+
 /// A module's profile has one header, and so one kind. Each object defines the
 /// same symbol in a group named after its kind: two kinds are a link error.
+/// COFF has a linker option for just that.
 static void declare_kind(LLVMModuleRef module) {
   // Context-sensitive records say so themselves, and mix with other IR ones.
   uint64_t kind = ep_profile_version(module) & ~EP_KIND_CONTEXT_SENSITIVE;
   bool correlated = false;
   for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
-       global = LLVMGetNextGlobal(global)) {
-    const char *section = LLVMGetSection(global);
-    correlated |= section && !strcmp(section, "__llvm_covdata");
-  }
-  char group[64];
-  snprintf(group, sizeof group, "everprof.kind.%" PRIx64 "%s", kind >> 32,
+       global = LLVMGetNextGlobal(global))
+    correlated |= is_in(global, "__llvm_covdata") || is_in(global, ".lcovd");
+  bool coff = ep_target_of(module) == EP_WINDOWS;
+  char group[128];
+  snprintf(group, sizeof group, "%severprof.kind.%" PRIx64 "%s",
+           coff ? "-failifmismatch:" KIND_GUARD "=" : "", kind >> 32,
            correlated ? ".correlated" : "");
+  if (coff) {
+    ep_add_linker_option(module, group);
+    return;
+  }
 
   LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetModuleContext(module));
-  LLVMValueRef symbol = LLVMAddGlobal(
-      module, byte, "everprof_needs_one_kind_of_instrumentation_per_module");
+  LLVMValueRef symbol = LLVMAddGlobal(module, byte, KIND_GUARD);
   LLVMSetInitializer(symbol, LLVMConstNull(byte));
   LLVMSetVisibility(symbol, LLVMHiddenVisibility);
   LLVMSetComdat(symbol, LLVMGetOrInsertComdat(module, group));
+}
+
+/// For MinGW, LLVM does not tell the linker to keep the coverage records.
+/// --gc-sections would drop them all, and reports would be empty.
+static void keep_coverage_records(LLVMModuleRef module) {
+  for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+       global = LLVMGetNextGlobal(global)) {
+    if (!is_in(global, ".lcovfun") || !LLVMGetComdat(global))
+      continue;
+    size_t length;
+    char option[64];
+    if (snprintf(option, sizeof option, "-include:%s",
+                 LLVMGetValueName2(global, &length)) < (int)sizeof option)
+      ep_add_linker_option(module, option);
+  }
 }
 
 static LLVMValueRef define_constructor(LLVMModuleRef module) {
@@ -146,6 +174,7 @@ bool ep_register(LLVMModuleRef module, bool needs_pages) {
   if (LLVMGetNamedFunction(module, EP_QUOTE(EP_REGISTER)))
     return false;
   declare_kind(module);
+  keep_coverage_records(module);
   if (needs_pages)
     run_at_load(module, define_layout_check(module));
   run_at_load(module, define_constructor(module));

@@ -88,6 +88,10 @@ static LLVMValueRef load_bias(struct rewriter *self, enum ep_section section) {
 static LLVMValueRef add_bias(struct rewriter *self, LLVMValueRef pointer,
                              enum ep_section section, LLVMValueRef place) {
   LLVMValueRef bias = load_bias(self, section);
+  // A catchswitch must be alone in its block, so a phi's value from there is
+  // worked out in the block of the bias, which every path has been through.
+  if (LLVMIsACatchSwitchInst(place))
+    place = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(bias));
   LLVMPositionBuilderBefore(self->builder, place);
   return ep_build_offset(self->builder, pointer, bias);
 }

@@ -15,6 +15,7 @@
 
 #include "abi.h"
 #include "edit.h"
+#include "target.h"
 
 #include <llvm-c/Core.h>
 #include <llvm/Config/llvm-config.h>
@@ -47,13 +48,43 @@ static LLVMValueRef load_from_table(LLVMBuilderRef builder,
       builder, type, LLVMBuildGEP2(builder, type, array, &index, 1, ""), ""));
 }
 
-static LLVMValueRef load_thread_id(LLVMBuilderRef builder, LLVMModuleRef module,
-                                   LLVMValueRef offset) {
-  enum { X86_FS_SEGMENT = 257 };
+static LLVMValueRef build_thread_pointer(LLVMBuilderRef builder,
+                                         LLVMModuleRef module) {
+  static const char name[] = "llvm.thread.pointer";
+  unsigned id = LLVMLookupIntrinsicID(name, sizeof name - 1);
+  LLVMTypeRef pointer =
+      LLVMPointerType(LLVMInt8TypeInContext(LLVMGetModuleContext(module)), 0);
+  LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
+      module, id, &pointer, LLVMIntrinsicIsOverloaded(id) != 0);
+  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(intrinsic), intrinsic,
+                        NULL, 0, "");
+}
+
+static LLVMValueRef load_thread_id(LLVMBuilderRef builder,
+                                   LLVMModuleRef module) {
+  enum { X86_GS_SEGMENT = 256, X86_FS_SEGMENT = 257 };
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMTypeRef i32 = LLVMInt32TypeInContext(context);
-  LLVMValueRef address = LLVMBuildIntToPtr(
-      builder, offset, LLVMPointerType(i32, X86_FS_SEGMENT), "");
+  LLVMTypeRef i64 = LLVMInt64TypeInContext(context);
+  enum ep_target target = ep_target_of(module);
+
+  LLVMValueRef offset =
+      target == EP_WINDOWS
+          ? LLVMConstInt(i64, EP_WINDOWS_ID_OFFSET, false)
+          : load_from_table(builder, module,
+                            offsetof(struct ep_threads, id_offset), i64,
+                            LLVMConstNull(i64));
+  unsigned space = target == EP_WINDOWS ? X86_GS_SEGMENT : X86_FS_SEGMENT;
+  if (target == EP_LINUX_ARM) {
+    space = 0;
+    offset = LLVMBuildAdd(
+        builder,
+        LLVMBuildPtrToInt(builder, build_thread_pointer(builder, module), i64,
+                          ""),
+        offset, "");
+  }
+  LLVMValueRef address =
+      LLVMBuildIntToPtr(builder, offset, LLVMPointerType(i32, space), "");
   return ep_unsanitized(LLVMBuildLoad2(builder, i32, address, "thread.id"));
 }
 
@@ -69,8 +100,9 @@ static LLVMValueRef claim_function(LLVMModuleRef module, LLVMTypeRef type) {
   wrapper = ep_add_helper(module, name, type);
   ep_add_attribute(wrapper, "cold");
   ep_add_attribute(wrapper, "noinline");
-  // Before LLVM 17, this convention also restores the result's register.
-  if (LLVM_VERSION_MAJOR >= 17)
+  // Before LLVM 17, this convention also restores the result's register. On
+  // Windows it has not always kept the vector registers that callers count on.
+  if (LLVM_VERSION_MAJOR >= 17 && ep_target_of(module) != EP_WINDOWS)
     LLVMSetFunctionCallConv(wrapper, LLVMPreserveMostCallConv);
 
   LLVMBuilderRef builder =
@@ -89,10 +121,7 @@ LLVMValueRef ep_build_thread_bias(LLVMBuilderRef builder, LLVMValueRef place) {
   LLVMTypeRef i64 = LLVMInt64TypeInContext(context);
 
   LLVMPositionBuilderBefore(builder, place);
-  LLVMValueRef offset =
-      load_from_table(builder, module, offsetof(struct ep_threads, id_offset),
-                      i64, LLVMConstNull(i64));
-  LLVMValueRef id = load_thread_id(builder, module, offset);
+  LLVMValueRef id = load_thread_id(builder, module);
   LLVMValueRef mask = LLVMConstInt(i32, EP_THREAD_SLOTS - 1, false);
   LLVMValueRef slot =
       LLVMBuildZExt(builder, LLVMBuildAnd(builder, id, mask, ""), i64, "slot");

@@ -6,7 +6,7 @@ file(STRINGS "${abi}" definition REGEX "^#define EP_REGISTER ")
 string(REGEX MATCH "__everprof_[a-z0-9_]+" register_prefix "${definition}")
 ep_stage(settings.in ${EP_LLVM_DIR}/settings @ONLY)
 
-add_executable(everprof flags.c installation.c main.c recipe.c tool.c)
+add_executable(everprof flags.c installation.c main.c recipe.c target.c tool.c)
 target_compile_definitions(everprof PRIVATE EP_VERSION="${PROJECT_VERSION}")
 set_target_properties(everprof PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/bin>")

@@ -25,7 +25,10 @@ static const char usage[] =
     "  --linker lld|bfd|gold|mold\n"
     "  --pin-loops auto|on|off     keep counts exact in a loop that is killed\n"
     "  --profile-use FILE          optimise with a .profdata file instead\n"
-    "  --target TRIPLE\n"
+    "  --target TRIPLE             aarch64-linux-gnu, x86_64-w64-mingw32 or\n"
+    "                              x86_64-pc-windows-msvc\n"
+    "  --bolt-safe                 keep relocations, and on AArch64 x16, for "
+    "BOLT\n"
     "\n"
     "example:\n"
     "  make CC=clang-19 CFLAGS=\"$(everprof flags --compile --llvm 19)\" \\\n"
@@ -92,13 +95,6 @@ static const char *check_profile(const char *path) {
   return absolute;
 }
 
-/// A vendor in the triple makes no difference to the runtime.
-static const char *without_vendor(const char *triple) {
-  const char *system = strstr(triple, "-linux");
-  return system ? format("%.*s%s", (int)strcspn(triple, "-"), triple, system)
-                : triple;
-}
-
 int flags_command(int argc, char **argv) {
   static const struct option options[] = {
       {"compile", no_argument, NULL, 'C'},
@@ -112,11 +108,12 @@ int flags_command(int argc, char **argv) {
       {"pin-loops", required_argument, NULL, 'p'},
       {"profile-use", required_argument, NULL, 'u'},
       {"target", required_argument, NULL, 't'},
+      {"bolt-safe", no_argument, NULL, 'b'},
       {"help", no_argument, NULL, 'h'},
       {0},
   };
   struct recipe recipe = {0};
-  const char *llvm = NULL;
+  const char *llvm = NULL, *triple = NULL;
   int wanted = 0;
   for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) > 0;)
     switch (option) {
@@ -139,7 +136,10 @@ int flags_command(int argc, char **argv) {
       recipe.profile = check_profile(optarg);
       break;
     case 't':
-      recipe.target = without_vendor(optarg);
+      triple = optarg;
+      break;
+    case 'b':
+      recipe.bolt_safe = true;
       break;
     case 'h':
       fputs(usage, stdout);
@@ -164,12 +164,8 @@ int flags_command(int argc, char **argv) {
   if (wanted == 'R' && recipe.mode != MODE_NONE)
     recipe.build = match_rustc(installation, recipe.build);
   recipe.build = recipe.build ? recipe.build : installation.builds;
-  recipe.target = recipe.target ? recipe.target : recipe.build->target;
-
-  if (strcmp(recipe.target, recipe.build->target) != 0)
-    fail("no runtime is installed for the target '%s'; leave the target out to "
-         "build for %s",
-         recipe.target, recipe.build->target);
+  recipe.target = parse_target(triple ? triple : recipe.build->target);
+  check_recipe(&recipe);
 
   print_flags(wanted == 'C'   ? compile_flags(&recipe)
               : wanted == 'N' ? nvcc_flags(&recipe)

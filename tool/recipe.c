@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <string.h>
+#include <unistd.h>
 
 const char *const mode_names[] = {"coverage", "pgo", "none", NULL};
 const char *const counters_names[] = {"bias", "thread", "direct", NULL};
@@ -23,6 +24,14 @@ static void add_llvm_option(struct flags *flags, const char *option) {
   add(flags, option);
 }
 
+/// Adds an option that clang-cl lacks, in a form that both drivers take.
+static void add_clang_option(struct flags *flags, const struct recipe *recipe,
+                             const char *option) {
+  if (recipe->target.abi == ABI_MSVC)
+    add(flags, "-Xclang");
+  add(flags, option);
+}
+
 /// libtool and Meson pass -Wl through intact, but the driver splits it at
 /// commas.
 static void add_linker_option(struct flags *flags, const char *option) {
@@ -36,13 +45,63 @@ static void add_linker_option(struct flags *flags, const char *option) {
 
 /// Only these linkers can add to their usual layout with a script.
 static bool maps_in_place(const struct recipe *recipe) {
-  return recipe->linker == LINKER_LLD || recipe->linker == LINKER_BFD;
+  return recipe->target.abi == ABI_LINUX &&
+         (recipe->linker == LINKER_LLD || recipe->linker == LINKER_BFD);
+}
+
+static const char *runtime_of(const struct recipe *recipe) {
+  return format("%s/%s/libeverprof.a", recipe->build->folder,
+                recipe->target.name);
+}
+
+static bool is_cross(const struct recipe *recipe) {
+  return strcmp(recipe->target.name, recipe->build->target) != 0;
+}
+
+/// BOLT's stubs for far jumps overwrite x16, live or not. -ffixed-x16 does not
+/// keep values out of it, and reserving x17 too would break branch protection.
+#define RESERVE_X16 "-reserve-regs-for-regalloc=X16"
+
+static bool reserves_x16(const struct recipe *recipe) {
+  return recipe->bolt_safe && recipe->target.is_aarch64;
+}
+
+void check_recipe(const struct recipe *recipe) {
+  bool windows = recipe->target.abi != ABI_LINUX;
+  if (recipe->mode != MODE_NONE && access(runtime_of(recipe), R_OK))
+    fail("no runtime is installed for the target '%s'; install a cross "
+         "toolchain for it (on Debian, g++-TARGET), see that EVERPROF_TARGETS "
+         "has it, and build everprof "
+         "again",
+         recipe->target.name);
+  if (windows && recipe->linker != LINKER_LLD)
+    fail("%s cannot link instrumented code for Windows; use lld",
+         linker_names[recipe->linker]);
+  if (recipe->mode != MODE_NONE && recipe->counters == COUNTERS_DIRECT &&
+      !maps_in_place(recipe))
+    fail("direct counters need a layout that %s cannot make; %suse bias "
+         "counters",
+         windows ? "Windows" : linker_names[recipe->linker],
+         windows ? "" : "link with lld or bfd, or ");
+  if (windows && recipe->bolt_safe)
+    fail("BOLT cannot optimise Windows programs; leave out --bolt-safe");
+  if (reserves_x16(recipe) && recipe->build->llvm < 16)
+    fail("LLVM %u cannot keep x16 free, which --bolt-safe needs on AArch64; "
+         "use LLVM 16 or later",
+         recipe->build->llvm);
 }
 
 struct flags compile_flags(const struct recipe *recipe) {
   struct flags flags = {0};
+  if (is_cross(recipe))
+    add(&flags, format("--target=%s", recipe->target.triple));
+  if (reserves_x16(recipe))
+    add_llvm_option(&flags, RESERVE_X16);
+  // These mean the same, and only the first is in every clang-cl.
   if (recipe->profile)
-    add(&flags, format("-fprofile-use=%s", recipe->profile));
+    add(&flags, format(recipe->target.abi == ABI_MSVC ? "-fprofile-instr-use=%s"
+                                                      : "-fprofile-use=%s",
+                       recipe->profile));
   if (recipe->mode == MODE_NONE)
     return flags;
 
@@ -53,11 +112,16 @@ struct flags compile_flags(const struct recipe *recipe) {
     add(&flags, "-fcoverage-mapping");
   }
   const char *plugin = format("%s/everprof.so", recipe->build->folder);
-  add(&flags, format("-fpass-plugin=%s", plugin));
+  add_clang_option(&flags, recipe, format("-fpass-plugin=%s", plugin));
 
   // Clang reads its options before it loads pass plugins, but after these.
-  if (recipe->pinning != PIN_AUTO || recipe->counters != COUNTERS_BIAS)
-    add(&flags, format("-fplugin=%s", plugin));
+  if (recipe->pinning != PIN_AUTO || recipe->counters != COUNTERS_BIAS) {
+    bool msvc = recipe->target.abi == ABI_MSVC;
+    if (msvc)
+      add_clang_option(&flags, recipe, "-load");
+    add_clang_option(&flags, recipe,
+                     format(msvc ? "%s" : "-fplugin=%s", plugin));
+  }
   if (recipe->pinning != PIN_AUTO)
     add_llvm_option(&flags, format("-everprof-pin-loops=%s",
                                    pinning_names[recipe->pinning]));
@@ -65,7 +129,7 @@ struct flags compile_flags(const struct recipe *recipe) {
     add_llvm_option(&flags, format("-everprof-counters=%s",
                                    counters_names[recipe->counters]));
   if (recipe->counters == COUNTERS_THREAD) {
-    add(&flags, "-fprofile-update=atomic");
+    add_clang_option(&flags, recipe, "-fprofile-update=atomic");
     // Before LLVM 17, that flag does not reach PGO.
     add_llvm_option(&flags, "-instrprof-atomic-counter-update-all");
   }
@@ -103,31 +167,59 @@ static void add_linker_choice(struct flags *flags,
   add(flags, format("-B%s", folder));
 }
 
-struct flags link_flags(const struct recipe *recipe) {
-  const struct build *build = recipe->build;
+static struct flags msvc_link_flags(const struct recipe *recipe) {
   struct flags flags = {0};
-  add_linker_choice(&flags, recipe);
-  add_linker_option(&flags, "--build-id");
   if (recipe->mode == MODE_NONE)
     return flags;
+  add(&flags, format("-wholearchive:%s", runtime_of(recipe)));
+  // Each object asks for stock's runtime, by one of these names.
+  add(&flags, "-nodefaultlib:clang_rt.profile.lib");
+  add(&flags, "-nodefaultlib:clang_rt.profile-x86_64.lib");
+  // link.exe would leave room to grow between the records.
+  add(&flags, "-incremental:no");
+  return flags;
+}
 
-  if (recipe->counters == COUNTERS_DIRECT && !maps_in_place(recipe))
-    fail("direct counters need a layout that %s cannot make; link with lld or "
-         "bfd, or use bias counters",
-         linker_names[recipe->linker]);
-  const char *runtime =
-      format("%s/%s/libeverprof.a", build->folder, recipe->target);
+/// The link flags that do not depend on what drives the linker.
+static void add_link_flags(struct flags *flags, const struct recipe *recipe) {
+  const struct build *build = recipe->build;
+  add_linker_choice(flags, recipe);
+  add_linker_option(flags, "--build-id");
+  if (recipe->bolt_safe)
+    add_linker_option(flags, "--emit-relocs");
+  // Under LTO, it is the linker that allocates registers.
+  if (reserves_x16(recipe))
+    add_linker_option(flags, "-plugin-opt=" RESERVE_X16);
+  if (recipe->mode == MODE_NONE)
+    return;
+
   // With these, the archive may stand before the objects or after them.
-  add_linker_option(&flags, format("--undefined=%s", build->register_symbol));
-  add_linker_option(&flags, "--undefined=__llvm_profile_runtime");
-  add_linker_option(&flags, runtime);
+  add_linker_option(flags, format("--undefined=%s", build->register_symbol));
+  add_linker_option(flags, "--undefined=__llvm_profile_runtime");
+  add_linker_option(flags, runtime_of(recipe));
   if (maps_in_place(recipe))
-    add_linker_option(&flags, format("--script=%s/pages.ld", build->folder));
+    add_linker_option(flags, format("--script=%s/pages.ld", build->folder));
+}
+
+struct flags link_flags(const struct recipe *recipe) {
+  if (recipe->target.abi == ABI_MSVC)
+    return msvc_link_flags(recipe);
+  struct flags flags = {0};
+  if (is_cross(recipe))
+    add(&flags, format("--target=%s", recipe->target.triple));
+  // Stock's runtime is seldom installed for another target.
+  if (is_cross(recipe) && recipe->mode != MODE_NONE)
+    add(&flags, "-noprofilelib");
+  add_link_flags(&flags, recipe);
   return flags;
 }
 
 struct flags rustc_flags(const struct recipe *recipe) {
-  struct flags flags = {0};
+  if (recipe->target.abi != ABI_LINUX)
+    fail("--rustc is for Linux targets only; leave out --target");
+  struct flags flags = {0}, link = {0};
+  if (reserves_x16(recipe))
+    add(&flags, "-Cllvm-args=" RESERVE_X16);
   if (recipe->profile)
     add(&flags, format("-Cprofile-use=%s", recipe->profile));
   if (recipe->mode != MODE_NONE) {
@@ -140,7 +232,7 @@ struct flags rustc_flags(const struct recipe *recipe) {
     if (recipe->counters == COUNTERS_THREAD)
       add(&flags, "-Cllvm-args=-instrprof-atomic-counter-update-all");
   }
-  struct flags link = link_flags(recipe);
+  add_link_flags(&link, recipe);
   for (size_t i = 0; i < link.count; ++i)
     add(&flags, format("-Clink-arg=%s", link.words[i]));
   // rustc puts all this after libc, part of which is an archive.

@@ -5,6 +5,7 @@
 #define EVERPROF_RECIPE_H
 
 #include "installation.h"
+#include "target.h"
 
 enum mode { MODE_COVERAGE, MODE_PGO, MODE_NONE };
 enum counters { COUNTERS_BIAS, COUNTERS_THREAD, COUNTERS_DIRECT };
@@ -21,9 +22,13 @@ struct recipe {
   enum counters counters;
   enum linker linker;
   enum pinning pinning;
-  const char *target;
+  struct target target;
+  bool bolt_safe;
   const char *profile; ///< To optimise with, or null.
 };
+
+/// Fails, with the remedy, if the choices cannot be had together.
+void check_recipe(const struct recipe *recipe);
 
 enum { MAX_FLAGS = 64 };
 
@@ -34,6 +39,7 @@ struct flags {
 
 struct flags compile_flags(const struct recipe *recipe);
 struct flags nvcc_flags(const struct recipe *recipe);
+/// For the compiler driver; but in the MSVC ABI, for the linker itself.
 struct flags link_flags(const struct recipe *recipe);
 struct flags rustc_flags(const struct recipe *recipe);
 

@@ -1,0 +1,19 @@
+// What the passes must know of the machine that a module is for.
+
+#ifndef EVERPROF_TARGET_H
+#define EVERPROF_TARGET_H
+
+#include <llvm-c/Types.h>
+
+enum ep_target {
+  EP_UNSUPPORTED, ///< It has no runtime.
+  EP_GPU,
+  EP_LINUX_X86,
+  EP_LINUX_ARM,
+  EP_LINUX_OTHER,
+  EP_WINDOWS, ///< On x86-64, with either ABI.
+};
+
+enum ep_target ep_target_of(LLVMModuleRef module);
+
+#endif
