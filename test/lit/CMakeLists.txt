@@ -7,7 +7,7 @@ find_program(EVERPROF_FILECHECK NAMES FileCheck FileCheck-19 REQUIRED
 
 # Programs that the tests share. None is instrumented.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
-add_library(drive_object OBJECT Inputs/drive.c)
+add_library(drive_object OBJECT Inputs/drive.c Inputs/drive_posix.c)
 target_include_directories(drive_object PRIVATE ../../runtime/include)
 set_target_properties(drive_object PROPERTIES POSITION_INDEPENDENT_CODE ON)
 

@@ -13,6 +13,22 @@ here = os.path.dirname(__file__)
 config.name = f"llvm-{config.llvm_major}"
 config.suffixes = [".c", ".cpp", ".ll", ".test", ".py"]
 config.excludes = ["Inputs", "bin", "lit.cfg.py"]
+# With four LLVMs, all tests would take too long. These slow ones, which depend
+# little on the version, then run on the versions listed.
+SHARED_OUT = {
+    "cuda.test": (15, 22),
+    "differential.test": (15, 22),
+    "duktape.c": (15, 22),
+    "every-call.py": (15, 22),
+    "fuzz.test": (22,),
+    "googletest.test": (15, 22),
+    "install.test": (15,),
+    "other-builds.test": (16,),
+    "reload.test": (19,),
+    "windows": (15, 22),
+}
+if "share-out" in globals()["lit_config"].params:
+    config.excludes += [name for name, on in SHARED_OUT.items() if config.llvm_major not in on]
 config.test_source_root = here
 config.test_exec_root = os.path.join(config.everprof_build, "test", "lit")
 # Each test is a bash script, run in an empty folder of its own.

@@ -4,6 +4,11 @@
 #include <signal.h>
 #include <string.h>
 
+#ifdef _WIN32
+#include <windows.h>
+#define raise(signal) TerminateProcess(GetCurrentProcess(), 137)
+#endif
+
 void __llvm_profile_reset_counters(void);
 void __llvm_profile_set_filename(const char *);
 

@@ -1,13 +1,4 @@
-"""Random sequences of API calls leave the same counts as stock's exit-time runtime.
-
-RUN: clang -O2 -c -D_GNU_SOURCE -I%build/include $INPUTS/drive.c -o drive.o
-RUN: make-objects "a b" -O2 %cflags
-RUN: clang -rdynamic drive.o a.o b.o %link -o in-place
-RUN: clang -rdynamic drive.o a.o b.o %link-gold -o biased
-RUN: make-objects "a b" -O2 %plain
-RUN: clang -rdynamic %plain drive.o a.o b.o -o stock -Wl,-u,__llvm_profile_reset_counters \
-RUN:   -Wl,-u,__llvm_profile_write_buffer -Wl,-u,__llvm_profile_merge_from_buffer
-RUN: %python %s ${EVERPROF_SEQUENCES:-120}
+"""differential.py SEQUENCES STOCK OURS...: compares commands that run drive.
 
 Stock counts everything again at each write; we do not, on purpose. So stock is
 given a reset after each write_file, and the sequences take no buffer between such
@@ -58,13 +49,13 @@ def outcome(program, pattern, runs):
     os.mkdir("work")
     for commands in runs:
         result = subprocess.run(
-            [f"../{program}", *commands.split()],
+            f"{program} {commands}".split(),
             cwd="work",
             env=dict(os.environ, LLVM_PROFILE_FILE=pattern),
             capture_output=True,
         )
         assert result.returncode == 0, (program, commands, result.stderr)
-        assert program == "stock" or not result.stderr, (commands, result.stderr)
+        assert program == oracle or not result.stderr, (commands, result.stderr)
     files = {}
     for path in glob.glob("work/*"):
         counts = {name: count for name, count in entry_counts([path]).items() if count}
@@ -73,13 +64,14 @@ def outcome(program, pattern, runs):
     return files
 
 
+oracle, *candidates = sys.argv[2:]
 compared = 0
 for seed in range(int(sys.argv[1])):
     rng = random.Random(seed)
     pattern = rng.choice(["start.profraw", "start-%m.profraw"])
     ours, stock = zip(*(sequence(rng) for _ in range(rng.randint(1, 2))), strict=True)
-    expected = outcome("stock", pattern, stock)
-    actual = outcome(rng.choice(["in-place", "biased"]), pattern, ours)
+    expected = outcome(oracle, pattern, stock)
+    actual = outcome(rng.choice(candidates), pattern, ours)
     assert actual == expected, (seed, pattern, ours, expected, actual)
     compared += len(expected)
 assert compared > int(sys.argv[1]) / 2
