@@ -110,6 +110,11 @@ static LLVMValueRef define_constructor(LLVMModuleRef module) {
   LLVMValueRef constructor = ep_add_helper(
       module, CONSTRUCTOR, LLVMFunctionType(nothing, NULL, 0, false));
 
+  if (ep_target_of(module) == EP_WINDOWS) {
+    LLVMSetSection(constructor, EP_PLUGIN_SECTION);
+    ep_add_linker_option(module, "-include:" CONSTRUCTOR);
+  }
+
   bool has_bitmaps = EP_RAW_VERSION >= 9;
   LLVMValueRef biases[] = {define_bias(module, EP_COUNTER_SECTION),
                            has_bitmaps ? define_bias(module, EP_BITMAP_SECTION)

@@ -29,6 +29,12 @@
 /// a link error.
 #define EP_REGISTER EP_PASTE(__everprof_register_abi1_raw, EP_RAW_VERSION)
 
+// For `everprof doctor`, which cannot count on symbols: a string in the
+// runtime, with the number after it; and on Windows, the section of the
+// constructor.
+#define EP_RAW_VERSION_STAMP "everprof runtime for raw version "
+#define EP_PLUGIN_SECTION ".evpass"
+
 /// Added to every counter and MC/DC bitmap address. The names are LLVM's, so
 /// they also serve objects built with -runtime-counter-relocation.
 #define EP_COUNTER_BIAS __llvm_profile_counter_bias

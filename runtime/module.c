@@ -14,8 +14,11 @@ enum { AUTOMATIC_START = 0x65766572 };
 EP_HIDDEN EP_WEAK int __llvm_profile_runtime = AUTOMATIC_START;
 EP_HIDDEN EP_WEAK uint64_t __llvm_profile_raw_version = EP_RAW_VERSION;
 EP_HIDDEN EP_WEAK EP_BULKY char __llvm_profile_filename[EP_PATH_MAX];
-EP_HIDDEN EP_WEAK intptr_t EP_COUNTER_BIAS;
-EP_HIDDEN EP_WEAK intptr_t EP_BITMAP_BIAS;
+EP_HIDDEN EP_ANY_COPY intptr_t EP_COUNTER_BIAS = 0;
+EP_HIDDEN EP_ANY_COPY intptr_t EP_BITMAP_BIAS = 0;
+
+__attribute__((used)) static const char stamp[] =
+    EP_RAW_VERSION_STAMP EP_QUOTE(EP_RAW_VERSION);
 
 static struct {
   struct ep_module module;
@@ -25,7 +28,9 @@ static bool load_has_begun;
 
 /// Where code reads the bias of each part: the symbol, and the address that the
 /// pass has registered. They differ if objcopy has made the latter local.
-static intptr_t *biases[EP_VALUES][2] = {{&EP_COUNTER_BIAS}, {&EP_BITMAP_BIAS}};
+/// Being volatile keeps the address out of the runtime's own code, where
+/// `everprof doctor` would take it for a use.
+static intptr_t *volatile biases[EP_VALUES][2] = {{&EP_COUNTER_BIAS}, {&EP_BITMAP_BIAS}};
 
 struct ep_module *ep_this_module(void) { return &state.module; }
 

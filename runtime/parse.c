@@ -46,14 +46,9 @@ static ep_error read_header(struct ep_source *source,
                                                                   : EP_DAMAGED;
 }
 
-static ep_error read_label(struct ep_source *source,
-                           struct ep_profile *profile) {
-  struct ep_label label;
-  if (profile->header.padding_before_counters < sizeof label)
-    return EP_OK;
-  EP_TRY(read_checked(source, profile->offset + profile->layout.padding, &label,
-                      sizeof label));
-  if (label.magic != EP_LABEL_MAGIC || label.version != EP_LABEL_VERSION)
+ep_error ep_adopt_label(struct ep_profile *profile, struct ep_label label) {
+  if (profile->header.padding_before_counters < sizeof label ||
+      label.magic != EP_LABEL_MAGIC || label.version != EP_LABEL_VERSION)
     return EP_OK;
   if (label.length < profile->layout.values)
     return EP_DAMAGED;
@@ -63,6 +58,16 @@ static ep_error read_label(struct ep_source *source,
   profile->label = label;
   profile->length = label.length;
   return EP_OK;
+}
+
+static ep_error read_label(struct ep_source *source,
+                           struct ep_profile *profile) {
+  struct ep_label label;
+  if (profile->header.padding_before_counters < sizeof label)
+    return EP_OK;
+  EP_TRY(read_checked(source, profile->offset + profile->layout.padding, &label,
+                      sizeof label));
+  return ep_adopt_label(profile, label);
 }
 
 /// A profile without a label ends after its last value block.

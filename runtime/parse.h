@@ -25,6 +25,10 @@ struct ep_profile {
   struct ep_label label; ///< All zeros if it has none of a known version.
 };
 
+/// Sets the profile's label and length, if what starts its padding is a label.
+EP_PRIVATE ep_error ep_adopt_label(struct ep_profile *profile,
+                                   struct ep_label label);
+
 /// Parses the first profile at or after `offset`, past any zeros between
 /// profiles. Returns EP_MISSING at the end, EP_FOREIGN for a raw version that
 /// this code does not know, and EP_DAMAGED for what is not a whole profile.

@@ -6,8 +6,38 @@ file(STRINGS "${abi}" definition REGEX "^#define EP_REGISTER ")
 string(REGEX MATCH "__everprof_[a-z0-9_]+" register_prefix "${definition}")
 ep_stage(settings.in ${EP_LLVM_DIR}/settings @ONLY)
 
-add_executable(everprof flags.c installation.c main.c recipe.c target.c tool.c)
+find_package(ZLIB)
+if(NOT ZLIB_FOUND)
+  message(FATAL_ERROR "everprof needs zlib's development files (on Debian, zlib1g-dev).")
+endif()
+
+set(from_runtime format.c parse.c text.c os/posix_file.c os/posix_lock.c os/posix_memory.c)
+list(TRANSFORM from_runtime PREPEND ../runtime/)
+add_executable(everprof ${from_runtime}
+  check.c doctor.c flags.c main.c repair.c report.c run.c status.c
+  files.c installation.c output.c recipe.c scratch.c subprocess.c target.c tool.c
+  binary/archive.c binary/facts.c binary/linkage.c binary/object.c binary/search.c
+  binary/verdict.c
+  profile/contents.c profile/modules.c profile/pieces.c profile/places.c
+  profile/reader.c
+  report/collect.c report/locate.c report/merge.c report/options.c report/render.c)
+target_include_directories(everprof PRIVATE ../runtime)
+target_link_libraries(everprof PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_compile_definitions(everprof PRIVATE EP_VERSION="${PROJECT_VERSION}")
 set_target_properties(everprof PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/bin>")
 install(TARGETS everprof DESTINATION bin)
+ep_stage(everprof.1.in share/man/man1/everprof.1 @ONLY)
+
+add_library(everprof_llvm MODULE llvm/library.c)
+target_include_directories(everprof_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+set(libraries LLVM)
+if(NOT TARGET LLVM)
+  llvm_map_components_to_libnames(libraries BitReader Object)
+endif()
+target_link_libraries(everprof_llvm PRIVATE ${libraries})
+set_target_properties(everprof_llvm PROPERTIES
+  PREFIX "" OUTPUT_NAME binaries C_VISIBILITY_PRESET hidden
+  INSTALL_RPATH "${LLVM_LIBRARY_DIR}" BUILD_WITH_INSTALL_RPATH ON
+  LIBRARY_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/${EP_LLVM_DIR}>")
+install(TARGETS everprof_llvm DESTINATION ${EP_LLVM_DIR})

@@ -1,10 +1,9 @@
 // everprof flags: prints a recipe's flags, quoted for a shell.
 
 #include "recipe.h"
-#include "tool.h"
+#include "subprocess.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,14 +42,6 @@ static void print_flags(struct flags flags) {
   putchar('\n');
 }
 
-static unsigned raw_version_of(unsigned llvm) {
-  return llvm >= 23   ? 11
-         : llvm >= 19 ? 10
-         : llvm == 18 ? 9
-         : llvm >= 14 ? 8
-                      : 7;
-}
-
 /// Rust objects do not name their raw version, so no link error would show a
 /// mismatch. Without `chosen`, this picks a build that fits.
 static const struct build *match_rustc(struct installation installation,
@@ -58,7 +49,8 @@ static const struct build *match_rustc(struct installation installation,
   char *rustc = getenv("RUSTC");
   rustc = rustc && *rustc ? rustc : "rustc";
   static const char key[] = "LLVM version: ";
-  const char *output = capture((char *[]){rustc, "-vV", NULL});
+  const char *output =
+      capture((const char *[]){rustc, "-vV", NULL}, &(char *){NULL});
   const char *line = output ? strstr(output, key) : NULL;
   if (!line)
     fail("'%s -vV' gives no LLVM version; put rustc on PATH, or set RUSTC",
@@ -115,7 +107,7 @@ int flags_command(int argc, char **argv) {
   struct recipe recipe = {0};
   const char *llvm = NULL, *triple = NULL;
   int wanted = 0;
-  for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) > 0;)
+  for (int option; (option = next_option(argc, argv, ":h", options, usage));)
     switch (option) {
     case 'v':
       llvm = optarg;
@@ -141,14 +133,6 @@ int flags_command(int argc, char **argv) {
     case 'b':
       recipe.bolt_safe = true;
       break;
-    case 'h':
-      fputs(usage, stdout);
-      return 0;
-    case ':':
-      fail("%s needs a value; see 'everprof flags --help'", argv[optind - 1]);
-    case '?':
-      fail("unknown option '%s'; see 'everprof flags --help'",
-           optopt >= 'a' ? format("-%c", optopt) : argv[optind - 1]);
     default:
       wanted = wanted && wanted != option ? -1 : option;
     }

@@ -58,9 +58,7 @@ struct installation find_installation(void) {
     fail("no plugin or runtime in '%s'; move the whole prefix, not only "
          "bin/everprof, or install everprof again",
          root);
-  struct build *builds = calloc((size_t)count, sizeof *builds);
-  if (!builds)
-    fail("out of memory");
+  struct build *builds = allocate((size_t)count * sizeof *builds);
   for (int i = 0; i < count; ++i) {
     const char *name = entries[count - 1 - i]->d_name;
     builds[i].llvm = (unsigned)strtoul(name + 5, NULL, 10);
@@ -84,8 +82,16 @@ const struct build *find_build(struct installation installation,
        text, installed);
 }
 
+unsigned raw_version_of(unsigned llvm) {
+  return llvm >= 23   ? 11
+         : llvm >= 19 ? 10
+         : llvm == 18 ? 9
+         : llvm >= 14 ? 8
+                      : 7;
+}
+
 const char *find_llvm_tool(const struct build *build, const char *tool) {
-  if (!access(format("%s/%s", build->llvm_bin, tool), X_OK))
+  if (build->llvm_bin && !access(format("%s/%s", build->llvm_bin, tool), X_OK))
     return build->llvm_bin;
 
   // On another machine, LLVM may be elsewhere. Distributions put a link with

@@ -26,7 +26,10 @@ struct installation find_installation(void);
 const struct build *find_build(struct installation installation,
                                const char *text);
 
-/// The folder that holds `tool` of the build's LLVM, or null.
+unsigned raw_version_of(unsigned llvm);
+
+/// The folder that holds `tool` of the build's LLVM, or null. Only `llvm` need
+/// be set.
 const char *find_llvm_tool(const struct build *build, const char *tool);
 
 #endif

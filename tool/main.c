@@ -1,7 +1,8 @@
 // The `everprof` command: picks a subcommand.
 
-#include "tool.h"
+#include "output.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +11,15 @@ static const struct {
   int (*run)(int argc, char **argv);
 } commands[] = {
     {"flags", "print the flags that instrument a build", flags_command},
+    {"run", "run a command, and report its coverage however it ends",
+     run_command},
+    {"report", "report the coverage in a set of profiles", report_command},
+    {"status", "show the modules in profiles, and their live writers",
+     status_command},
+    {"doctor", "find the binaries that would lose their counts",
+     doctor_command},
+    {"check", "say what is wrong with a raw profile", check_command},
+    {"repair", "save the whole profiles in a damaged file", repair_command},
 };
 
 enum { NUM_COMMANDS = sizeof commands / sizeof *commands };
@@ -17,8 +27,9 @@ enum { NUM_COMMANDS = sizeof commands / sizeof *commands };
 static void print_usage(FILE *to) {
   fputs("usage: everprof COMMAND [OPTION...]\n\n", to);
   for (size_t i = 0; i < NUM_COMMANDS; ++i)
-    fprintf(to, "  %-8s %s\n", commands[i].name, commands[i].summary);
-  fputs("\n'everprof COMMAND --help' says more; 'everprof --version' prints "
+    fprintf(to, "  %-10s %s\n", commands[i].name, commands[i].summary);
+  fputs("\nexample:\n  everprof run --html coverage -- ctest --test-dir build\n"
+        "\n'everprof COMMAND --help' says more; 'everprof --version' prints "
         "the version.\n",
         to);
 }
@@ -43,8 +54,7 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  int status = dispatch(argc, argv);
-  if (fflush(stdout) || ferror(stdout))
-    fail("cannot write to standard output");
-  return status;
+  // If it is ignored, the status of a child is lost.
+  signal(SIGCHLD, SIG_DFL);
+  return finish_output(dispatch(argc, argv));
 }

@@ -1,22 +1,67 @@
 #include "tool.h"
 
-#include <fcntl.h>
-#include <spawn.h>
+#include "output.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
+
+int failure_status = EXIT_USAGE;
+
+static void complain(const char *format, va_list arguments) {
+  char line[16384];
+  vsnprintf(line, sizeof line, format, arguments);
+  make_printable(line);
+  end_progress();
+  fflush(stdout);
+  fprintf(stderr, "everprof: %s\n", line);
+}
+
+void warn(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  complain(format, arguments);
+  va_end(arguments);
+}
 
 void fail(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  fputs("everprof: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
+  complain(format, arguments);
   va_end(arguments);
-  exit(EXIT_USAGE);
+  exit(failure_status);
+}
+
+static void *check_memory(void *memory) {
+  if (!memory)
+    fail("out of memory; raise the limit (ulimit -v), or give fewer files");
+  return memory;
+}
+
+void *allocate(size_t size) { return check_memory(calloc(size ? size : 1, 1)); }
+
+void *make_room(void *items, size_t count, size_t size) {
+  bool is_full = !(count & (count - 1));
+  return is_full
+             ? check_memory(reallocarray(items, count ? 2 * count : 1, size))
+             : items;
+}
+
+bool starts_with(const char *string, const char *prefix) {
+  return !strncmp(string, prefix, strlen(prefix));
+}
+
+bool ends_with(const char *string, const char *suffix) {
+  size_t length = strlen(string), tail = strlen(suffix);
+  return length >= tail && !strcmp(string + length - tail, suffix);
+}
+
+bool has_string(strings list, const char *string) {
+  for (size_t i = 0; i < list.count; ++i)
+    if (!strcmp(list.items[i], string))
+      return true;
+  return false;
 }
 
 char *format(const char *format, ...) {
@@ -25,9 +70,7 @@ char *format(const char *format, ...) {
   char *string;
   int length = vasprintf(&string, format, arguments);
   va_end(arguments);
-  if (length < 0)
-    fail("out of memory");
-  return string;
+  return check_memory(length < 0 ? NULL : string);
 }
 
 const char *escape(const char *word, const char *specials) {
@@ -55,25 +98,20 @@ int choose(const char *option, const char *value, const char *const *choices) {
   fail("%s cannot be '%s'; choose %s", option, value, list);
 }
 
-char *capture(char *const argv[]) {
-  int ends[2];
-  posix_spawn_file_actions_t actions;
-  if (pipe2(ends, O_CLOEXEC) || posix_spawn_file_actions_init(&actions) ||
-      posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO))
-    fail("cannot run %s: out of memory or file descriptors", argv[0]);
-  pid_t child;
-  int error = posix_spawnp(&child, argv[0], &actions, NULL, argv, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-
-  char output[4096];
-  size_t length = 0;
-  for (ssize_t count;
-       (count = read(ends[0], output + length, sizeof output - length)) > 0;)
-    length += (size_t)count;
-  close(ends[0]);
-  int status;
-  if (error || waitpid(child, &status, 0) != child || status)
-    return NULL;
-  return format("%.*s", (int)length, output);
+int next_option(int argc, char **argv, const char *letters,
+                const struct option *options, const char *usage) {
+  int option = getopt_long(argc, argv, letters, options, NULL);
+  if (option == 'h') {
+    fputs(usage, stdout);
+    exit(finish_output(0));
+  }
+  if (option == ':')
+    fail("%s needs a value; see 'everprof %s --help'", argv[optind - 1],
+         argv[0]);
+  if (option == '?')
+    fail("unknown option '%s'; see 'everprof %s --help'",
+         optopt && !starts_with(argv[optind - 1], "--") ? format("-%c", optopt)
+                                                        : argv[optind - 1],
+         argv[0]);
+  return option < 0 ? 0 : option;
 }

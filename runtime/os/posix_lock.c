@@ -73,19 +73,35 @@ static ep_error find_lane_locks(struct ep_file *file, struct flock *range) {
   return EP_OK;
 }
 
+static ep_error find_lane_lock(struct ep_file *file, uint64_t offset,
+                               struct flock *range) {
+  EP_TRY(find_lane_locks(file, range));
+  range->l_start += (off_t)(offset / EP_LANE_LOCK_UNIT);
+  range->l_len = 1;
+  return EP_OK;
+}
+
 ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset) {
   struct flock range;
-  EP_TRY(find_lane_locks(file, &range));
-  range.l_start += (off_t)(offset / EP_LANE_LOCK_UNIT);
-  range.l_len = 1;
+  EP_TRY(find_lane_lock(file, offset, &range));
   return control(file, file->second_handle, F_OFD_SETLK, &range);
+}
+
+static ep_error check_free(struct ep_file *file, struct flock *range) {
+  EP_TRY(control(file, file->second_handle, F_OFD_GETLK, range));
+  return file->lockless || range->l_type == F_UNLCK ? EP_OK : EP_BUSY;
 }
 
 ep_error ep_os_check_unused(struct ep_file *file) {
   struct flock range;
   EP_TRY(find_lane_locks(file, &range));
-  EP_TRY(control(file, file->second_handle, F_OFD_GETLK, &range));
-  return file->lockless || range.l_type == F_UNLCK ? EP_OK : EP_BUSY;
+  return check_free(file, &range);
+}
+
+ep_error ep_posix_check_lane(struct ep_file *file, uint64_t offset) {
+  struct flock range;
+  EP_TRY(find_lane_lock(file, offset, &range));
+  return check_free(file, &range);
 }
 
 ep_error ep_os_anchor(const struct ep_file *file, void **anchor) {

@@ -10,6 +10,9 @@
 /// loading a module touches few pages.
 #define EP_BULKY __attribute__((section(".bss.everprof.bulky")))
 
+/// Marks a variable that instrumented objects define too.
+#define EP_ANY_COPY __attribute__((weak))
+
 /// How a message says where to raise a limit.
 #define EP_LIMIT_HINT(command) " (" command ")"
 

@@ -20,6 +20,8 @@ EP_PRIVATE char *strrchr(const char *string, int wanted);
 // A named section would take room in the file.
 #define EP_BULKY
 
+#define EP_ANY_COPY __attribute__((selectany))
+
 #define EP_LIMIT_HINT(command) ""
 
 enum {

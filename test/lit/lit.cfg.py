@@ -16,6 +16,7 @@ config.excludes = ["Inputs", "bin", "lit.cfg.py"]
 # With four LLVMs, all tests would take too long. These slow ones, which depend
 # little on the version, then run on the versions listed.
 SHARED_OUT = {
+    "cpack.test": (19,),
     "cuda.test": (15, 22),
     "differential.test": (15, 22),
     "duktape.c": (15, 22),
@@ -23,6 +24,7 @@ SHARED_OUT = {
     "fuzz.test": (22,),
     "googletest.test": (15, 22),
     "install.test": (15,),
+    "many-files.test": (22,),
     "other-builds.test": (16,),
     "reload.test": (19,),
     "windows": (15, 22),

@@ -44,6 +44,7 @@ static void do_open_apart(void) { load(word(), RTLD_NOW, LM_ID_NEWLM); }
 
 static void do_kill(void) { raise(SIGKILL); }
 static void do_stop(void) { raise(SIGSTOP); }
+static void do_pause(void) { pause(); }
 static void do_chroot(void) { require(!chroot(word()), "chroot"); }
 static void do_clearenv(void) { clearenv(); }
 static void do_setuid(void) { require(!setuid((uid_t)number()), "setuid"); }
@@ -111,16 +112,13 @@ static void do_arm(void) { syscall(SYS_getppid, getauxval(AT_BASE), 1); }
 static void do_disarm(void) { syscall(SYS_getppid, 0, 0); }
 
 const struct command system_commands[] = {
-    COMMAND(open_stock), COMMAND(open_global),
-    COMMAND(open_apart), COMMAND(kill),
-    COMMAND(stop),       COMMAND(chroot),
-    COMMAND(clearenv),   COMMAND(setuid),
-    COMMAND(close_fd),   COMMAND(sh),
-    COMMAND(limit_fds),  COMMAND(limit_size),
-    COMMAND(fork),       COMMAND(raw_fork),
-    COMMAND(wait),       COMMAND(exec),
-    COMMAND(usage),      COMMAND(arm),
-    COMMAND(disarm),     {0},
+    COMMAND(open_stock), COMMAND(open_global), COMMAND(open_apart),
+    COMMAND(kill),       COMMAND(stop),        COMMAND(pause),
+    COMMAND(chroot),     COMMAND(clearenv),    COMMAND(setuid),
+    COMMAND(close_fd),   COMMAND(sh),          COMMAND(limit_fds),
+    COMMAND(limit_size), COMMAND(fork),        COMMAND(raw_fork),
+    COMMAND(wait),       COMMAND(exec),        COMMAND(usage),
+    COMMAND(arm),        COMMAND(disarm),      {0},
 };
 
 int main(int argc, char **argv) {

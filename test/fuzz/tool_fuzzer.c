@@ -1,0 +1,83 @@
+// libFuzzer target for the parsers of the `everprof` command: of profiles, of
+// archives, and of what LLVM does not read for it in ELF and PE files.
+
+#include "binary/archive.h"
+#include "binary/facts.h"
+#include "profile/modules.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static void require(bool condition) {
+  if (!condition)
+    abort();
+}
+
+/// Counts the whole profiles and the faults, and copies the former.
+static void divide(int fd, FILE *copy, size_t *whole, size_t *faults) {
+  static struct reader reader;
+  char path[32];
+  snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+  require(!open_reader(&reader, path));
+  uint64_t size = 0, end = 0;
+  struct pieces pieces = {.reader = &reader};
+  for (struct piece piece; next_piece(&pieces, &piece);) {
+    require(piece.profile.offset >= end &&
+            (piece.profile.length || !reader.size));
+    end = piece.profile.offset + piece.profile.length;
+    require(end <= reader.size);
+    ++*(*piece.fault ? faults : whole);
+    if (copy && !*piece.fault)
+      copy_piece(&reader, &piece, copy, &size);
+  }
+
+  static struct modules modules;
+  pieces = (struct pieces){.reader = &reader, .quick = true};
+  for (struct piece piece; next_piece(&pieces, &piece);)
+    if (!*piece.fault)
+      module_of(&modules, &reader, &piece.profile, "");
+  close_reader(&reader);
+}
+
+static void parse_as_profile(struct bytes file) {
+  int input = memfd_create("input", 0), output = memfd_create("output", 0);
+  FILE *copy = fdopen(output, "w");
+  require(copy && write(input, file.start, file.size) == (ssize_t)file.size);
+  size_t whole = 0, faults = 0, saved = 0, new_faults = 0;
+  divide(input, copy, &whole, &faults);
+  // A repaired file needs no repair.
+  require(!fflush(copy));
+  divide(output, NULL, &saved, &new_faults);
+  require(saved == whole && (!new_faults || !whole));
+  fclose(copy);
+  close(input);
+}
+
+/// Takes the whole file for each section in turn.
+static void parse_as_binary(struct bytes file) {
+  struct section sections[] = {
+      {".text"},   {".rodata"},         {".rdata"},         {".comment"},
+      {".evprf1"}, {"__llvm_prf_cnts"}, {"__llvm_prf_data"}};
+  for (size_t i = 0; i < LENGTH(sections); ++i)
+    sections[i] = (struct section){sections[i].name, 0, file.size, file.start};
+  struct symbol symbols[] = {{EP_QUOTE(EP_COUNTER_BIAS), 8, true}};
+  struct object object = {.file = file,
+                          .container = container_of(file),
+                          .sections = {sections, LENGTH(sections)},
+                          .symbols = {symbols, 1}};
+  gather_facts(&object, &(struct facts){0});
+
+  struct archive archive = {.file = file};
+  for (struct member member;
+       object.container == ARCHIVE && next_member(&archive, &member);)
+    require(!member.contents.start ||
+            fits((uint64_t)(member.contents.start - file.start),
+                 member.contents.size, file.size));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  parse_as_profile((struct bytes){bytes, size});
+  parse_as_binary((struct bytes){bytes, size});
+  return 0;
+}

@@ -1,0 +1,155 @@
+// everprof check: says what is wrong with raw profiles.
+
+#include "output.h"
+#include "profile/contents.h"
+#include "profile/places.h"
+
+#include <inttypes.h>
+
+static const char usage[] =
+    "usage: everprof check [--format text|json] FILE|DIR...\n"
+    "\n"
+    "Says whether llvm-profdata can read each raw profile, and if not, exactly "
+    "what\n"
+    "is wrong. It takes everprof's and stock's, of raw versions 8 to 11, and "
+    "looks\n"
+    "for *.profraw in a folder. The status is 0 if all are whole, 1 if one is "
+    "not,\n"
+    "and 2 if one cannot be read.\n"
+    "\n"
+    "example:\n"
+    "  everprof check profiles/*.profraw\n";
+
+/// A file may be millions of broken headers.
+enum { MAX_FAULTS_SHOWN = 20 };
+
+struct check {
+  const char *path;
+  bool json;
+  uint64_t version, whole, faults; ///< The version is the first profile's.
+  bool has_cover;
+};
+
+/// LLVM reads every profile in a file as one like the first.
+static void check_fit(const struct check *check, struct piece *piece) {
+  const struct ep_profile *profile = &piece->profile;
+  uint64_t version = profile->header.version;
+  if (version != check->version)
+    reject(
+        piece, "header",
+        "is whole, but %s of raw version %u in a file of %s of raw version %u",
+        kind_name(version), ep_raw_version(version), kind_name(check->version),
+        ep_raw_version(check->version));
+  else if (profile->offset % 8 && !check->faults)
+    reject(piece, "header", "is whole, but does not start at a multiple of 8");
+}
+
+static void show_fault(const struct check *check, const struct piece *piece) {
+  const struct ep_profile *profile = &piece->profile;
+  if (!check->json) {
+    say("%s: %s", check->path, describe_fault(piece));
+    return;
+  }
+  json_open(NULL, '{');
+  json_number("offset", profile->offset);
+  json_number("length", profile->length);
+  json_string("section", piece->section);
+  if (piece->end) {
+    json_number("cut_at", piece->cut_at);
+    json_number("expected_end", piece->end);
+  }
+  json_string("message", describe_fault(piece));
+  json_close('}');
+}
+
+static void show_summary(const struct check *check) {
+  const char *path = check->path;
+  if (check->faults > MAX_FAULTS_SHOWN)
+    say("%s: and %" PRIu64 " more faults", path,
+        check->faults - MAX_FAULTS_SHOWN);
+  if (!check->faults)
+    say("%s: ok: %" PRIu64 " profile%s, %s, raw version %u%s", path,
+        check->whole, plural(check->whole), kind_name(check->version),
+        ep_raw_version(check->version),
+        check->has_cover
+            ? "; a lane that was being added is covered, which does no harm"
+            : "");
+  else if (check->whole)
+    say("%s: %" PRIu64 " whole profile%s can be saved with 'everprof repair'",
+        path, check->whole, plural(check->whole));
+  else
+    say("%s: no whole profile is in it; remove it from what you merge", path);
+}
+
+static void check_pieces(struct check *check, struct reader *reader) {
+  struct pieces pieces = {.reader = reader};
+  for (struct piece piece; next_piece(&pieces, &piece);) {
+    if (!*piece.fault) {
+      check->version =
+          check->version ? check->version : piece.profile.header.version;
+      check->has_cover |= is_cover(&piece);
+      check->whole += !is_cover(&piece);
+      check_fit(check, &piece);
+    }
+    if (*piece.fault && ++check->faults <= MAX_FAULTS_SHOWN)
+      show_fault(check, &piece);
+  }
+}
+
+static int check_file(const char *path, bool json) {
+  static struct reader reader;
+  struct check check = {.path = path, .json = json};
+  if (json) {
+    json_open(NULL, '{');
+    json_string("path", path);
+    json_open("faults", '[');
+  }
+  if (!open_reader(&reader, path)) {
+    check_pieces(&check, &reader);
+    close_reader(&reader);
+  }
+  if (json) {
+    json_close(']');
+    json_bool("ok", !check.faults && !reader.error);
+    json_string("error", reader.error);
+    json_number("size", reader.size);
+    json_number("whole_profiles", check.whole);
+    json_optional_number("raw_version", ep_raw_version(check.version));
+    json_string("kind", check.version ? kind_name(check.version) : NULL);
+    json_close('}');
+  }
+  if (reader.error)
+    warn("cannot read '%s': %s", path, reader.error);
+  else if (!json)
+    show_summary(&check);
+  return reader.error ? EXIT_USAGE : check.faults ? EXIT_FINDINGS : 0;
+}
+
+int check_command(int argc, char **argv) {
+  static const struct option options[] = {
+      {"format", required_argument, NULL, 'f'},
+      {"help", no_argument, NULL, 'h'},
+      {0}};
+  bool json = false;
+  while (next_option(argc, argv, ":h", options, usage))
+    json = wants_json(optarg);
+  if (optind == argc)
+    fail("name a profile; see 'everprof check --help'");
+
+  strings paths = {0};
+  int status = find_profiles(argv + optind, &paths) ? 0 : EXIT_USAGE;
+  if (!paths.count)
+    fail("there is no *.profraw in '%s'; name a file, or another folder",
+         argv[optind]);
+  if (json) {
+    json_open(NULL, '{');
+    json_open("files", '[');
+  }
+  for (size_t i = 0; i < paths.count; ++i)
+    status = worse(status, check_file(paths.items[i], json));
+  if (json) {
+    json_close(']');
+    json_close('}');
+  }
+  return status;
+}

@@ -1,0 +1,276 @@
+// everprof doctor: says which parts of a build would lose their counts, and
+// why.
+
+#include "binary/archive.h"
+#include "binary/search.h"
+#include "binary/verdict.h"
+#include "files.h"
+#include "output.h"
+
+#include <stdlib.h>
+
+static const char usage[] =
+    "usage: everprof doctor [--format text|json] [--search-path DIR] "
+    "BINARY|DIR...\n"
+    "\n"
+    "Examines executables, libraries and the libraries that they need, objects "
+    "and\n"
+    "archives, for Linux or Windows, without running them. For each that is\n"
+    "instrumented it gives the runtime, the bias and the raw version, whether "
+    "its\n"
+    "counts survive a kill, and if not, the remedy. Builds with stock's "
+    "runtime are\n"
+    "welcome. The status is 0 if all is well, 1 for findings, and 2 if "
+    "something\n"
+    "cannot be read.\n"
+    "\n"
+    "  --search-path DIR   look for needed libraries there too; may be "
+    "repeated\n"
+    "\n"
+    "examples:\n"
+    "  everprof doctor build/\n"
+    "  everprof doctor --format json app.exe plugin.dll\n";
+
+/// A file to examine.
+struct patient {
+  const char *path, *needed_by;
+  strings rpath; ///< What it inherits.
+};
+
+struct doctor {
+  bool json;
+  strings search_path;
+  LIST(struct patient) waiting;
+  void *seen;
+  strings findings, notes, errors; ///< Those of no one file.
+  size_t examined, instrumented, troubled;
+  struct {
+    const char *name;
+    unsigned raw_version;
+  } first, different;
+};
+
+static const char *const runtime_names[] = {"none", "everprof", "stock"};
+static const char *const bias_names[] = {
+    [BIAS_UNKNOWN] = "cannot tell", [BIAS_NONE] = "none",
+    [BIAS_LOST] = "lost",           [BIAS_LLVM] = "LLVM's",
+    [BIAS_EVERPROF] = "everprof",   [BIAS_THREAD] = "thread",
+    [BIAS_DIRECT] = "direct",       [BIAS_NONE_OR_LOST] = "none or lost"};
+static const char *const safety_names[] = {"yes", "no", "cannot tell"};
+
+static void show_text(const char *name, const char *needed_by,
+                      const struct facts *facts, struct verdict verdict) {
+  say("%s%s", name, needed_by ? format(" (needed by %s)", needed_by) : "");
+  say("  runtime: %s; bias: %s; raw version: %s; kill-safe: %s",
+      is_linked(facts->container) ? runtime_names[facts->runtime]
+                                  : "not linked yet",
+      bias_names[facts->bias],
+      facts->raw_version ? format("%u", facts->raw_version) : "cannot tell",
+      safety_names[verdict.safety]);
+  if (verdict.problem) {
+    say("  problem: %s", verdict.problem);
+    say("  remedy: %s", verdict.remedy);
+  }
+  if (verdict.note)
+    say("  note: %s", verdict.note);
+}
+
+static void show_json(const char *name, const char *needed_by,
+                      const struct facts *facts, struct verdict verdict) {
+  json_open(NULL, '{');
+  json_string("path", name);
+  json_string("needed_by", needed_by);
+  json_string("runtime", is_linked(facts->container)
+                             ? runtime_names[facts->runtime]
+                             : NULL);
+  json_string("bias", bias_names[facts->bias]);
+  json_optional_number("raw_version", facts->raw_version);
+  if (verdict.safety == SAFETY_UNKNOWN)
+    json_string("kill_safe", NULL);
+  else
+    json_bool("kill_safe", verdict.safety == SAFE);
+  json_string("problem", verdict.problem);
+  json_string("remedy", verdict.remedy);
+  json_string("note", verdict.note);
+  json_close('}');
+}
+
+static void give_up_on(struct doctor *doctor, const char *name,
+                       const char *fault) {
+  const char *error = format("cannot read '%s': %s", name, fault);
+  APPEND(doctor->errors, error);
+  warn("%s", error);
+}
+
+static void examine(struct doctor *doctor, struct bytes file, const char *name,
+                    const char *needed_by) {
+  struct facts facts;
+  const char *fault = read_facts(file, &facts);
+  if (fault) {
+    give_up_on(doctor, name, fault);
+    return;
+  }
+  ++doctor->examined;
+  if (!facts.has_counters)
+    return;
+  struct verdict verdict = judge(&facts);
+  ++doctor->instrumented;
+  doctor->troubled += verdict.problem != NULL;
+  (doctor->json ? show_json : show_text)(name, needed_by, &facts, verdict);
+  if (facts.raw_version && facts.raw_version != doctor->first.raw_version)
+    *(doctor->first.name ? &doctor->different : &doctor->first) =
+        (__typeof__(doctor->first)){name, facts.raw_version};
+}
+
+static void examine_members(struct doctor *doctor, struct bytes file,
+                            const char *path) {
+  struct archive archive = {.file = file};
+  for (struct member member; next_member(&archive, &member);) {
+    const char *name = format("%s(%s)", path, member.name), *fault = NULL;
+    bool is_thin = !member.contents.start;
+    int folder = *member.name == '/' ? 0 : (int)(base_name(path) - path);
+    if (is_thin &&
+        (fault = map_file(format("%.*s%s", folder, path, member.name),
+                          &member.contents))) {
+      give_up_on(doctor, name, fault);
+      continue;
+    }
+    enum container container = container_of(member.contents);
+    if (container != NOT_BINARY && container != ARCHIVE)
+      examine(doctor, member.contents, name, NULL);
+    if (is_thin)
+      unmap_file(member.contents);
+  }
+  if (archive.fault)
+    give_up_on(doctor, path, archive.fault);
+}
+
+static void admit(struct doctor *doctor, struct patient patient) {
+  if (is_new_file(&doctor->seen, patient.path))
+    APPEND(doctor->waiting, patient);
+}
+
+static void admit_needed(struct doctor *doctor, struct patient patient,
+                         struct bytes file) {
+  struct linkage linkage = read_linkage(file);
+  strings rpath = {0};
+  add_folders(&rpath, linkage.runpath ? NULL : linkage.rpath, patient.path);
+  for (size_t i = 0; i < patient.rpath.count; ++i)
+    APPEND(rpath, patient.rpath.items[i]);
+
+  for (size_t i = 0; i < linkage.needed.count; ++i) {
+    const char *name = linkage.needed.items[i];
+    const char *path =
+        find_library(name, patient.path, &linkage, rpath, doctor->search_path);
+    if (path) {
+      admit(doctor, (struct patient){format("%s", path), patient.path, rpath});
+    } else if (linkage.machine) {
+      APPEND(doctor->findings, format("'%s' needs '%s', which was not found; "
+                                      "name its folder with --search-path",
+                                      patient.path, name));
+    } else { // As a rule, it is part of Windows.
+      const char *note =
+          format("'%s' was not found, and so not examined", name);
+      if (!has_string(doctor->notes, note))
+        APPEND(doctor->notes, note);
+    }
+  }
+  free(linkage.needed.items);
+}
+
+static void see(struct doctor *doctor, struct patient patient) {
+  struct bytes file;
+  const char *fault = map_file(patient.path, &file);
+  if (fault) {
+    give_up_on(doctor, patient.path, fault);
+    return;
+  }
+  if (container_of(file) == ARCHIVE)
+    examine_members(doctor, file, patient.path);
+  else
+    examine(doctor, file, patient.path, patient.needed_by);
+  admit_needed(doctor, patient, file);
+  unmap_file(file);
+}
+
+static void conclude(struct doctor *doctor) {
+  if (doctor->different.name)
+    APPEND(doctor->findings,
+           format("'%s' has raw version %u but '%s' has %u, and no one "
+                  "llvm-profdata reads both; build them with the same clang",
+                  doctor->first.name, doctor->first.raw_version,
+                  doctor->different.name, doctor->different.raw_version));
+  if (!doctor->instrumented && !doctor->errors.count)
+    APPEND(doctor->findings,
+           "nothing here is instrumented; build with everprof's toolchain file "
+           "or flags, and name libraries that are only loaded at run time");
+  size_t findings = doctor->troubled + doctor->findings.count;
+  if (doctor->json) {
+    json_close(']');
+    json_number("examined", doctor->examined);
+    json_strings("findings", doctor->findings);
+    json_strings("notes", doctor->notes);
+    json_strings("errors", doctor->errors);
+    json_bool("ok", !findings && !doctor->errors.count);
+    json_close('}');
+    return;
+  }
+  for (size_t i = 0; i < doctor->findings.count; ++i)
+    say("problem: %s", doctor->findings.items[i]);
+  for (size_t i = 0; i < doctor->notes.count; ++i)
+    say("note: %s", doctor->notes.items[i]);
+  if (doctor->examined || findings)
+    say("%zu file%s examined, %zu instrumented: %zu finding%s",
+        doctor->examined, plural(doctor->examined), doctor->instrumented,
+        findings, plural(findings));
+}
+
+static bool is_binary(const char *path) {
+  enum container container = container_at(path);
+  return container != NOT_BINARY && container != OTHER_BINARY;
+}
+
+int doctor_command(int argc, char **argv) {
+  static const struct option options[] = {
+      {"format", required_argument, NULL, 'f'},
+      {"search-path", required_argument, NULL, 's'},
+      {"help", no_argument, NULL, 'h'},
+      {0}};
+  struct doctor doctor = {0};
+  for (int option; (option = next_option(argc, argv, ":h", options, usage));)
+    if (option == 'f')
+      doctor.json = wants_json(optarg);
+    else
+      APPEND(doctor.search_path, optarg);
+  if (optind == argc)
+    fail("name a binary or a build folder; see 'everprof doctor --help'");
+
+  strings paths = {0};
+  bool complete = true;
+  for (int i = optind; i < argc; ++i)
+    complete &= find_files(argv[i], is_binary, &paths);
+  for (size_t i = 0; i < paths.count; ++i) {
+    admit(&doctor, (struct patient){.path = paths.items[i]});
+    // A library that is named may be one that another needs.
+    const char *folder =
+        format("%.*s.", (int)(base_name(paths.items[i]) - paths.items[i]),
+               paths.items[i]);
+    if (is_linked(container_at(paths.items[i])) &&
+        !has_string(doctor.search_path, folder))
+      APPEND(doctor.search_path, folder);
+  }
+
+  if (doctor.json) {
+    json_open(NULL, '{');
+    json_open("modules", '[');
+  }
+  for (size_t i = 0; i < doctor.waiting.count; ++i) {
+    if (!doctor.json)
+      show_progress("Examining", i, doctor.waiting.count);
+    see(&doctor, doctor.waiting.items[i]);
+  }
+  conclude(&doctor);
+  return doctor.errors.count || !complete           ? EXIT_USAGE
+         : doctor.troubled || doctor.findings.count ? EXIT_FINDINGS
+                                                    : 0;
+}

@@ -1,0 +1,99 @@
+#include "files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *open_input(const char *path, int *fd, struct stat *status) {
+  *fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  if (*fd < 0)
+    return strerror(errno);
+  const char *fault = fstat(*fd, status)         ? strerror(errno)
+                      : S_ISREG(status->st_mode) ? NULL
+                      : S_ISDIR(status->st_mode) ? "it is a folder"
+                                                 : "it is not a regular file";
+  if (fault)
+    close(*fd);
+  return fault;
+}
+
+bool is_folder(const char *path) {
+  struct stat status;
+  return !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
+const char *base_name(const char *path) {
+  bool windows = *path && (path[1] == ':' || starts_with(path, "\\\\"));
+  const char *name = path + strlen(path);
+  while (name > path && name[-1] != '/' && !(windows && name[-1] == '\\'))
+    --name;
+  return name;
+}
+
+const char *absolute(const char *path) {
+  if (*path == '/')
+    return path;
+  char *folder = getcwd(NULL, 0);
+  if (!folder)
+    fail("cannot find the current folder: %s", strerror(errno));
+  path = format("%s/%s", folder, path);
+  free(folder);
+  return path;
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) {
+  return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+bool find_files(const char *path, bool (*wanted)(const char *path),
+                strings *found) {
+  if (!is_folder(path)) {
+    APPEND(*found, path);
+    return true;
+  }
+  FTS *walk = fts_open((char *[]){(char *)path, NULL},
+                       FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
+  if (!walk)
+    fail("cannot read the folder '%s': %s", path, strerror(errno));
+  bool complete = true;
+  for (const FTSENT *entry; (entry = fts_read(walk));) {
+    int kind = entry->fts_info;
+    if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS) {
+      warn("cannot read '%s': %s", entry->fts_path, strerror(entry->fts_errno));
+      complete = false;
+    } else if ((kind == FTS_F || kind == FTS_SL) && wanted(entry->fts_path)) {
+      APPEND(*found, format("%s", entry->fts_path));
+    }
+  }
+  fts_close(walk);
+  return complete;
+}
+
+static int by_text(const void *a, const void *b) { return strcmp(a, b); }
+
+bool is_new_file(void **seen, const char *path) {
+  struct stat status;
+  if (stat(path, &status))
+    return true;
+  char *id = format("%lx %lx", (unsigned long)status.st_dev,
+                    (unsigned long)status.st_ino);
+  char **node = tsearch(id, seen, by_text);
+  bool is_new = !node || *node == id;
+  if (!node || !is_new)
+    free(id);
+  return is_new;
+}
+
+void drop_repeated_files(strings *paths) {
+  void *seen = NULL;
+  size_t kept = 0;
+  for (size_t i = 0; i < paths->count; ++i)
+    if (is_new_file(&seen, paths->items[i]))
+      paths->items[kept++] = paths->items[i];
+  paths->count = kept;
+  tdestroy(seen, free);
+}

@@ -1,0 +1,31 @@
+// Finding and opening files.
+
+#ifndef EVERPROF_FILES_H
+#define EVERPROF_FILES_H
+
+#include "tool.h"
+
+#include <sys/stat.h>
+
+/// Opens a regular file to read, without waiting on a pipe. Returns null, or
+/// why it cannot.
+const char *open_input(const char *path, int *fd, struct stat *status);
+
+bool is_folder(const char *path);
+/// After the last slash or, in a path from Windows, backslash.
+const char *base_name(const char *path);
+/// Without following links; the file need not exist.
+const char *absolute(const char *path);
+
+/// Appends `path` itself, or if it is a folder the files below it that `wanted`
+/// accepts, in the order of their names. Names a folder that cannot be read,
+/// and then returns false.
+bool find_files(const char *path, bool (*wanted)(const char *path),
+                strings *found);
+/// Whether the set, which starts as null, lacked the file under any name. Adds
+/// it.
+bool is_new_file(void **seen, const char *path);
+/// Keeps the first name of each file.
+void drop_repeated_files(strings *paths);
+
+#endif

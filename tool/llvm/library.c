@@ -1,0 +1,112 @@
+#include "library.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/Object.h>
+#include <string.h>
+
+#define VERSION_SYMBOL "__llvm_profile_raw_version"
+
+struct file {
+  const uint8_t *bytes;
+  size_t size;
+};
+
+static struct section read_section(LLVMSectionIteratorRef it,
+                                   struct file file) {
+  const char *name = LLVMGetSectionName(it);
+  struct section section = {name ? name : "", LLVMGetSectionAddress(it),
+                            LLVMGetSectionSize(it),
+                            (const uint8_t *)LLVMGetSectionContents(it)};
+  // For a section of zeros, LLVM gives the start of the file.
+  uintptr_t offset = (uintptr_t)section.bytes - (uintptr_t)file.bytes;
+  if (!offset || offset > file.size || section.size > file.size - offset)
+    section.bytes = NULL;
+  return section;
+}
+
+static uint64_t read_value(struct section section, uint64_t address) {
+  uint64_t value = 0, offset = address - section.address;
+  if (section.bytes && offset < section.size &&
+      section.size - offset >= sizeof value)
+    memcpy(&value, section.bytes + offset, sizeof value);
+  return value;
+}
+
+static void visit_native(LLVMBinaryRef binary, struct file file,
+                         struct object_visitor *visitor) {
+  LLVMSectionIteratorRef section = LLVMObjectFileCopySectionIterator(binary);
+  if (!section)
+    return;
+  for (; !LLVMObjectFileIsSectionIteratorAtEnd(binary, section);
+       LLVMMoveToNextSection(section))
+    visitor->section(visitor, read_section(section, file));
+
+  LLVMSymbolIteratorRef it = LLVMObjectFileCopySymbolIterator(binary);
+  for (; it && !LLVMObjectFileIsSymbolIteratorAtEnd(binary, it);
+       LLVMMoveToNextSymbol(it)) {
+    const char *name = LLVMGetSymbolName(it);
+    LLVMMoveToContainingSection(section, it);
+    struct symbol symbol = {
+        name ? name : "", LLVMGetSymbolAddress(it),
+        !LLVMObjectFileIsSectionIteratorAtEnd(binary, section)};
+    bool has_value = symbol.is_defined && !strcmp(symbol.name, VERSION_SYMBOL);
+    visitor->symbol(
+        visitor, symbol,
+        has_value ? read_value(read_section(section, file), symbol.address)
+                  : 0);
+  }
+  LLVMDisposeSymbolIterator(it);
+  LLVMDisposeSectionIterator(section);
+}
+
+static void visit_global(LLVMValueRef global, struct object_visitor *visitor) {
+  size_t length;
+  const char *section = LLVMGetSection(global),
+             *name = LLVMGetValueName2(global, &length);
+  if (section && *section)
+    visitor->section(visitor, (struct section){.name = section});
+  LLVMValueRef value =
+      LLVMIsAGlobalVariable(global) && !strcmp(name, VERSION_SYMBOL)
+          ? LLVMGetInitializer(global)
+          : NULL;
+  visitor->symbol(
+      visitor, (struct symbol){name, 0, !LLVMIsDeclaration(global)},
+      value && LLVMIsAConstantInt(value) ? LLVMConstIntGetZExtValue(value) : 0);
+}
+
+static void note_problem(LLVMDiagnosticInfoRef diagnostic, void *message) {
+  *(char **)message = LLVMGetDiagInfoDescription(diagnostic);
+}
+
+static const char *read_object(const uint8_t *bytes, size_t size,
+                               struct object_visitor *visitor) {
+  static char *message;
+  LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(
+      (const char *)bytes, size, "", false);
+  if (size < 2 || memcmp(bytes, "BC", 2) != 0) {
+    LLVMBinaryRef binary = LLVMCreateBinary(buffer, NULL, &message);
+    if (!binary)
+      return message;
+    LLVMBinaryType type = LLVMBinaryGetType(binary);
+    if (type == LLVMBinaryTypeCOFF || type == LLVMBinaryTypeELF64L)
+      visit_native(binary, (struct file){bytes, size}, visitor);
+    return NULL;
+  }
+
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMContextSetDiagnosticHandler(context, note_problem, &message);
+  LLVMModuleRef module;
+  if (LLVMGetBitcodeModuleInContext2(context, buffer, &module))
+    return message ? message : "its bitcode cannot be read";
+  for (LLVMValueRef it = LLVMGetFirstGlobal(module); it;
+       it = LLVMGetNextGlobal(it))
+    visit_global(it, visitor);
+  for (LLVMValueRef it = LLVMGetFirstFunction(module); it;
+       it = LLVMGetNextFunction(it))
+    visit_global(it, visitor);
+  return NULL;
+}
+
+__attribute__((visibility("default")))
+const struct llvm_library LLVM_LIBRARY = {read_object};

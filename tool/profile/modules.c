@@ -1,0 +1,87 @@
+#include "modules.h"
+
+#include "contents.h"
+
+#include "os/posix.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MAX_PATHS = 16 };
+
+static int by_identity(const void *left, const void *right) {
+  const struct module *a = left, *b = right;
+  if (a->version != b->version)
+    return a->version < b->version ? -1 : 1;
+  return memcmp(&a->identity, &b->identity, sizeof a->identity);
+}
+
+static struct identity identity_of(struct reader *reader,
+                                   const struct ep_profile *profile) {
+  struct identity identity = {0};
+  uint64_t at = profile->offset + profile->layout.build_ids;
+  if (profile->header.build_ids_size) {
+    size_t size =
+        ep_min(ep_load64(peek(reader, at, 8)), sizeof identity.build_id);
+    set_build_id(&identity, peek(reader, at + 8, size), size);
+  }
+  for (uint64_t i = 0; i < profile->header.num_records; ++i)
+    identity.records += hash_of_record(peek_record(reader, profile, i));
+  return identity;
+}
+
+static void add_path(struct module *module, struct reader *reader,
+                     const struct ep_profile *profile) {
+  size_t size = ep_min(profile->label.path_size, EP_PATH_MAX);
+  const uint8_t *text = peek(
+      reader, profile->offset + profile->layout.padding + sizeof profile->label,
+      size);
+  char *path = format("%.*s", (int)size, text);
+  if (*path && module->paths.count < MAX_PATHS &&
+      !has_string(module->paths, path))
+    APPEND(module->paths, path);
+  else
+    free(path);
+}
+
+struct module *module_of(struct modules *modules, struct reader *reader,
+                         const struct ep_profile *profile, const char *path) {
+  struct module wanted = {.identity = identity_of(reader, profile),
+                          .version = profile->header.version,
+                          .functions = profile->header.num_records,
+                          .is_correlated = !profile->header.num_records &&
+                                           profile->header.num_counters,
+                          .first_profile = path,
+                          .index = modules->list.count};
+  if (wanted.is_correlated && !wanted.identity.build_id_size)
+    wanted.identity.records = profile->label.identity;
+  struct module **found = tfind(&wanted, &modules->tree, by_identity), *module;
+  if (found) {
+    module = *found;
+  } else {
+    module = memcpy(allocate(sizeof wanted), &wanted, sizeof wanted);
+    APPEND(modules->list, module);
+    if (!tsearch(module, &modules->tree, by_identity))
+      fail("out of memory");
+  }
+  add_path(module, reader, profile);
+  return module;
+}
+
+const char *module_name(const struct module *module) {
+  return module->paths.count
+             ? module->paths.items[0]
+             : format("(unnamed, in %s)", module->first_profile);
+}
+
+bool is_live(const struct reader *reader, const struct ep_profile *profile) {
+  struct ep_file file = {.id = {reader->status.st_dev, reader->status.st_ino},
+                         .handle = reader->fd,
+                         .second_handle = -1};
+  bool live = profile->label.role == EP_LANE &&
+              ep_posix_check_lane(&file, profile->offset) == EP_BUSY;
+  if (file.second_handle >= 0 && file.second_handle != file.handle)
+    close((int)file.second_handle);
+  return live;
+}

@@ -1,0 +1,33 @@
+// The executables and libraries that a set of profiles came from.
+
+#ifndef EVERPROF_MODULES_H
+#define EVERPROF_MODULES_H
+
+#include "../binary/identity.h"
+#include "pieces.h"
+
+struct module {
+  struct identity identity;
+  uint64_t version, functions;
+  bool is_correlated; ///< Its profiles have only counters.
+  strings paths;      ///< From its lanes' labels; none if all are stock's.
+  const char *first_profile; ///< A file that it is in.
+  size_t index;              ///< In the order of their discovery.
+};
+
+struct modules {
+  LIST(struct module *) list;
+  void *tree;
+};
+
+/// Finds or adds the module of a whole profile in the file `path`.
+struct module *module_of(struct modules *modules, struct reader *reader,
+                         const struct ep_profile *profile, const char *path);
+
+/// Its path if that is known, or else a description.
+const char *module_name(const struct module *module);
+
+/// Whether a process is recording in that lane.
+bool is_live(const struct reader *reader, const struct ep_profile *profile);
+
+#endif

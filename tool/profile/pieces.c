@@ -1,0 +1,176 @@
+#include "pieces.h"
+
+#include "contents.h"
+
+#include <inttypes.h>
+
+/// Between the raw version and the lowest flag that LLVM has.
+#define UNKNOWN_FLAGS UINT64_C(0x007fffff00000000)
+
+static bool read_header(struct reader *reader, uint64_t at,
+                        struct ep_header *header) {
+  return ep_header_decode(header, peek(reader, at, sizeof *header),
+                          sizeof *header);
+}
+
+/// The first offset in [from, to) that has a header, or else `to`. After a
+/// write that was cut short, the next can start at any byte.
+static uint64_t find_header(struct reader *reader, uint64_t from, uint64_t to) {
+  struct ep_header header;
+  while ((from = find_word(reader, from, to, EP_RAW_MAGIC)) < to &&
+         !read_header(reader, from, &header))
+    ++from;
+  return from;
+}
+
+static const char *identify(const uint8_t *bytes) {
+  static const struct {
+    const char *magic, *name;
+  } known[] = {
+      {"\xfflprofi\x81", "an indexed profile, which is for llvm-cov and clang"},
+      {"\xfflprofr\x81",
+       "a big-endian raw profile, which everprof cannot read"},
+      {"\x81Rforpl\xff", "a 32-bit raw profile, which everprof cannot read"},
+      {"\177ELF", "an ELF file, which is for 'everprof doctor'"},
+      {"MZ", "a Windows binary, which is for 'everprof doctor'"},
+      {"adcg", "gcov's data"},
+      {"\x1f\x8b", "compressed with gzip"},
+  };
+  for (size_t i = 0; i < LENGTH(known); ++i)
+    if (!memcmp(bytes, known[i].magic, strlen(known[i].magic)))
+      return known[i].name;
+  return "no raw profile: it lacks the magic number";
+}
+
+static bool check_header(struct reader *reader, struct piece *piece) {
+  struct ep_profile *profile = &piece->profile;
+  uint64_t magic = EP_RAW_MAGIC, left = reader->size - profile->offset;
+  const uint8_t *bytes = peek(reader, profile->offset, 16);
+  if (!left)
+    return reject(piece, NULL,
+                  "is empty, as when a program on stock's runtime is killed");
+  if (memcmp(bytes, &magic, ep_min(left, 8)) != 0)
+    return *bytes ? reject(piece, NULL, "is %s", identify(bytes))
+                  : reject(piece, NULL,
+                           "starts with zeros, where a header should be");
+
+  uint64_t version = left < 16 ? EP_OLDEST_RAW : ep_load64(bytes + 8);
+  uint32_t raw = ep_raw_version(version);
+  if (raw < EP_OLDEST_RAW || raw > EP_NEWEST_RAW)
+    return reject(piece, "header",
+                  "has raw version %" PRIu32 "; everprof knows %d to %d", raw,
+                  EP_OLDEST_RAW, EP_NEWEST_RAW);
+  uint64_t size =
+      ep_layout_of(&(struct ep_header){.version = version}).build_ids;
+  uint64_t limit = find_header(reader, profile->offset + 1,
+                               profile->offset + ep_min(left, size));
+  if (limit < profile->offset + size)
+    return reject_as_cut(piece, "header", limit, profile->offset + size, true);
+  if (!read_header(reader, profile->offset, &profile->header))
+    return reject(piece, "header",
+                  "has sizes in its header that no file could have");
+  if (version & UNKNOWN_FLAGS ||
+      (version & EP_KIND_DEBUG_CORRELATED && profile->header.num_records))
+    return reject(piece, "header",
+                  "has flags in its version that no LLVM would give it");
+  profile->layout = ep_layout_of(&profile->header);
+  return true;
+}
+
+static const char *section_at(const struct ep_profile *profile,
+                              uint64_t offset) {
+  const struct ep_layout *at = &profile->layout;
+  const struct {
+    uint64_t end;
+    const char *name;
+  } sections[] = {
+      {at->records, "build IDs"},
+      {at->padding, "function records"},
+      {at->counters, "padding before the counters"},
+      {at->bitmap, "counters"},
+      {at->names, "MC/DC bitmap"},
+      {at->vtables, "names"},
+      {at->vtable_names, "vtables"},
+      {at->values, "vtable names"},
+  };
+  for (size_t i = 0; i < LENGTH(sections); ++i)
+    if (offset - profile->offset < sections[i].end)
+      return sections[i].name;
+  return "value data";
+}
+
+static bool check_profile(const struct pieces *pieces, struct piece *piece) {
+  struct reader *reader = pieces->reader;
+  struct ep_profile *profile = &piece->profile;
+  if (!check_header(reader, piece))
+    return false;
+  struct ep_label label;
+  memcpy(&label,
+         peek(reader, profile->offset + profile->layout.padding, sizeof label),
+         sizeof label);
+  bool labelled = profile->offset + profile->layout.padding + sizeof label <=
+                      reader->size &&
+                  ep_adopt_label(profile, label) == EP_OK &&
+                  profile->label.magic;
+
+  // The profile ends early if the file does, or if another one begins.
+  uint64_t end =
+      profile->offset +
+      (labelled ? ep_min(profile->length, INT64_MAX) : profile->layout.values);
+  uint64_t limit =
+      labelled && pieces->quick
+          ? ep_min(end, reader->size)
+          : find_header(reader, profile->offset + 1,
+                        labelled ? ep_min(end, reader->size) : reader->size);
+  bool lacks_data = limit < profile->offset + profile->layout.values;
+  if (limit < end && (labelled || lacks_data))
+    return reject_as_cut(piece, section_at(profile, limit), limit, end,
+                         !labelled && profile->header.version & EP_KIND_IR);
+  if (pieces->quick)
+    return labelled || check_values(reader, piece, limit);
+  return check_contents(reader, piece) && check_values(reader, piece, limit);
+}
+
+bool next_piece(struct pieces *pieces, struct piece *piece) {
+  struct reader *reader = pieces->reader;
+  uint64_t at =
+      pieces->begun ? skip_bytes(reader, pieces->next, reader->size, 0) : 0;
+  if ((pieces->begun && at >= reader->size) || reader->error)
+    return false;
+  pieces->begun = true;
+  *piece = (struct piece){.profile.offset = at};
+  if (!check_profile(pieces, piece))
+    piece->profile.length =
+        find_header(reader, ep_min(at + 1, reader->size), reader->size) - at;
+  pieces->next = at + piece->profile.length;
+  return !reader->error;
+}
+
+const char *describe_fault(const struct piece *piece) {
+  uint64_t at = piece->profile.offset;
+  if (piece->section)
+    return format("the profile at byte %" PRIu64 " %s", at, piece->fault);
+  return at ? format("what is at byte %" PRIu64 " %s", at, piece->fault)
+            : format("the file %s", piece->fault);
+}
+
+const char *kind_name(uint64_t version) {
+  return version & EP_KIND_TEMPORAL            ? "temporal"
+         : version & EP_KIND_CONTEXT_SENSITIVE ? "context-sensitive PGO"
+         : version & EP_KIND_IR                ? "PGO"
+         : version & EP_KIND_BYTE_COVERAGE     ? "single-byte coverage"
+                                               : "coverage";
+}
+
+void copy_piece(struct reader *reader, const struct piece *piece, FILE *to,
+                uint64_t *size) {
+  // A lane that starts on a page can be recorded in again.
+  const struct ep_profile *profile = &piece->profile;
+  for (; *size % (profile->label.magic ? 4096 : 8); ++*size)
+    putc(0, to);
+  for (uint64_t done = 0, step; done < profile->length; done += step) {
+    step = ep_min(profile->length - done, READER_WINDOW);
+    fwrite(peek(reader, profile->offset + done, step), 1, step, to);
+  }
+  *size += profile->length;
+}

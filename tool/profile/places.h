@@ -1,0 +1,18 @@
+// Where the commands look for profiles.
+
+#ifndef EVERPROF_PLACES_H
+#define EVERPROF_PLACES_H
+
+#include "../tool.h"
+
+/// Where `everprof run` puts them unless it is told otherwise.
+#define DEFAULT_FOLDER "everprof-profiles"
+
+/// That folder if it exists, or else the current one. The list ends in a null.
+char **default_places(void);
+
+/// Each file among `places`, and each *.profraw below a folder, once. Returns
+/// false if a folder could not be read, and has been named.
+bool find_profiles(char **places, strings *paths);
+
+#endif

@@ -1,0 +1,120 @@
+// everprof run: runs a command, and reports however it has ended.
+
+#include "profile/places.h"
+#include "report/report.h"
+#include "scratch.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: everprof run [--dir DIR] [OPTION...] -- COMMAND [ARGUMENT...]\n"
+    "\n"
+    "Runs the command with LLVM_PROFILE_FILE set, passes signals on to it, and "
+    "then\n"
+    "reports as 'everprof report' does, even if it has crashed or been killed. "
+    "The\n"
+    "status is the command's, or 128 plus its signal. If that is 0 and a file "
+    "or a\n"
+    "threshold was asked for, it is the report's.\n"
+    "\n"
+    "  --dir DIR               add to the profiles there; the default is to "
+    "replace\n"
+    "                          those in " DEFAULT_FOLDER "\n" REPORT_USAGE "\n"
+    "examples:\n"
+    "  everprof run --html coverage -- ctest --test-dir build\n"
+    "  everprof run --fail-under-lines 80 --ignore /test/ -- python3 -m "
+    "pytest\n";
+
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNALLED = 128 };
+
+static void prepare_folder(const char *folder, bool replace) {
+  make_folders(folder);
+  if (access(folder, W_OK | X_OK))
+    fail("cannot write in '%s': %s; choose another folder with --dir", folder,
+         strerror(errno));
+  strings old = {0};
+  if (replace)
+    find_profiles((char *[]){(char *)folder, NULL}, &old);
+  for (size_t i = 0; i < old.count; ++i)
+    if (unlink(old.items[i]))
+      fail("cannot remove the old profile '%s': %s; choose another folder with "
+           "--dir",
+           old.items[i], strerror(errno));
+
+  // A pattern has no way to quote a percent sign.
+  const char *path = absolute(folder);
+  if (setenv("LLVM_PROFILE_FILE",
+             format("%s/%%m.profraw",
+                    strchr(path, '%') ? scratch_link(path) : path),
+             1))
+    fail("out of memory");
+}
+
+/// Waits for the child, and sends it each of the other `signals` that comes.
+static int wait_for(pid_t child, const sigset_t *signals) {
+  for (int status;;) {
+    siginfo_t signal;
+    if (sigwaitinfo(signals, &signal) < 0)
+      continue;
+    // What a terminal sends goes to the whole group, so the child has it too.
+    bool has_it = signal.si_code == SI_KERNEL && signal.si_signo != SIGHUP &&
+                  signal.si_signo != SIGALRM && getpgid(child) == getpgrp();
+    if (signal.si_signo != SIGCHLD && !has_it)
+      kill(child, signal.si_signo);
+    if (waitpid(child, &status, WNOHANG) == child)
+      return status;
+  }
+}
+
+int run_command(int argc, char **argv) {
+  const char *folder = NULL;
+  struct report_options options =
+      read_report_options(argc, argv, usage, &folder);
+  char **command = argv + optind,
+       *places[] = {(char *)(folder ? folder : DEFAULT_FOLDER), NULL};
+  if (!*command)
+    fail("name a command after --; see 'everprof run --help'");
+  prepare_folder(*places, !folder);
+
+  static const int numbers[] = {SIGCHLD, SIGALRM, SIGHUP,  SIGINT,
+                                SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+  sigset_t signals, before;
+  sigemptyset(&signals);
+  for (size_t i = 0; i < LENGTH(numbers); ++i)
+    sigaddset(&signals, numbers[i]);
+  sigprocmask(SIG_BLOCK, &signals, &before);
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &before);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  pid_t child;
+  int error =
+      posix_spawnp(&child, *command, NULL, &attributes, command, environ);
+  if (error) {
+    warn("cannot run '%s': %s", *command, strerror(error));
+    return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+  }
+  int ending = wait_for(child, &signals);
+  // Those that came with the end were for the command, and not for the report.
+  while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
+    ;
+  sigprocmask(SIG_SETMASK, &before, NULL);
+
+  int status = WIFEXITED(ending) ? WEXITSTATUS(ending)
+                                 : EXIT_SIGNALLED + WTERMSIG(ending);
+  if (WIFSIGNALED(ending))
+    warn("'%s' was ended by signal %d (%s); reporting its counts so far",
+         *command, WTERMSIG(ending), strsignal(WTERMSIG(ending)));
+  if (status)
+    failure_status = status;
+  int outcome = make_report(options, places);
+  return status                                            ? status
+         : asks_for_coverage(&options) || options.profdata ? outcome
+                                                           : 0;
+}

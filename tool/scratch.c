@@ -1,0 +1,113 @@
+#include "scratch.h"
+
+#include "files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void make_folders(const char *path) {
+  for (size_t end = 1; end <= strlen(path); ++end) {
+    if (path[end] && path[end] != '/')
+      continue;
+    const char *folder = format("%.*s", (int)end, path);
+    if (!is_folder(folder) && mkdir(folder, 0777) &&
+        !(errno == EEXIST && is_folder(folder)))
+      fail("cannot make the folder '%s': %s; choose another", folder,
+           strerror(errno));
+  }
+}
+
+// What to remove at the end. A signal handler must find it all ready.
+static const char *scratch_folder, *volatile unfinished_output;
+static volatile sig_atomic_t scratch_count;
+static int scratch_fd = -1;
+
+static pid_t owner;
+
+static void clean_up(void) {
+  if (getpid() != owner)
+    return;
+  if (unfinished_output)
+    unlink(unfinished_output);
+  for (int i = 0; i < scratch_count; ++i) {
+    char name[16] = "", *digit = name + sizeof name - 1;
+    for (int rest = i + 1; rest; rest /= 10)
+      *--digit = (char)('0' + rest % 10);
+    unlinkat(scratch_fd, digit, 0);
+  }
+  if (scratch_folder)
+    rmdir(scratch_folder);
+}
+
+static void clean_up_and_die(int number) {
+  clean_up();
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+static void remember_to_clean_up(void) {
+  static const int numbers[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+  if (owner)
+    return;
+  owner = getpid();
+  for (size_t i = 0; i < LENGTH(numbers); ++i)
+    if (signal(numbers[i], clean_up_and_die) == SIG_IGN)
+      signal(numbers[i], SIG_IGN);
+  atexit(clean_up);
+}
+
+const char *scratch_path(void) {
+  if (!scratch_folder) {
+    remember_to_clean_up();
+    // The name goes into file patterns and lists, so it must be a plain one.
+    const char *parent = getenv("TMPDIR");
+    if (!parent || *parent != '/' || strpbrk(parent, "%,\n"))
+      parent = "/tmp";
+    scratch_folder = mkdtemp(format("%s/everprof-XXXXXX", parent));
+    if (!scratch_folder ||
+        (scratch_fd = open(scratch_folder, O_PATH | O_CLOEXEC)) < 0)
+      fail("cannot make a folder in '%s': %s; set TMPDIR to a writable one",
+           parent, strerror(errno));
+  }
+  return format("%s/%d", scratch_folder, ++scratch_count);
+}
+
+const char *scratch_link(const char *path) {
+  const char *link = scratch_path();
+  if (symlink(absolute(path), link))
+    fail("cannot make '%s': %s; set TMPDIR to another folder", link,
+         strerror(errno));
+  return link;
+}
+
+struct output_file create_output(const char *path) {
+  struct output_file file = {path, NULL, NULL};
+  struct stat status;
+  if (stat(path, &status) || S_ISREG(status.st_mode)) {
+    const char *target = realpath(path, NULL);
+    file.path = target ? target : path;
+    const char *name = base_name(file.path);
+    const char *folder = format("%.*s", (int)(name - file.path), file.path);
+    make_folders(folder);
+    remember_to_clean_up();
+    unfinished_output = file.temporary =
+        format("%s.everprof-%d.part", folder, getpid());
+  }
+  file.stream = fopen(file.temporary ? file.temporary : path, "we");
+  if (!file.stream)
+    fail("cannot write '%s': %s; choose another place", path, strerror(errno));
+  return file;
+}
+
+void commit_output(struct output_file *file) {
+  bool failed = ferror(file->stream);
+  if (fclose(file->stream) || failed ||
+      (file->temporary && rename(file->temporary, file->path)))
+    fail("cannot write '%s': %s; choose another place", file->path,
+         strerror(errno));
+  unfinished_output = NULL;
+}

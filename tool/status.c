@@ -1,0 +1,201 @@
+// everprof status: what a set of profiles holds, and who is writing to them.
+
+#include "output.h"
+#include "profile/contents.h"
+#include "profile/modules.h"
+#include "profile/places.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: everprof status [--watch] [--format text|json] [DIR|FILE...]\n"
+    "\n"
+    "Shows each module in the profiles: its lanes, the processes on this "
+    "machine that\n"
+    "are writing to them, how many of its functions have run, and its size on "
+    "disk.\n"
+    "It needs no binary. --watch does so every second, until it is "
+    "interrupted.\n"
+    "The default is the folder that 'everprof run' uses.\n"
+    "\n"
+    "example:\n"
+    "  everprof status --watch profiles\n";
+
+struct tally {
+  uint64_t lanes, bytes, functions_hit;
+  bool *is_hit; ///< For each function.
+  LIST(uint32_t) writers;
+};
+
+struct survey {
+  struct modules modules;
+  LIST(struct tally) tallies; ///< One for each module.
+  strings problems;
+  uint64_t files, bytes;
+};
+
+static void count_hits(struct tally *tally, struct reader *reader,
+                       const struct ep_profile *profile) {
+  // A coverage byte is cleared when its code runs.
+  uint8_t blank = profile->header.version & EP_KIND_BYTE_COVERAGE ? 0xff : 0;
+  for (uint64_t i = 0; i < profile->header.num_records; ++i) {
+    struct ep_range range;
+    if (tally->is_hit[i] ||
+        !ep_record_counters(format_of(profile), &profile->header,
+                            peek_record(reader, profile, i), i, &range))
+      continue;
+    uint64_t start = profile->offset + profile->layout.counters + range.offset,
+             end = start + range.size;
+    tally->is_hit[i] = skip_bytes(reader, start, end, blank) < end;
+    tally->functions_hit += tally->is_hit[i];
+  }
+}
+
+static void add_profile(struct survey *survey, struct reader *reader,
+                        const struct ep_profile *profile, const char *path) {
+  const struct module *module =
+      module_of(&survey->modules, reader, profile, path);
+  if (module->index == survey->tallies.count)
+    APPEND(survey->tallies,
+           (struct tally){.is_hit = allocate(module->functions)});
+  struct tally *tally = &survey->tallies.items[module->index];
+  ++tally->lanes;
+  tally->bytes += profile->length;
+  count_hits(tally, reader, profile);
+
+  uint32_t pid = (uint32_t)profile->label.writer;
+  for (size_t i = 0; i < tally->writers.count; ++i)
+    if (tally->writers.items[i] == pid)
+      return;
+  if (is_live(reader, profile))
+    APPEND(tally->writers, pid);
+}
+
+static int add_file(struct survey *survey, const char *path) {
+  static struct reader reader;
+  bool damaged = false;
+  if (!open_reader(&reader, path)) {
+    ++survey->files;
+    survey->bytes += (uint64_t)reader.status.st_blocks * 512;
+    struct pieces pieces = {.reader = &reader, .quick = true};
+    for (struct piece piece; next_piece(&pieces, &piece);
+         damaged |= *piece.fault != 0)
+      if (*piece.fault && !damaged)
+        APPEND(survey->problems,
+               format("%s: %s", path, describe_fault(&piece)));
+      else if (!*piece.fault && !is_cover(&piece))
+        add_profile(survey, &reader, &piece.profile, path);
+    close_reader(&reader);
+  }
+  if (reader.error)
+    APPEND(survey->problems,
+           format("cannot read '%s': %s", path, reader.error));
+  return reader.error ? EXIT_USAGE : damaged ? EXIT_FINDINGS : 0;
+}
+
+static const char *in_units(char text[static 16], uint64_t bytes) {
+  const char *unit = "KMGT";
+  double size = (double)bytes / 1024;
+  for (; size >= 1024 && unit[1]; ++unit)
+    size /= 1024;
+  snprintf(text, 16, "%.1f %ciB", size, *unit);
+  return text;
+}
+
+static void show_table(const struct survey *survey) {
+  char size[16];
+  say("%7s %7s %21s %11s  %s", "Writers", "Lanes", "Functions hit", "Size",
+      "Module");
+  for (size_t i = 0; i < survey->tallies.count; ++i) {
+    const struct module *module = survey->modules.list.items[i];
+    const struct tally *tally = &survey->tallies.items[i];
+    char hit[48] = "unknown";
+    if (!module->is_correlated)
+      snprintf(hit, sizeof hit, "%" PRIu64 "/%" PRIu64, tally->functions_hit,
+               module->functions);
+    say("%7zu %7" PRIu64 " %21s %11s  %s", tally->writers.count, tally->lanes,
+        hit, in_units(size, tally->bytes), module_name(module));
+  }
+  say("%zu module%s in %" PRIu64 " file%s, %s on disk", survey->tallies.count,
+      plural(survey->tallies.count), survey->files, plural(survey->files),
+      in_units(size, survey->bytes));
+}
+
+static void show_json(const struct survey *survey) {
+  json_open(NULL, '{');
+  json_number("files", survey->files);
+  json_number("bytes_on_disk", survey->bytes);
+  json_open("modules", '[');
+  for (size_t i = 0; i < survey->tallies.count; ++i) {
+    const struct module *module = survey->modules.list.items[i];
+    const struct tally *tally = &survey->tallies.items[i];
+    json_open(NULL, '{');
+    json_string("path", module->paths.count ? module->paths.items[0] : NULL);
+    json_string("kind", kind_name(module->version));
+    json_number("raw_version", ep_raw_version(module->version));
+    json_number("lanes", tally->lanes);
+    json_number("bytes", tally->bytes);
+    json_number("functions", module->functions);
+    json_number("functions_hit", tally->functions_hit);
+    json_open("live_writers", '[');
+    for (size_t j = 0; j < tally->writers.count; ++j)
+      json_number(NULL, tally->writers.items[j]);
+    json_close(']');
+    json_close('}');
+  }
+  json_close(']');
+  json_strings("problems", survey->problems);
+  json_close('}');
+}
+
+static int show_status(char **places, bool json, bool watching) {
+  struct survey survey = {0};
+  strings paths = {0};
+  // A watched program may be yet to make its folder.
+  bool early = watching && !places[1] && access(*places, F_OK);
+  int status = early || find_profiles(places, &paths) ? 0 : EXIT_USAGE;
+  for (size_t i = 0; i < paths.count; ++i)
+    status = worse(status, add_file(&survey, paths.items[i]));
+  if (watching && !json)
+    fputs(isatty(STDOUT_FILENO) ? "\033[H\033[J" : "\n", stdout);
+  if (json)
+    show_json(&survey);
+  else if (survey.files || !status)
+    show_table(&survey);
+  for (size_t i = 0; i < survey.problems.count; ++i)
+    warn("%s", survey.problems.items[i]);
+  return finish_output(status);
+}
+
+int status_command(int argc, char **argv) {
+  static const struct option options[] = {
+      {"format", required_argument, NULL, 'f'},
+      {"watch", no_argument, NULL, 'w'},
+      {"help", no_argument, NULL, 'h'},
+      {0}};
+  bool json = false, watching = false;
+  for (int option; (option = next_option(argc, argv, ":h", options, usage));)
+    if (option == 'f')
+      json = wants_json(optarg);
+    else
+      watching = true;
+  char **places = optind < argc ? argv + optind : default_places();
+  if (!watching)
+    return show_status(places, json, false);
+
+  // Each round is a process of its own, so that a long watch gathers no memory.
+  for (int status = 0; !status; sleep(1)) {
+    pid_t child = fork();
+    if (!child) {
+      show_status(places, json, true);
+      exit(0);
+    }
+    if (child < 0 || waitpid(child, &status, 0) < 0)
+      fail("cannot start a process: %s", strerror(errno));
+  }
+  return EXIT_USAGE;
+}
