@@ -3,11 +3,13 @@
 import argparse
 from pathlib import Path
 
+import bolt
+import report
 import startup
 import throughput
 from harness import Setup
 
-PARTS = ["throughput", "startup", "compile"]
+PARTS = ["throughput", "startup", "compile", "report", "bolt"]
 MODES = ["coverage", "pgo"]
 COUNTERS = ["bias", "thread", "direct"]
 
@@ -29,6 +31,11 @@ def main() -> None:
         startup.run(setup, min(options.repeats, 5))
     if "compile" in options.parts:
         throughput.run_compile_time(setup, options.modes, COUNTERS, min(options.repeats, 3))
+    if "report" in options.parts:
+        report.run(setup)
+    if "bolt" in options.parts:
+        bolt.run_gain(setup, options.repeats)
+        bolt.run_check(setup)
 
 
 if __name__ == "__main__":

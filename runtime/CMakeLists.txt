@@ -9,7 +9,8 @@ include(options.cmake)
 
 add_library(everprof_runtime STATIC everprof.c)
 add_library(everprof::runtime ALIAS everprof_runtime)
-ep_runtime_options(options "${CMAKE_SYSTEM_NAME}")
+ep_runtime_options(options "${CMAKE_SYSTEM_PROCESSOR}-${CMAKE_SYSTEM_NAME}"
+  "${CMAKE_C_COMPILER_ID}" "${CMAKE_C_COMPILER_VERSION}")
 if(CMAKE_C_COMPILER_FRONTEND_VARIANT STREQUAL "MSVC")
   list(TRANSFORM options PREPEND "/clang:")
   list(APPEND options /GS- /Zl)

@@ -30,7 +30,8 @@ static bool load_has_begun;
 /// pass has registered. They differ if objcopy has made the latter local.
 /// Being volatile keeps the address out of the runtime's own code, where
 /// `everprof doctor` would take it for a use.
-static intptr_t *volatile biases[EP_VALUES][2] = {{&EP_COUNTER_BIAS}, {&EP_BITMAP_BIAS}};
+static intptr_t *volatile biases[EP_VALUES][2] = {{&EP_COUNTER_BIAS},
+                                                  {&EP_BITMAP_BIAS}};
 
 struct ep_module *ep_this_module(void) { return &state.module; }
 

@@ -1,11 +1,22 @@
-# Sets `result` to the options that compile the runtime for a system. It is
-# linked into other people's code, so it must need no support there.
-function(ep_runtime_options result system)
+# Sets `result` to the options with which a compiler builds the runtime for a
+# target. It is linked into other people's code, so it must need no support
+# there, and take no property away.
+function(ep_runtime_options result target compiler version)
   set(options -std=c11 -O2 -fno-lto -fno-sanitize=all)
-  if(system MATCHES "Windows|windows|mingw")
+  if(target MATCHES "[Ww]indows|mingw")
     list(APPEND options -ffreestanding -fno-stack-protector)
   else()
     list(APPEND options -D_GNU_SOURCE -fPIC)
+  endif()
+
+  if(target MATCHES "^aarch64")
+    list(APPEND options -mbranch-protection=standard)
+    # BOLT may split the runtime's functions too; see docs/bolt.md.
+    if(compiler STREQUAL "GNU")
+      list(APPEND options -ffixed-x16)
+    elseif(version VERSION_GREATER_EQUAL 16)
+      list(APPEND options -mllvm -reserve-regs-for-regalloc=X16)
+    endif()
   endif()
   set(${result} "${options}" PARENT_SCOPE)
 endfunction()

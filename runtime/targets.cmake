@@ -22,7 +22,7 @@ foreach(target IN LISTS EVERPROF_TARGETS)
     continue()
   endif()
 
-  ep_runtime_options(options ${target})
+  ep_runtime_options(options ${target} Clang ${LLVM_VERSION_MAJOR})
   set(folder "${EP_STAGE}/${EP_LLVM_DIR}/${target}")
   set(object "${target}/everprof.o")
   add_custom_command(OUTPUT "${folder}/libeverprof.a" DEPENDS ${sources}

@@ -14,10 +14,11 @@ endif()
 set(from_runtime format.c parse.c text.c os/posix_file.c os/posix_lock.c os/posix_memory.c)
 list(TRANSFORM from_runtime PREPEND ../runtime/)
 add_executable(everprof ${from_runtime}
-  check.c doctor.c flags.c main.c repair.c report.c run.c status.c
+  bolt_check.c check.c doctor.c flags.c main.c repair.c report.c run.c status.c
   files.c installation.c output.c recipe.c scratch.c subprocess.c target.c tool.c
   binary/archive.c binary/facts.c binary/linkage.c binary/object.c binary/search.c
   binary/verdict.c
+  bolt/code.c bolt/instruction.c bolt/liveness.c bolt/stubs.c
   profile/contents.c profile/modules.c profile/pieces.c profile/places.c
   profile/reader.c
   report/collect.c report/locate.c report/merge.c report/options.c report/render.c)
@@ -31,9 +32,14 @@ ep_stage(everprof.1.in share/man/man1/everprof.1 @ONLY)
 
 add_library(everprof_llvm MODULE llvm/library.c)
 target_include_directories(everprof_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+set(components BitReader Object MCDisassembler)
+if("AArch64" IN_LIST LLVM_TARGETS_TO_BUILD)
+  target_compile_definitions(everprof_llvm PRIVATE HAS_AARCH64)
+  list(APPEND components AArch64Desc AArch64Disassembler AArch64Info)
+endif()
 set(libraries LLVM)
 if(NOT TARGET LLVM)
-  llvm_map_components_to_libnames(libraries BitReader Object)
+  llvm_map_components_to_libnames(libraries ${components})
 endif()
 target_link_libraries(everprof_llvm PRIVATE ${libraries})
 set_target_properties(everprof_llvm PROPERTIES

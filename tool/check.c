@@ -126,13 +126,7 @@ static int check_file(const char *path, bool json) {
 }
 
 int check_command(int argc, char **argv) {
-  static const struct option options[] = {
-      {"format", required_argument, NULL, 'f'},
-      {"help", no_argument, NULL, 'h'},
-      {0}};
-  bool json = false;
-  while (next_option(argc, argv, ":h", options, usage))
-    json = wants_json(optarg);
+  bool json = read_format_option(argc, argv, usage);
   if (optind == argc)
     fail("name a profile; see 'everprof check --help'");
 

@@ -10,6 +10,17 @@ bool wants_json(const char *value) {
   return choose("--format", value, (const char *[]){"text", "json", NULL});
 }
 
+bool read_format_option(int argc, char **argv, const char *usage) {
+  static const struct option options[] = {
+      {"format", required_argument, NULL, 'f'},
+      {"help", no_argument, NULL, 'h'},
+      {0}};
+  bool json = false;
+  while (next_option(argc, argv, ":h", options, usage))
+    json = wants_json(optarg);
+  return json;
+}
+
 void make_printable(char *text) {
   for (; *text; ++text)
     if ((unsigned char)*text < ' ' || *text == '\x7f')

@@ -10,6 +10,8 @@
 
 /// Whether the value of --format asks for JSON; fails on an unknown one.
 bool wants_json(const char *value);
+/// The same, for a command that has no other option.
+bool read_format_option(int argc, char **argv, const char *usage);
 
 /// Turns control characters into question marks.
 void make_printable(char *text);

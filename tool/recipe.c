@@ -85,6 +85,9 @@ void check_recipe(const struct recipe *recipe) {
          windows ? "" : "link with lld or bfd, or ");
   if (windows && recipe->bolt_safe)
     fail("BOLT cannot optimise Windows programs; leave out --bolt-safe");
+  if (reserves_x16(recipe) && recipe->linker != LINKER_LLD)
+    fail("only lld can always be told to keep x16 free under LTO, which "
+         "--bolt-safe needs on AArch64; use lld");
   if (reserves_x16(recipe) && recipe->build->llvm < 16)
     fail("LLVM %u cannot keep x16 free, which --bolt-safe needs on AArch64; "
          "use LLVM 16 or later",
@@ -187,9 +190,12 @@ static void add_link_flags(struct flags *flags, const struct recipe *recipe) {
   add_linker_option(flags, "--build-id");
   if (recipe->bolt_safe)
     add_linker_option(flags, "--emit-relocs");
-  // Under LTO, it is the linker that allocates registers.
-  if (reserves_x16(recipe))
+  if (reserves_x16(recipe)) {
+    // Under LTO, it is the linker that allocates registers.
     add_linker_option(flags, "-plugin-opt=" RESERVE_X16);
+    // BOLT misses some references that lld has relaxed, and old code then runs.
+    add_linker_option(flags, "--no-relax");
+  }
   if (recipe->mode == MODE_NONE)
     return;
 

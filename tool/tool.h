@@ -16,6 +16,7 @@ enum { EXIT_FINDINGS = 1, EXIT_USAGE = 2 };
 static inline int worse(int a, int b) { return a > b ? a : b; }
 
 /// Each takes its own name as argv[0], and returns the exit status.
+int bolt_check_command(int argc, char **argv);
 int check_command(int argc, char **argv);
 int doctor_command(int argc, char **argv);
 int flags_command(int argc, char **argv);

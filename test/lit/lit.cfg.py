@@ -11,11 +11,14 @@ config = globals()["config"]
 here = os.path.dirname(__file__)
 
 config.name = f"llvm-{config.llvm_major}"
-config.suffixes = [".c", ".cpp", ".ll", ".test", ".py"]
+config.suffixes = [".c", ".cpp", ".ll", ".s", ".test", ".py"]
 config.excludes = ["Inputs", "bin", "lit.cfg.py"]
 # With four LLVMs, all tests would take too long. These slow ones, which depend
 # little on the version, then run on the versions listed.
 SHARED_OUT = {
+    "aarch64": (15, 19, 22),
+    "bolt": (19, 22),
+    "bolt-example.test": (22,),
     "cpack.test": (19,),
     "cuda.test": (15, 22),
     "differential.test": (15, 22),

@@ -183,3 +183,28 @@ struct linkage read_linkage(struct bytes file) {
     read_pe(&linkage, file);
   return linkage;
 }
+
+bool read_code_segment(struct bytes file, unsigned index,
+                       struct segment *segment) {
+  Elf64_Ehdr header;
+  Elf64_Phdr it;
+  for (unsigned i = 0;
+       READ(file, 0, &header) && read_segment(file, &header, i, &it); ++i)
+    if (it.p_type == PT_LOAD && it.p_flags & PF_X && !index--) {
+      *segment =
+          (struct segment){it.p_vaddr, part_of(file, it.p_offset, it.p_filesz)};
+      return true;
+    }
+  return false;
+}
+
+size_t count_local_symbols(struct bytes file) {
+  Elf64_Ehdr header;
+  Elf64_Shdr it;
+  for (unsigned i = 0; READ(file, 0, &header) && i < header.e_shnum &&
+                       READ(file, header.e_shoff + i * sizeof it, &it);
+       ++i)
+    if (it.sh_type == SHT_SYMTAB && it.sh_info)
+      return it.sh_info - 1; // The first is a null symbol, and is not shown.
+  return 0;
+}

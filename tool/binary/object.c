@@ -125,7 +125,7 @@ const char *study_object(struct bytes file,
       snprintf(reply->fault, sizeof reply->fault, "%s",
                *fault ? fault : "it is damaged");
     else
-      study(&object, reply->result);
+      study(&object, memcpy(reply->result, result, result_size));
     fflush(stdout);
     _exit(0);
   }

@@ -46,9 +46,9 @@ struct object {
 /// That of the newest installed LLVM that can be loaded; or else fails.
 const struct llvm_library *llvm_library(void);
 
-/// Reads the file, and calls `study`, which fills in `result`. LLVM aborts on
-/// many damaged files, so this happens in a child process, and `result` must
-/// hold no pointers. Returns null, or what is wrong with the file.
+/// Reads the file, and calls `study`, which updates `result`. LLVM aborts on
+/// many damaged files, so this happens in a child process, whose other changes
+/// to memory are lost. Returns null, or what is wrong with the file.
 const char *study_object(struct bytes file,
                          void (*study)(const struct object *object,
                                        void *result),

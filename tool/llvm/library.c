@@ -2,7 +2,9 @@
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/Disassembler.h>
 #include <llvm-c/Object.h>
+#include <llvm-c/Target.h>
 #include <string.h>
 
 #define VERSION_SYMBOL "__llvm_profile_raw_version"
@@ -108,5 +110,20 @@ static const char *read_object(const uint8_t *bytes, size_t size,
   return NULL;
 }
 
+static bool disassemble(uint32_t word, char *text, size_t capacity) {
+  static LLVMDisasmContextRef context;
+#ifdef HAS_AARCH64
+  if (!context) {
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64Disassembler();
+    context = LLVMCreateDisasmCPUFeatures("aarch64-linux-gnu", "", "+all", NULL,
+                                          0, NULL, NULL);
+  }
+#endif
+  return context && LLVMDisasmInstruction(context, (uint8_t *)&word,
+                                          sizeof word, 0, text, capacity);
+}
+
 __attribute__((visibility("default")))
-const struct llvm_library LLVM_LIBRARY = {read_object};
+const struct llvm_library LLVM_LIBRARY = {read_object, disassemble};

@@ -37,6 +37,9 @@ struct llvm_library {
   /// visitor is shown stays valid.
   const char *(*read_object)(const uint8_t *bytes, size_t size,
                              struct object_visitor *visitor);
+  /// Writes an AArch64 instruction as text. Fails if the word is none, or if
+  /// this LLVM lacks that target.
+  bool (*disassemble)(uint32_t word, char *text, size_t capacity);
 };
 
 #endif

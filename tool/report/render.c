@@ -94,7 +94,8 @@ static bool summarise(const struct report *report, strings binaries,
        *rest = text;
   bool wanted = false;
   for (const char *line; (line = strsep(&rest, "\n"));) {
-    if (starts_with(line, "SF:") && (wanted = is_wanted(report, moved(report, line + 3))))
+    if (starts_with(line, "SF:") &&
+        (wanted = is_wanted(report, moved(report, line + 3))))
       APPEND(summary->sources, line + 3);
     for (enum measure it = 0; wanted && it < MEASURES; ++it)
       if (starts_with(line, found_keys[it]))
@@ -110,7 +111,8 @@ static const char *percentage(const struct summary *summary, enum measure it) {
   uint64_t hit = summary->hit[it], found = summary->found[it];
   if (!found)
     return "-";
-  uint64_t share = ep_min((hit * 10000 + found / 2) / found, hit < found ? 9999 : 10000);
+  uint64_t share =
+      ep_min((hit * 10000 + found / 2) / found, hit < found ? 9999 : 10000);
   return format("%" PRIu64 ".%02" PRIu64 "%%", share / 100, share % 100);
 }
 
@@ -224,6 +226,8 @@ int render(struct report *report) {
   if (100.0 * (double)total.hit[LINES] >=
       least * (double)total.found[LINES] - 1e-6)
     return 0;
-  warn("%" PRIu64 " of %" PRIu64 " lines are covered, and %s is under the %g%% of --fail-under-lines", total.hit[LINES], total.found[LINES], percentage(&total, LINES), least);
+  warn("%" PRIu64 " of %" PRIu64
+       " lines are covered, and %s is under the %g%% of --fail-under-lines",
+       total.hit[LINES], total.found[LINES], percentage(&total, LINES), least);
   return EXIT_FINDINGS;
 }

@@ -94,7 +94,7 @@ static void use_api(void) {
   run_round(NULL);
   __llvm_profile_set_filename("moved");
 
-  static char buffer[1 << 16];
+  static char buffer[1 << 20];
   size_t size = __llvm_profile_get_size_for_buffer();
   __llvm_profile_write_buffer(buffer);
   FILE *file = fopen("buffer", "wb");
