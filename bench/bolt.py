@@ -24,7 +24,7 @@ def serve(server: Path, requests: Path) -> float:
         child.kill()
         usage = os.wait4(child.pid, 0)[2]
         child.returncode = 0
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def run_gain(setup: Setup, repeats: int) -> None:

@@ -3,6 +3,9 @@
 # there, and take no property away.
 function(ep_runtime_options result target compiler version)
   set(options -std=c11 -O2 -fno-lto -fno-sanitize=all)
+  if(compiler STREQUAL "Clang") # It may be part of an instrumented project.
+    list(APPEND options -fno-profile-instr-generate -fno-profile-generate -fno-coverage-mapping)
+  endif()
   if(target MATCHES "[Ww]indows|mingw")
     list(APPEND options -ffreestanding -fno-stack-protector)
   else()

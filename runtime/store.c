@@ -23,8 +23,19 @@ static ep_error follow_links(struct ep_store *store) {
   return ep_os_follow_links(store->path, store->publisher.scratch);
 }
 
-static ep_error wait_for_lock(struct ep_store *store, struct ep_file *file) {
-  ep_error error = ep_os_lock_file(file);
+static ep_error open_existing(struct ep_store *store, struct ep_file *file) {
+  return ep_os_open(store->path, EP_OPEN_EXISTING, file);
+}
+
+static ep_error lock(struct ep_store *store, struct ep_file *file) {
+  (void)store;
+  return ep_os_lock_file(file);
+}
+
+/// Repeats one of those two while the file is busy, but not for long.
+static ep_error wait_to(ep_error (*step)(struct ep_store *, struct ep_file *),
+                        struct ep_store *store, struct ep_file *file) {
+  ep_error error = step(store, file);
   if (error != EP_BUSY || ep_same_file(store->stuck, file->id))
     return error;
   // The sum of the pauses ends the wait if the clock does not.
@@ -37,7 +48,7 @@ static ep_error wait_for_lock(struct ep_store *store, struct ep_file *file) {
     }
     ep_os_sleep(pause);
     slept += pause;
-    error = ep_os_lock_file(file);
+    error = step(store, file);
   }
   return error;
 }
@@ -145,7 +156,7 @@ static ep_error use_locked_file(struct attempt *self) {
 static ep_error attempt_claim(struct attempt *self) {
   struct ep_store *store = self->store;
   struct ep_file *file = &self->lane->file;
-  ep_error error = ep_os_open(store->path, EP_OPEN_EXISTING, file);
+  ep_error error = wait_to(open_existing, store, file);
   if (error == EP_MISSING && self->policy != EP_ONLY) {
     EP_TRY(follow_links(store));
     error = ep_publish_new(&store->publisher, store->path, &self->filler, file);
@@ -159,7 +170,7 @@ static ep_error attempt_claim(struct attempt *self) {
 
   store->held = *file;
   __atomic_store_n(&store->holds_file, true, __ATOMIC_RELEASE);
-  error = wait_for_lock(store, file);
+  error = wait_to(lock, store, file);
   if (!error) {
     error = use_locked_file(self);
     // Closing would not do: a mapping keeps this lock as it keeps a lane's.

@@ -37,7 +37,7 @@ const char *base_name(const char *path) {
 const char *absolute(const char *path) {
   if (*path == '/')
     return path;
-  char *folder = getcwd(NULL, 0);
+  char *folder = realpath(".", NULL);
   if (!folder)
     fail("cannot find the current folder: %s", strerror(errno));
   path = format("%s/%s", folder, path);

@@ -35,6 +35,7 @@ enum ep_open_mode {
   EP_OPEN_LOG,      ///< For ep_os_send, to the end of a file; creates it.
 };
 
+/// EP_BUSY, with the file's `id` set, if another program will not share it.
 EP_PRIVATE ep_error ep_os_open(const char *path, enum ep_open_mode mode,
                                struct ep_file *file);
 EP_PRIVATE ep_error ep_os_close(struct ep_file *file);

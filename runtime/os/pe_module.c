@@ -89,7 +89,7 @@ static struct ep_process *read_beacon(const uint8_t *image) {
       header + PE_OPTIONAL + (uint16_t)ep_load32(header + PE_OPTIONAL_SIZE);
   for (uint16_t left = (uint16_t)ep_load32(header + PE_NUM_SECTIONS); left--;
        section += SECTION_SIZE)
-    if (!strncmp((const char *)section, BEACON_SECTION, 8))
+    if (!memcmp(section, BEACON_SECTION, sizeof BEACON_SECTION))
       return *(struct ep_process **)(image +
                                      ep_load32(section + SECTION_ADDRESS));
   return NULL;

@@ -37,8 +37,7 @@ EP_PRIVATE void ep_windows_add_wide(struct ep_text *text, const wchar_t *chars,
 /// Appends the path by which an open file can be found.
 EP_PRIVATE ep_error ep_windows_path_of(HANDLE file, struct ep_text *path);
 
-/// Like CreateFileW, sharing everything. Waits a little for a program that does
-/// not, such as a virus scanner.
+/// Like CreateFileW, sharing everything.
 EP_PRIVATE ep_error ep_windows_open(const wchar_t *path, DWORD access,
                                     DWORD creation, DWORD flags, HANDLE *file);
 

@@ -4,12 +4,7 @@
 
 #include "../sink.h"
 
-enum {
-  SHARING_ATTEMPTS = 20,
-  SHARING_PAUSE_MILLISECONDS = 10,
-  MAX_UNNAMED = 64
-};
-enum { MAX_TRANSFER = 1 << 30 };
+enum { MAX_UNNAMED = 64, MAX_TRANSFER = 1 << 30 };
 
 /// The argument of FileRenameInfo, whose path also serves for opening.
 static struct {
@@ -68,14 +63,9 @@ ep_error ep_windows_error(void) {
 
 ep_error ep_windows_open(const wchar_t *path, DWORD access, DWORD creation,
                          DWORD flags, HANDLE *file) {
-  for (int attempt = 1;; ++attempt) {
-    *file =
-        CreateFileW(path, access, FILE_SHARE_ALL, NULL, creation, flags, NULL);
-    ep_error error = ep_windows_check(*file != INVALID_HANDLE_VALUE);
-    if (error != EP_BUSY || attempt == SHARING_ATTEMPTS)
-      return error;
-    Sleep(SHARING_PAUSE_MILLISECONDS);
-  }
+  *file =
+      CreateFileW(path, access, FILE_SHARE_ALL, NULL, creation, flags, NULL);
+  return ep_windows_check(*file != INVALID_HANDLE_VALUE);
 }
 
 ep_error ep_windows_identify(HANDLE file, struct ep_file_id *id) {

@@ -193,7 +193,9 @@ void gather_facts(const struct object *object, void *result) {
   free(linkage.needed.items);
   *facts = (struct facts){
       .container = object->container,
-      .has_counters = counters.size,
+      // A file of debug information has the sections, but not their contents.
+      .has_counters =
+          counters.size && (object->container != ELF_LINKED || counters.bytes),
       .has_coverage_map =
           profile_section(object, "__llvm_covmap", ".lcovmap").size,
       .has_coverage_records =

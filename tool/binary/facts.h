@@ -37,6 +37,6 @@ struct facts {
 const char *read_facts(struct bytes file, struct facts *facts);
 
 /// The part of that which LLVM has no hand in.
-void gather_facts(const struct object *object, void *facts);
+void gather_facts(const struct object *object, void *result);
 
 #endif

@@ -9,7 +9,8 @@
 
 static bool read_bytes(struct bytes file, uint64_t offset, void *to,
                        size_t size) {
-  return fits(offset, size, file.size) && memcpy(to, file.start + offset, size);
+  return file.start && fits(offset, size, file.size) &&
+         memcpy(to, file.start + offset, size);
 }
 
 static struct bytes part_of(struct bytes file, uint64_t offset, uint64_t size) {

@@ -8,7 +8,6 @@
 #include <dlfcn.h>
 #include <elf.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -34,6 +33,8 @@ const char *map_file(const char *path, struct bytes *file) {
 
 void unmap_file(struct bytes file) { munmap((void *)file.start, file.size); }
 
+enum { HEAD_SIZE = 32 };
+
 static bool has_magic(struct bytes file, const char *magic, size_t size) {
   return file.size >= size && !memcmp(file.start, magic, size);
 }
@@ -46,10 +47,13 @@ enum container container_of(struct bytes file) {
   if (has_magic(file, ELFMAG, SELFMAG) ||
       has_magic(file, "\xcf\xfa\xed\xfe", 4))
     return OTHER_BINARY;
-  if (has_magic(file, "MZ", 2))
+  // These have only two bytes of magic, which text may have too.
+  bool has_zero = file.size >= HEAD_SIZE && memchr(file.start, 0, HEAD_SIZE);
+  if (has_magic(file, "MZ", 2) && has_zero)
     return PE_LINKED;
   // The second is a big object, or a stub in an import library.
-  if (has_magic(file, "\x64\x86", 2) || has_magic(file, "\0\0\xff\xff", 4))
+  if ((has_magic(file, "\x64\x86", 2) && has_zero) ||
+      has_magic(file, "\0\0\xff\xff", 4))
     return COFF_OBJECT;
   if (has_magic(file, "BC\xc0\xde", 4))
     return BITCODE;
@@ -63,7 +67,7 @@ enum container container_at(const char *path) {
   struct stat status;
   if (open_input(path, &fd, &status))
     return NOT_BINARY;
-  uint8_t start[32];
+  uint8_t start[HEAD_SIZE];
   ssize_t size = read(fd, start, sizeof start);
   close(fd);
   return container_of((struct bytes){start, size > 0 ? (size_t)size : 0});
@@ -115,7 +119,7 @@ const char *study_object(struct bytes file,
   fflush(NULL);
   pid_t child = reply == MAP_FAILED ? -1 : fork();
   if (!child) {
-    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    close(STDERR_FILENO); // LLVM's last words would only confuse.
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     struct object object = {
         {add_section, add_symbol}, file, .container = container_of(file)};

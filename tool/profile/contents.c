@@ -166,10 +166,11 @@ bool check_values(struct reader *reader, struct piece *piece, uint64_t limit) {
                     at);
     if (end > limit) {
       reject_as_cut(piece, section, limit, end, blocks > 1 || limit - at < 8);
+      size_t length = strlen(piece->fault);
       if (limit == start)
-        strcat(piece->fault,
-               "; there is none at all, which is how stock's continuous mode "
-               "leaves a PGO profile"); // NOLINT(*.strcpy): it fits.
+        snprintf(piece->fault + length, sizeof piece->fault - length,
+                 "; there is none at all, which is how stock's continuous mode "
+                 "leaves a PGO profile");
       return false;
     }
     if (!is_value_block(reader, at, end))

@@ -113,12 +113,13 @@ static bool check_profile(const struct pieces *pieces, struct piece *piece) {
                   ep_adopt_label(profile, label) == EP_OK &&
                   profile->label.magic;
 
-  // The profile ends early if the file does, or if another one begins.
+  // The profile ends early if the file does, or if another one begins; but a
+  // cover may hide others.
   uint64_t end =
       profile->offset +
       (labelled ? ep_min(profile->length, INT64_MAX) : profile->layout.values);
   uint64_t limit =
-      labelled && pieces->quick
+      labelled && (pieces->quick || is_cover(piece))
           ? ep_min(end, reader->size)
           : find_header(reader, profile->offset + 1,
                         labelled ? ep_min(end, reader->size) : reader->size);

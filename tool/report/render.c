@@ -164,29 +164,32 @@ static strings show_modules(struct report *report) {
   return usable;
 }
 
-static void run_llvm_cov(const char **argv, int output, const char *what) {
+static void run_llvm_cov(struct report *report, const char **argv, int output,
+                         const char *what) {
   char *errors;
   show_progress("Writing reports", 0, 0);
   bool succeeded = execute(argv, output, &errors);
-  // It only warns of a source that it cannot read.
-  if (!succeeded || strstr(errors, "error:"))
+  // It succeeds though it cannot read a source.
+  if (!succeeded || strstr(errors, "error:")) {
+    report->is_incomplete = true;
     pass_on_messages(errors);
+  }
   if (!succeeded)
     fail("llvm-cov could not write '%s'", what);
 }
 
-static void export_as(const struct report *report, const char *path,
+static void export_as(struct report *report, const char *path,
                       const char *option, strings binaries, strings sources) {
   if (!path)
     return;
   const char **argv = llvm_cov(report, "export", (const char *[]){option, NULL},
                                binaries, sources);
   struct output_file file = create_output(path);
-  run_llvm_cov(argv, fileno(file.stream), path);
+  run_llvm_cov(report, argv, fileno(file.stream), path);
   commit_output(&file);
 }
 
-static void write_reports(const struct report *report, strings binaries,
+static void write_reports(struct report *report, strings binaries,
                           strings sources) {
   const struct report_options *wanted = &report->options;
   export_as(report, wanted->lcov, "-format=lcov", binaries, sources);
@@ -200,7 +203,7 @@ static void write_reports(const struct report *report, strings binaries,
       format("-output-dir=%s", wanted->html),
       access(demangler, X_OK) ? NULL : format("-Xdemangler=%s", demangler),
       NULL};
-  run_llvm_cov(llvm_cov(report, "show", options, binaries, sources),
+  run_llvm_cov(report, llvm_cov(report, "show", options, binaries, sources),
                STDERR_FILENO, wanted->html);
   say("The HTML report is %s/index.html", wanted->html);
 }

@@ -38,9 +38,7 @@ char folder[4096];
 static void *handles[26]; ///< By the first letter of the library's name.
 static int result;        ///< Of the last API call.
 
-void require(int condition, const char *what) {
-  if (condition)
-    return;
+void give_up(const char *what) {
   fprintf(stderr, "drive: %s failed, before '%s'\n", what, *next ? *next : "");
   _exit(99);
 }
@@ -164,7 +162,7 @@ static void run_command(void) {
         fflush(stdout);
         return;
       }
-  require(0, name);
+  give_up(name);
 }
 
 int drive(char **argv) {

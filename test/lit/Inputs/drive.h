@@ -7,10 +7,15 @@ extern char **next;       ///< The next argument.
 extern char folder[4096]; ///< Where the libraries are.
 
 int drive(char **argv);
-void require(int condition, const char *what);
+_Noreturn void give_up(const char *what);
 const char *word(void);
 long number(void);
 void **handle_of(const char *name);
+
+static inline void require(int condition, const char *what) {
+  if (!condition)
+    give_up(what);
+}
 
 struct command {
   const char *name;

@@ -20,7 +20,7 @@ static void *load(const char *name, int mode, Lmid_t space) {
   snprintf(path, sizeof path, "%s/%s.so", folder, name);
   *handle_of(name) = space ? dlmopen(space, path, mode) : dlopen(path, mode);
   if (!*handle_of(name))
-    require(0, dlerror());
+    give_up(dlerror());
   return *handle_of(name);
 }
 

@@ -102,7 +102,7 @@ static void do_await(void) {
     Sleep(1);
 }
 
-static void do_touch(void) { require(!fclose(fopen(word(), "w")), "touch"); }
+static void do_touch(void) { require(CreateDirectoryA(word(), NULL), "touch"); }
 
 /// hold PATH: keeps a file open for reading, and shares it with no one.
 static void do_hold(void) {

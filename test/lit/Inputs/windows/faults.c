@@ -15,7 +15,7 @@ typedef intptr_t word;
 typedef word (*function)(word, word, word, word, word, word, word);
 
 static function real(const char *name) {
-  return (function)(void *)GetProcAddress(GetModuleHandleA("kernel32"), name);
+  return (function)GetProcAddress(GetModuleHandleA("kernel32"), name);
 }
 
 static DWORD exit_process(void *unused) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdio>
+#include <fstream>
 #include <stdexcept>
 #include <thread>
 
@@ -33,7 +34,7 @@ extern "C" void before_unloading() {
 
 extern "C" void keep_writing() {
   __llvm_profile_initialize_file();
-  std::fclose(std::fopen("writing", "w"));
+  std::ofstream("writing").close();
   for (;;)
     __llvm_profile_write_file();
 }
