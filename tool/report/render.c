@@ -51,6 +51,14 @@ static const char **llvm_cov(const struct report *report, const char *verb,
 }
 
 static void pass_on_messages(char *errors) {
+  // When it writes HTML, it colours them too.
+  char *kept = errors;
+  for (const char *it = errors; it && (*kept = *it); ++it)
+    if (starts_with(it, "\033[") &&
+        it[2 + strspn(it + 2, "0123456789;")] == 'm')
+      it = strchr(it, 'm');
+    else
+      ++kept;
   for (char *line; (line = strsep(&errors, "\n"));)
     if (*line)
       warn("llvm-cov: %s", line);
