@@ -19,6 +19,7 @@
 #include "abi.h"
 #include "counters.h"
 #include "edit.h"
+#include "target.h"
 #include "threads.h"
 
 #include <llvm-c/Core.h>
@@ -76,10 +77,13 @@ static LLVMValueRef load_bias(struct rewriter *self, enum ep_section section) {
   if (!self->biases[section]) {
     LLVMPositionBuilderBefore(
         self->builder, ep_first_after_allocas(self->builder, self->function));
+    self->biases[section] = ep_unsanitized(LLVMBuildLoad2(
+        self->builder, self->i64, ep_bias(self->module, section), "bias"));
     // Either value that it ever has is right. Saying that it has only one lets
-    // the code generator load it again rather than spill it.
-    self->biases[section] = ep_invariant(ep_unsanitized(LLVMBuildLoad2(
-        self->builder, self->i64, ep_bias(self->module, section), "bias")));
+    // the code generator load it again rather than spill it. But on Windows the
+    // values lead to different counts, and an update must keep to one.
+    if (ep_target_of(self->module) != EP_WINDOWS)
+      ep_invariant(self->biases[section]);
   }
   return self->biases[section];
 }

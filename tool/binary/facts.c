@@ -210,6 +210,14 @@ void gather_facts(const struct object *object, void *result) {
       !is_linked(object->container) ||
       (facts->runtime == NO_RUNTIME ? object->symbols.count
                                     : find_symbol(object, BIAS, false) != NULL);
+  // In the MSVC ABI, stock merges all but the names into .data. Those have a
+  // byte at each end.
+  uint64_t names = profile_section(object, "__llvm_prf_names", ".lprfn").size;
+  if (object->container == PE_LINKED && facts->runtime == STOCK_RUNTIME &&
+      names > 2) {
+    facts->has_counters = true;
+    facts->stock_names_size = names - 2;
+  }
   set_build_id(&facts->identity, linkage.build_id.start, linkage.build_id.size);
   if (!facts->has_counters)
     return;

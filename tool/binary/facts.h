@@ -31,6 +31,8 @@ struct facts {
   struct identity identity;
   /// identity.records, as it would be if the raw version were 8, 9, 10 or 11.
   uint64_t records[EP_NEWEST_RAW - EP_OLDEST_RAW + 1];
+  /// For stock on Windows, whose records cannot be found; otherwise 0.
+  uint64_t stock_names_size;
 };
 
 /// Returns null, or what is wrong with the file.

@@ -17,14 +17,16 @@ static struct verdict unsafe(const char *problem, const char *remedy) {
 }
 
 static struct verdict cannot_tell(const struct facts *facts) {
-  return (struct verdict){SAFETY_UNKNOWN,
-                          facts->has_symbols
-                              ? "cannot tell whether its code adds the bias"
-                              : "cannot tell whether its code adds the bias, "
-                                "because it is stripped of its symbols",
-                          "run everprof doctor on its object files, or on a "
-                          "copy that is not stripped",
-                          NULL};
+#define UNKNOWN "cannot tell whether its code adds the bias"
+#define OBJECTS "run everprof doctor on its object files"
+  if (facts->has_symbols)
+    return (struct verdict){SAFETY_UNKNOWN, UNKNOWN, OBJECTS, NULL};
+  // In the MSVC ABI, an image never has symbols.
+  if (facts->container == PE_LINKED)
+    return (struct verdict){
+        SAFETY_UNKNOWN, UNKNOWN ", because it has no symbols", OBJECTS, NULL};
+  return (struct verdict){SAFETY_UNKNOWN, UNKNOWN ", because it is stripped",
+                          OBJECTS ", or on a copy that is not stripped", NULL};
 }
 
 static struct verdict judge_object(const struct facts *facts) {

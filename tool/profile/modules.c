@@ -50,6 +50,7 @@ struct module *module_of(struct modules *modules, struct reader *reader,
   struct module wanted = {.identity = identity_of(reader, profile),
                           .version = profile->header.version,
                           .functions = profile->header.num_records,
+                          .names_size = profile->header.names_size,
                           .is_correlated = !profile->header.num_records &&
                                            profile->header.num_counters,
                           .first_profile = path,

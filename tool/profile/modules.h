@@ -8,7 +8,7 @@
 
 struct module {
   struct identity identity;
-  uint64_t version, functions;
+  uint64_t version, functions, names_size;
   bool is_correlated; ///< Its profiles have only counters.
   strings paths;      ///< From its lanes' labels; none if all are stock's.
   const char *first_profile; ///< A file that it is in.

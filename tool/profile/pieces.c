@@ -7,20 +7,10 @@
 /// Between the raw version and the lowest flag that LLVM has.
 #define UNKNOWN_FLAGS UINT64_C(0x007fffff00000000)
 
-static bool read_header(struct reader *reader, uint64_t at,
-                        struct ep_header *header) {
-  return ep_header_decode(header, peek(reader, at, sizeof *header),
-                          sizeof *header);
-}
-
-/// The first offset in [from, to) that has a header, or else `to`. After a
-/// write that was cut short, the next can start at any byte.
+/// The first offset in [from, to) at which a profile starts, or else `to`.
+/// After a write that was cut short, the next can start at any byte.
 static uint64_t find_header(struct reader *reader, uint64_t from, uint64_t to) {
-  struct ep_header header;
-  while ((from = find_word(reader, from, to, EP_RAW_MAGIC)) < to &&
-         !read_header(reader, from, &header))
-    ++from;
-  return from;
+  return find_word(reader, from, to, EP_RAW_MAGIC);
 }
 
 static const char *identify(const uint8_t *bytes) {
@@ -66,7 +56,8 @@ static bool check_header(struct reader *reader, struct piece *piece) {
                                profile->offset + ep_min(left, size));
   if (limit < profile->offset + size)
     return reject_as_cut(piece, "header", limit, profile->offset + size, true);
-  if (!read_header(reader, profile->offset, &profile->header))
+  if (!ep_header_decode(&profile->header, peek(reader, profile->offset, size),
+                        size))
     return reject(piece, "header",
                   "has sizes in its header that no file could have");
   if (version & UNKNOWN_FLAGS ||

@@ -27,6 +27,9 @@ static bool is_same_build(const struct module *module,
   const struct identity *wanted = &module->identity, *actual = &facts->identity;
   if (wanted->build_id_size && actual->build_id_size)
     return !memcmp(wanted->build_id, actual->build_id, sizeof wanted->build_id);
+  if (facts->stock_names_size)
+    return !module->paths.count &&
+           module->names_size == facts->stock_names_size;
   return facts->has_counters &&
          (module->is_correlated ||
           wanted->records ==

@@ -1,7 +1,7 @@
 """check and repair agree with llvm-profdata, on our profiles and on stock's.
 
 RUN: make-libs "a b" %cflags-pgo %link $INPUTS/value_sites.c
-RUN: make-libs c -fprofile-generate $INPUTS/value_sites.c
+RUN: make-libs c -fprofile-generate -Wl,--build-id $INPUTS/value_sites.c
 RUN: LLVM_PROFILE_FILE=ours killed drive open a open b call a 3 call b 5 kill
 RUN: LLVM_PROFILE_FILE=stock silent drive open_stock c call c 7
 RUN: %python %s %raw
