@@ -69,10 +69,9 @@ static bool reserves_x16(const struct recipe *recipe) {
 void check_recipe(const struct recipe *recipe) {
   bool windows = recipe->target.abi != ABI_LINUX;
   if (recipe->mode != MODE_NONE && access(runtime_of(recipe), R_OK))
-    fail("no runtime is installed for the target '%s'; install a cross "
-         "toolchain for it (on Debian, g++-TARGET), see that EVERPROF_TARGETS "
-         "has it, and build everprof "
-         "again",
+    fail("no runtime is installed for the target '%s'; install its C library, "
+         "add it to "
+         "EVERPROF_TARGETS if need be, and build everprof again",
          recipe->target.name);
   if (windows && recipe->linker != LINKER_LLD)
     fail("%s cannot link instrumented code for Windows; use lld",
@@ -100,11 +99,8 @@ struct flags compile_flags(const struct recipe *recipe) {
     add(&flags, format("--target=%s", recipe->target.triple));
   if (reserves_x16(recipe))
     add_llvm_option(&flags, RESERVE_X16);
-  // These mean the same, and only the first is in every clang-cl.
   if (recipe->profile)
-    add(&flags, format(recipe->target.abi == ABI_MSVC ? "-fprofile-instr-use=%s"
-                                                      : "-fprofile-use=%s",
-                       recipe->profile));
+    add(&flags, format("-fprofile-use=%s", recipe->profile));
   if (recipe->mode == MODE_NONE)
     return flags;
 

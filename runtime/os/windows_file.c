@@ -50,6 +50,7 @@ ep_error ep_windows_error(void) {
     return EP_NO_READER;
   case ERROR_CRC:
   case ERROR_WRITE_FAULT:
+  case ERROR_GEN_FAILURE:
   case ERROR_NETNAME_DELETED:
   case ERROR_IO_DEVICE:
     return EP_IO;
