@@ -10,9 +10,6 @@
 extern "C" {
 #endif
 
-/// Device code has its own profile runtime, or none, and is left alone.
-bool ep_is_for_gpu(LLVMModuleRef module);
-
 enum ep_pinning { EP_PIN_AUTO, EP_PIN_ON, EP_PIN_OFF };
 
 /// Returns whether the function has changed.

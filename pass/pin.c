@@ -19,6 +19,7 @@
 #include "counters.h"
 #include "cycles.h"
 #include "edit.h"
+#include "target.h"
 
 #include <llvm-c/Core.h>
 
@@ -53,7 +54,7 @@ static void pin_store(LLVMValueRef access, void *context) {
 bool ep_pin_loops(LLVMValueRef function, enum ep_pinning pinning) {
   LLVMModuleRef module = LLVMGetGlobalParent(function);
   if (pinning == EP_PIN_OFF || (pinning == EP_PIN_AUTO && is_for_pgo(module)) ||
-      ep_is_for_gpu(module))
+      ep_target_of(module) == EP_GPU)
     return false;
 
   struct pinner self = {.cycles = ep_find_cycles(function),

@@ -1,7 +1,6 @@
 #include "target.h"
 
 #include "edit.h"
-#include "pass.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -26,8 +25,4 @@ enum ep_target ep_target_of(LLVMModuleRef module) {
   bool windows = strstr(triple, "windows-gnu") ||
                  strstr(triple, "windows-msvc") || strstr(triple, "mingw");
   return x86 && windows ? EP_WINDOWS : EP_UNSUPPORTED;
-}
-
-bool ep_is_for_gpu(LLVMModuleRef module) {
-  return ep_target_of(module) == EP_GPU;
 }

@@ -7,7 +7,7 @@
 
 enum ep_target {
   EP_UNSUPPORTED, ///< It has no runtime.
-  EP_GPU,
+  EP_GPU, ///< Device code has its own runtime, or none, and is left alone.
   EP_LINUX_X86,
   EP_LINUX_ARM,
   EP_LINUX_OTHER,

@@ -20,9 +20,6 @@ static const char usage[] =
     "example:\n"
     "  everprof check profiles/*.profraw\n";
 
-/// A file may be millions of broken headers.
-enum { MAX_FAULTS_SHOWN = 20 };
-
 struct check {
   const char *path;
   bool json;

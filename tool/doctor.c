@@ -128,10 +128,9 @@ static void examine_members(struct doctor *doctor, struct bytes file,
   for (struct member member; next_member(&archive, &member);) {
     const char *name = format("%s(%s)", path, member.name), *fault = NULL;
     bool is_thin = !member.contents.start;
-    int folder = *member.name == '/' ? 0 : (int)(base_name(path) - path);
-    if (is_thin &&
-        (fault = map_file(format("%.*s%s", folder, path, member.name),
-                          &member.contents))) {
+    const char *folder = *member.name == '/' ? "" : folder_of(path);
+    if (is_thin && (fault = map_file(format("%s%s", folder, member.name),
+                                     &member.contents))) {
       give_up_on(doctor, name, fault);
       continue;
     }
@@ -252,9 +251,7 @@ int doctor_command(int argc, char **argv) {
   for (size_t i = 0; i < paths.count; ++i) {
     admit(&doctor, (struct patient){.path = paths.items[i]});
     // A library that is named may be one that another needs.
-    const char *folder =
-        format("%.*s.", (int)(base_name(paths.items[i]) - paths.items[i]),
-               paths.items[i]);
+    const char *folder = format("%s.", folder_of(paths.items[i]));
     if (is_linked(container_at(paths.items[i])) &&
         !has_string(doctor.search_path, folder))
       APPEND(doctor.search_path, folder);

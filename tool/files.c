@@ -34,6 +34,10 @@ const char *base_name(const char *path) {
   return name;
 }
 
+const char *folder_of(const char *path) {
+  return format("%.*s", (int)(base_name(path) - path), path);
+}
+
 const char *absolute(const char *path) {
   if (*path == '/')
     return path;

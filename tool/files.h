@@ -14,6 +14,8 @@ const char *open_input(const char *path, int *fd, struct stat *status);
 bool is_folder(const char *path);
 /// After the last slash or, in a path from Windows, backslash.
 const char *base_name(const char *path);
+/// What comes before that: empty, or with its last separator.
+const char *folder_of(const char *path);
 /// Without following links; the file need not exist.
 const char *absolute(const char *path);
 

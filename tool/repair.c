@@ -20,7 +20,7 @@ static const char usage[] =
     "example:\n"
     "  everprof repair app.profraw -o saved.profraw\n";
 
-enum { MAX_VERSIONS = 16, MAX_FAULTS_SHOWN = 20 };
+enum { MAX_VERSIONS = 16 };
 
 static bool is_wanted(const struct piece *piece) {
   return !*piece->fault && !is_cover(piece);

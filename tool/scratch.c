@@ -90,8 +90,7 @@ struct output_file create_output(const char *path) {
   if (stat(path, &status) || S_ISREG(status.st_mode)) {
     const char *target = realpath(path, NULL);
     file.path = target ? target : path;
-    const char *name = base_name(file.path);
-    const char *folder = format("%.*s", (int)(name - file.path), file.path);
+    const char *folder = folder_of(file.path);
     make_folders(folder);
     remember_to_clean_up();
     unfinished_output = file.temporary =

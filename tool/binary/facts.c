@@ -85,14 +85,16 @@ static unsigned find_raw_version(const struct object *object) {
   const struct symbol *registration =
       find_symbol(object, REGISTER_PREFIX, false);
   const char *suffix = registration ? strstr(registration->name, "_raw") : NULL;
+  if (suffix)
+    return (unsigned)strtoul(suffix + 4, NULL, 10);
+  if (object->profile_version)
+    return ep_raw_version(object->profile_version);
   unsigned stamp =
       find_number(object, read_only_data(object), EP_RAW_VERSION_STAMP);
+  if (stamp)
+    return stamp;
   unsigned clang = find_number(object, ".comment", "clang version ");
-  return suffix                    ? (unsigned)strtoul(suffix + 4, NULL, 10)
-         : object->profile_version ? ep_raw_version(object->profile_version)
-         : stamp                   ? stamp
-         : clang                   ? raw_version_of(clang)
-                                   : 0;
+  return clang ? raw_version_of(clang) : 0;
 }
 
 static bool belongs_to_runtime(const struct object *object, uint64_t address) {

@@ -8,10 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *folder_of(const char *path) {
+static const char *origin_of(const char *path) {
   const char *real = realpath(path, NULL);
-  path = real ? real : absolute(path);
-  return format("%.*s", (int)(base_name(path) - path), path);
+  return folder_of(real ? real : absolute(path));
 }
 
 void add_folders(strings *folders, const char *list, const char *path) {
@@ -22,7 +21,7 @@ void add_folders(strings *folders, const char *list, const char *path) {
                                                      : 0;
     if (*folder)
       APPEND(*folders,
-             skip ? format("%s%s", folder_of(path), folder + skip) : folder);
+             skip ? format("%s%s", origin_of(path), folder + skip) : folder);
   }
 }
 

@@ -34,6 +34,9 @@ static inline bool is_cover(const struct piece *piece) {
   return piece->profile.label.role == EP_COVER;
 }
 
+/// A file may be millions of broken headers.
+enum { MAX_FAULTS_SHOWN = 20 };
+
 /// A sentence about a fault, with its place in the file.
 const char *describe_fault(const struct piece *piece);
 
