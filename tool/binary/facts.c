@@ -108,7 +108,8 @@ static bool belongs_to_runtime(const struct object *object, uint64_t address) {
   static const char *const prefixes[] = {"__llvm_profile_",
                                          "__everprof_",
                                          "lprof",
-                                         "parse",
+                                         "parseAndSetFilename",
+                                         "parseFilenamePattern",
                                          "initializeProfileForContinuousMode",
                                          "mmapForContinuousMode",
                                          "relocateCounters"};
