@@ -1,12 +1,12 @@
 add_library(everprof_pass MODULE
-  counters.c cycles.c edit.c host.c pass.c pin.c plugin.cpp register.c rewrite.c
-  target.c threads.c)
+  cycles.c edit.c host.c pass.c plugin.cpp register.c target.c
+  counters/counters.c counters/pin.c counters/rewrite.c counters/threads.c)
 
 separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")
 target_compile_options(everprof_pass PRIVATE ${llvm_definitions}
   $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
 target_compile_definitions(everprof_pass PRIVATE EP_VERSION="${PROJECT_VERSION}")
-target_include_directories(everprof_pass PRIVATE ../runtime)
+target_include_directories(everprof_pass PRIVATE . ../runtime)
 target_include_directories(everprof_pass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
 # LLVM's symbols come from the program that loads the plugin. Linking a second

@@ -3,10 +3,10 @@
 #include "pass.h"
 
 #include "abi.h"
-#include "counters.h"
+#include "counters/counters.h"
+#include "counters/rewrite.h"
 #include "edit.h"
 #include "register.h"
-#include "rewrite.h"
 #include "target.h"
 
 #include <llvm-c/Core.h>

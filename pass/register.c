@@ -15,7 +15,7 @@
 #include "register.h"
 
 #include "abi.h"
-#include "counters.h"
+#include "counters/counters.h"
 #include "edit.h"
 #include "target.h"
 
