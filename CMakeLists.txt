@@ -33,6 +33,7 @@ function(ep_stage source destination)
 endfunction()
 
 add_subdirectory(cmake)
+add_subdirectory(mapping)
 add_subdirectory(pass)
 add_subdirectory(runtime)
 add_subdirectory(tool)

@@ -11,7 +11,7 @@ target_include_directories(everprof_pass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
 # LLVM's symbols come from the program that loads the plugin. Linking a second
 # copy of LLVM would register every option twice.
-target_link_libraries(everprof_pass PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(everprof_pass PRIVATE everprof_mapping ${CMAKE_DL_LIBS})
 
 set_target_properties(everprof_pass PROPERTIES
   PREFIX "" OUTPUT_NAME everprof

@@ -1,0 +1,140 @@
+#include "encoding.h"
+#include "evaluate.h"
+
+/// After a fault, every read gives 0, so that callers need not check each.
+struct reader {
+  const uint8_t *at, *end;
+  const char *fault;
+  uint32_t expressions;
+};
+
+static uint32_t refuse(struct reader *self, const char *fault) {
+  if (!self->fault)
+    self->fault = fault;
+  self->at = self->end;
+  return 0;
+}
+
+static uint32_t read_number(struct reader *self) {
+  uint64_t number = 0;
+  for (unsigned shift = 0; shift < 32; shift += 7) {
+    if (self->at == self->end)
+      return refuse(self, "it is cut short");
+    uint8_t byte = *self->at++;
+    number |= (uint64_t)(byte & 0x7f) << shift;
+    if (!(byte & 0x80) && number <= UINT32_MAX)
+      return (uint32_t)number;
+  }
+  return refuse(self, "a number has more than 32 bits");
+}
+
+/// Each item of a list takes at least a byte.
+static uint32_t read_length(struct reader *self) {
+  uint32_t length = read_number(self);
+  return length <= self->end - self->at ? length
+                                        : refuse(self, "it is cut short");
+}
+
+static struct ep_count to_count(struct reader *self, uint32_t number) {
+  struct ep_count count = {number % (1 << EP_COUNT_KIND_BITS),
+                           number >> EP_COUNT_KIND_BITS};
+  if (ep_is_expression(count) && count.index >= self->expressions)
+    refuse(self, "a count uses an expression that is not there");
+  return count;
+}
+
+static struct ep_count read_count(struct reader *self) {
+  return to_count(self, read_number(self));
+}
+
+static void read_header(struct reader *self, struct ep_region *region,
+                        size_t files) {
+  uint32_t header = read_number(self), rest = header >> EP_HEADER_BITS;
+  struct ep_count count = to_count(self, header);
+  if (count.kind != EP_ZERO) {
+    region->count = count;
+  } else if (header & EP_EXPANSION_FLAG) {
+    region->kind = EP_EXPANSION;
+    region->expanded_file = rest;
+    if (rest >= files)
+      refuse(self, "an expansion leads to a file that is not there");
+  } else if (rest == EP_EXPANSION || rest == EP_GAP || rest > EP_MCDC_BRANCH) {
+    refuse(self, "a region is of an unknown kind");
+  } else {
+    region->kind = rest;
+  }
+  if (ep_is_branch(region)) {
+    region->count = read_count(self);
+    region->false_count = read_count(self);
+  }
+  for (unsigned i = 0; i < ep_mcdc_fields(region->kind); ++i)
+    region->mcdc[i] = read_number(self);
+}
+
+static uint32_t read_line(struct reader *self, uint32_t since) {
+  uint32_t lines = read_number(self);
+  return lines <= UINT32_MAX - since
+             ? since + lines
+             : refuse(self, "a line number has more than 32 bits");
+}
+
+static void read_place(struct reader *self, struct ep_region *region,
+                       uint32_t last_line) {
+  region->start.line = read_line(self, last_line);
+  region->start.column = read_number(self);
+  region->end.line = read_line(self, region->start.line);
+  region->end.column = read_number(self);
+  if (!(region->end.column & EP_GAP_FLAG))
+    return;
+  if (region->kind != EP_CODE)
+    refuse(self, "a region is of two kinds");
+  region->kind = EP_GAP;
+  region->end.column &= ~EP_GAP_FLAG;
+}
+
+static void read_regions(struct reader *self, struct ep_mapping *mapping,
+                         uint32_t file) {
+  uint32_t last_line = 0;
+  for (uint32_t left = read_length(self); left && !self->fault; --left) {
+    struct ep_region region = {.file = file};
+    read_header(self, &region, mapping->files.count);
+    read_place(self, &region, last_line);
+    last_line = region.start.line;
+    EP_APPEND(mapping->regions, region);
+  }
+}
+
+const char *ep_decode_mapping(const uint8_t *bytes, size_t size,
+                              struct ep_mapping *mapping) {
+  struct reader self = {.at = bytes, .end = bytes + size};
+  *mapping = (struct ep_mapping){0};
+  for (uint32_t left = read_length(&self); left; --left)
+    EP_APPEND(mapping->files, read_number(&self));
+
+  self.expressions = read_length(&self);
+  for (uint32_t i = 0; i < self.expressions; ++i) {
+    struct ep_expression expression;
+    expression.left = read_count(&self);
+    expression.right = read_count(&self);
+    EP_APPEND(mapping->expressions, expression);
+  }
+
+  for (uint32_t file = 0; file < mapping->files.count; ++file)
+    read_regions(&self, mapping, file);
+  while (self.at < self.end)
+    EP_APPEND(mapping->trailer, *self.at++);
+  if (self.fault)
+    return self.fault;
+
+  struct ep_evaluation evaluation;
+  bool is_sound = ep_evaluate(mapping, NULL, 0, &evaluation);
+  ep_free_evaluation(&evaluation);
+  return is_sound ? NULL : "an expression depends on itself";
+}
+
+void ep_free_mapping(struct ep_mapping *mapping) {
+  free(mapping->files.items);
+  free(mapping->expressions.items);
+  free(mapping->regions.items);
+  free(mapping->trailer.items);
+}

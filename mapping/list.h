@@ -1,0 +1,55 @@
+// Arrays that grow, for the mapping and for the passes. Like LLVM itself, they
+// end the process when memory runs out.
+
+#ifndef EVERPROF_LIST_H
+#define EVERPROF_LIST_H
+
+#include <stdlib.h>
+
+/// It starts as zeros, and `items` is the caller's to free.
+#define EP_LIST(type)                                                          \
+  struct {                                                                     \
+    type *items;                                                               \
+    size_t count, capacity;                                                    \
+  }
+
+/// This may move the items, so the new one must not be read from the list.
+#define EP_APPEND(list, ...)                                                   \
+  ((list).items = ep_make_room((list).items, (list).count, &(list).capacity,   \
+                               sizeof(__typeof__(*(list).items))),             \
+   (list).items[(list).count++] = (__VA_ARGS__))
+
+#define EP_SORT(list, compare)                                                 \
+  ep_sort((list).items, (list).count, sizeof(__typeof__(*(list).items)),       \
+          compare)
+
+/// For comparison functions: -1, 0 or 1.
+#define EP_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/// Zeros; never null.
+static inline void *ep_allocate(size_t count, size_t size) {
+  void *items = calloc(count ? count : 1, size);
+  if (!items)
+    abort();
+  return items;
+}
+
+static inline void *ep_make_room(void *items, size_t count, size_t *capacity,
+                                 size_t size) {
+  if (count < *capacity)
+    return items;
+  *capacity = 2 * count + 4;
+  void *moved = realloc(items, *capacity * size);
+  if (!moved)
+    abort();
+  return moved;
+}
+
+/// qsort must not be given the null of an empty list.
+static inline void ep_sort(void *items, size_t count, size_t size,
+                           int (*compare)(const void *, const void *)) {
+  if (count)
+    qsort(items, count, size, compare);
+}
+
+#endif

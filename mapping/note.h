@@ -1,0 +1,48 @@
+// The two marks that the plugin leaves on a function when it measures lines: a
+// note after the mapping, and a tag in the hash. Both are stored in users'
+// files, so their numbers never change.
+
+#ifndef EVERPROF_NOTE_H
+#define EVERPROF_NOTE_H
+
+#include "mapping.h"
+
+/// That a function's lines are measured, or why they are not.
+enum ep_note {
+  EP_NO_NOTE,         ///< The plugin has not tried.
+  EP_MEASURED,        ///< All of it.
+  EP_PARTLY_MEASURED, ///< Some regions could not be found in the code.
+  EP_NO_LOCATIONS,    ///< Its code does not say which line it comes from.
+  EP_NO_COLUMNS,      ///< It gives lines, but not columns.
+  EP_OTHER_LOCATIONS, ///< It gives other lines than the mapping does.
+  EP_BYTE_COUNTERS,   ///< Its counters are clang's single bytes.
+  EP_UNUSUAL_CODE,    ///< Its counters are not where clang puts them.
+  EP_NOTE_COUNT,
+};
+
+/// The mapping's trailer is this byte, and then the note.
+enum { EP_NOTE_MAGIC = 0xe7 };
+
+/// A note from a later release reads as EP_UNUSUAL_CODE.
+static inline enum ep_note ep_note_of(const struct ep_mapping *mapping) {
+  const uint8_t *trailer = mapping->trailer.items;
+  if (mapping->trailer.count < 2 || trailer[0] != EP_NOTE_MAGIC)
+    return EP_NO_NOTE;
+  return trailer[1] < EP_NOTE_COUNT ? trailer[1] : EP_UNUSUAL_CODE;
+}
+
+static inline void ep_set_note(struct ep_mapping *mapping, enum ep_note note) {
+  mapping->trailer.count = 0;
+  EP_APPEND(mapping->trailer, EP_NOTE_MAGIC);
+  EP_APPEND(mapping->trailer, (uint8_t)note);
+}
+
+/// The upper half of the hash of a function that has more counters than clang
+/// gave it. LLVM keeps the top four bits for its own flags.
+#define EP_MEASURED_HASH_TAG UINT64_C(0x0e7e11e5)
+
+static inline bool ep_is_measured_hash(uint64_t hash) {
+  return hash >> 32 == EP_MEASURED_HASH_TAG;
+}
+
+#endif
