@@ -15,7 +15,7 @@ set_property(GLOBAL PROPERTY EVERPROF_PREFIX "${_everprof_prefix}")
 unset(_everprof_prefix)
 
 # Each variable EVERPROF_X_Y stands for the option --x-y.
-set_property(GLOBAL PROPERTY EVERPROF_CHOICES MODE COUNTERS LINKER PIN_LOOPS)
+set_property(GLOBAL PROPERTY EVERPROF_CHOICES MODE COUNTERS LINES LINKER PIN_LOOPS)
 
 # Sets `result` to the LLVM versions that everprof is installed for, newest first.
 function(_everprof_installed_versions result)

@@ -21,6 +21,8 @@ static const char usage[] =
     "  --counters bias|thread|direct\n"
     "                              thread: exact under threads; direct: "
     "fastest\n"
+    "  --lines measured|derived    measured: right after a kill, exit or "
+    "throw\n"
     "  --linker lld|bfd|gold|mold\n"
     "  --pin-loops auto|on|off     keep counts exact in a loop that is killed\n"
     "  --profile-use FILE          optimise with a .profdata file instead\n"
@@ -96,6 +98,7 @@ int flags_command(int argc, char **argv) {
       {"llvm", required_argument, NULL, 'v'},
       {"mode", required_argument, NULL, 'm'},
       {"counters", required_argument, NULL, 'c'},
+      {"lines", required_argument, NULL, 'i'},
       {"linker", required_argument, NULL, 'l'},
       {"pin-loops", required_argument, NULL, 'p'},
       {"profile-use", required_argument, NULL, 'u'},
@@ -117,6 +120,9 @@ int flags_command(int argc, char **argv) {
       break;
     case 'c':
       recipe.counters = choose("--counters", optarg, counters_names);
+      break;
+    case 'i':
+      recipe.lines = choose("--lines", optarg, lines_names);
       break;
     case 'l':
       recipe.linker = choose("--linker", optarg, linker_names);

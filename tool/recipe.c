@@ -8,6 +8,7 @@
 
 const char *const mode_names[] = {"coverage", "pgo", "none", NULL};
 const char *const counters_names[] = {"bias", "thread", "direct", NULL};
+const char *const lines_names[] = {"measured", "derived", NULL};
 const char *const linker_names[] = {"lld", "bfd", "gold", "mold", NULL};
 const char *const pinning_names[] = {"auto", "on", "off", NULL};
 
@@ -93,6 +94,25 @@ void check_recipe(const struct recipe *recipe) {
          recipe->build->llvm);
 }
 
+/// To measure lines, the plugin must know the line and column of each
+/// instruction. Clang has no flag for just that, but it tracks them, without
+/// emitting debug information, once any option about remarks is given.
+static void add_location_tracking(struct flags *flags,
+                                  const struct recipe *recipe) {
+  if (recipe->build->llvm >= 16) {
+    // This asks for no remarks, and names the only format that ELF and COFF
+    // support. It must be joined to -Xclang: clang-tidy and clangd drop every
+    // word that starts with -o.
+    add(flags, "-Xclang=-opt-record-format");
+    add(flags, "-Xclang=yaml");
+  } else {
+    // No pass has this name. It replaces an earlier -Rpass-missed.
+    add(flags, "-Rpass-missed=everprof-none");
+  }
+  if (recipe->target.abi == ABI_MSVC)
+    add(flags, "-gcolumn-info");
+}
+
 struct flags compile_flags(const struct recipe *recipe) {
   struct flags flags = {0};
   if (is_cross(recipe))
@@ -113,14 +133,22 @@ struct flags compile_flags(const struct recipe *recipe) {
   const char *plugin = format("%s/everprof.so", recipe->build->folder);
   add_clang_option(&flags, recipe, format("-fpass-plugin=%s", plugin));
 
+  bool is_coverage = recipe->mode == MODE_COVERAGE;
+  bool derives_lines = is_coverage && recipe->lines == LINES_DERIVED;
+  if (is_coverage && !derives_lines)
+    add_location_tracking(&flags, recipe);
+
   // Clang reads its options before it loads pass plugins, but after these.
-  if (recipe->pinning != PIN_AUTO || recipe->counters != COUNTERS_BIAS) {
+  if (derives_lines || recipe->pinning != PIN_AUTO ||
+      recipe->counters != COUNTERS_BIAS) {
     bool msvc = recipe->target.abi == ABI_MSVC;
     if (msvc)
       add_clang_option(&flags, recipe, "-load");
     add_clang_option(&flags, recipe,
                      format(msvc ? "%s" : "-fplugin=%s", plugin));
   }
+  if (derives_lines)
+    add_llvm_option(&flags, "-everprof-lines=derived");
   if (recipe->pinning != PIN_AUTO)
     add_llvm_option(&flags, format("-everprof-pin-loops=%s",
                                    pinning_names[recipe->pinning]));

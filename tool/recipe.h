@@ -9,17 +9,22 @@
 
 enum mode { MODE_COVERAGE, MODE_PGO, MODE_NONE };
 enum counters { COUNTERS_BIAS, COUNTERS_THREAD, COUNTERS_DIRECT };
+enum lines { LINES_MEASURED, LINES_DERIVED };
 enum linker { LINKER_LLD, LINKER_BFD, LINKER_GOLD, LINKER_MOLD };
 enum pinning { PIN_AUTO, PIN_ON, PIN_OFF };
 
 /// The names of the above, each list ending in a null.
-extern const char *const mode_names[],
-    *const counters_names[], *const linker_names[], *const pinning_names[];
+extern const char *const mode_names[];
+extern const char *const counters_names[];
+extern const char *const lines_names[];
+extern const char *const linker_names[];
+extern const char *const pinning_names[];
 
 struct recipe {
   const struct build *build;
   enum mode mode;
   enum counters counters;
+  enum lines lines;
   enum linker linker;
   enum pinning pinning;
   struct target target;
