@@ -14,7 +14,8 @@
 #include <stdint.h>
 
 /// A way to get a count. It is the user of an expression that says whether to
-/// add or to subtract.
+/// add or to subtract. All its users must agree, since LLVM heeds only the
+/// last.
 struct ep_count {
   enum { EP_ZERO, EP_COUNTER, EP_SUBTRACT, EP_ADD } kind;
   uint32_t index; ///< Of the counter, or of the expression.

@@ -9,13 +9,18 @@ static uint64_t little_endian(const uint8_t *bytes, size_t size) {
   return number;
 }
 
+/// A linker may leave more zeros, and no name has the hash 0.
+static bool is_at_padding(const struct ep_record_reader *self) {
+  size_t left = self->size - self->offset;
+  return !little_endian(self->bytes + self->offset,
+                        left < ALIGNMENT ? left : ALIGNMENT);
+}
+
 bool ep_next_function_record(struct ep_record_reader *self,
                              struct ep_function_record *record) {
-  // A linker may leave more zeros, and no name has the hash 0.
-  while (self->offset + ALIGNMENT <= self->size &&
-         !little_endian(self->bytes + self->offset, ALIGNMENT))
+  while (self->offset < self->size && is_at_padding(self))
     self->offset += ALIGNMENT;
-  if (self->offset + ALIGNMENT > self->size)
+  if (self->offset >= self->size)
     return false;
 
   const uint8_t *header = self->bytes + self->offset;
