@@ -23,7 +23,7 @@ add_executable(everprof ${from_runtime}
   profile/reader.c
   report/collect.c report/locate.c report/merge.c report/options.c report/render.c)
 target_include_directories(everprof PRIVATE ../runtime)
-target_link_libraries(everprof PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_link_libraries(everprof PRIVATE everprof_mapping ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_compile_definitions(everprof PRIVATE EP_VERSION="${PROJECT_VERSION}")
 set_target_properties(everprof PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/bin>")

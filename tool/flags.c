@@ -3,6 +3,9 @@
 #include "recipe.h"
 #include "subprocess.h"
 
+#include "abi.h"
+#include "note.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,20 +74,46 @@ static const struct build *match_rustc(struct installation installation,
        llvm, raw, chosen->llvm, chosen->raw_version, llvm);
 }
 
+/// If llvm-profdata cannot tell, clang will have its own complaint.
+static bool has_measured_functions(const struct build *build,
+                                   const char *profile) {
+  const char *folder = find_llvm_tool(build, "llvm-profdata");
+  const char *text =
+      folder
+          ? capture((const char *[]){format("%s/llvm-profdata", folder), "show",
+                                     "--all-functions", profile, NULL},
+                    &(char *){NULL})
+          : NULL;
+  static const char key[] = "\n    Hash: 0x";
+  for (; text && (text = strstr(text, key)); ++text)
+    if (ep_is_measured_hash(strtoull(text + sizeof key - 1, NULL, 16)))
+      return true;
+  return false;
+}
+
 /// Returns the absolute path, since builds run in other folders.
-static const char *check_profile(const char *path) {
+static const char *check_profile(const struct build *build, const char *path) {
   FILE *file = fopen(path, "rbe");
   if (!file)
     fail("cannot read the profile '%s': %s; name a .profdata file", path,
          strerror(errno));
-  char magic[8];
-  bool indexed = fread(magic, sizeof magic, 1, file) == 1 &&
-                 !memcmp(magic, "\xfflprofi\x81", sizeof magic);
+  struct {
+    char magic[8];
+    uint64_t version;
+  } header;
+  bool indexed = fread(&header, sizeof header, 1, file) == 1 &&
+                 !memcmp(header.magic, "\xfflprofi\x81", sizeof header.magic);
   fclose(file);
   const char *absolute = indexed ? realpath(path, NULL) : NULL;
   if (!absolute)
     fail("'%s' is not an indexed profile; make one with 'llvm-profdata merge "
          "-o app.profdata *.profraw'",
+         path);
+  // Clang would take each such function for one whose source has changed.
+  if (!(header.version & EP_KIND_IR) && has_measured_functions(build, absolute))
+    fail("'%s' is a coverage profile with measured lines, whose added counters "
+         "clang cannot optimise with; record it with --lines derived, or with "
+         "--mode pgo",
          path);
   return absolute;
 }
@@ -108,7 +137,7 @@ int flags_command(int argc, char **argv) {
       {0},
   };
   struct recipe recipe = {0};
-  const char *llvm = NULL, *triple = NULL;
+  const char *llvm = NULL, *profile = NULL, *triple = NULL;
   int wanted = 0;
   for (int option; (option = next_option(argc, argv, ":h", options, usage));)
     switch (option) {
@@ -131,7 +160,7 @@ int flags_command(int argc, char **argv) {
       recipe.pinning = choose("--pin-loops", optarg, pinning_names);
       break;
     case 'u':
-      recipe.profile = check_profile(optarg);
+      profile = optarg;
       break;
     case 't':
       triple = optarg;
@@ -149,11 +178,12 @@ int flags_command(int argc, char **argv) {
 
   struct installation installation = find_installation();
   recipe.build = llvm ? find_build(installation, llvm) : NULL;
-  if (recipe.profile)
+  if (profile)
     recipe.mode = MODE_NONE;
   if (wanted == 'R' && recipe.mode != MODE_NONE)
     recipe.build = match_rustc(installation, recipe.build);
   recipe.build = recipe.build ? recipe.build : installation.builds;
+  recipe.profile = profile ? check_profile(recipe.build, profile) : NULL;
   recipe.target = parse_target(triple ? triple : recipe.build->target);
   check_recipe(&recipe);
 
