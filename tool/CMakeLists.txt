@@ -16,8 +16,8 @@ list(TRANSFORM from_runtime PREPEND ../runtime/)
 add_executable(everprof ${from_runtime}
   bolt_check.c check.c doctor.c flags.c main.c repair.c report.c run.c status.c
   files.c installation.c output.c recipe.c scratch.c subprocess.c target.c tool.c
-  binary/archive.c binary/facts.c binary/linkage.c binary/object.c binary/search.c
-  binary/verdict.c
+  binary/archive.c binary/facts.c binary/lines.c binary/linkage.c binary/object.c
+  binary/search.c binary/verdict.c
   bolt/code.c bolt/instruction.c bolt/liveness.c bolt/stubs.c
   profile/contents.c profile/modules.c profile/pieces.c profile/places.c
   profile/reader.c

@@ -2,6 +2,7 @@
 // why.
 
 #include "binary/archive.h"
+#include "binary/lines.h"
 #include "binary/search.h"
 #include "binary/verdict.h"
 #include "files.h"
@@ -18,7 +19,9 @@ static const char usage[] =
     "archives, for Linux or Windows, without running them. For each that is\n"
     "instrumented it gives the runtime, the bias and the raw version, whether "
     "its\n"
-    "counts survive a kill, and if not, the remedy. Builds with stock's "
+    "counts survive a kill, and if not, the remedy. It also says how many "
+    "functions\n"
+    "have derived lines, and why; that is no finding. Builds with stock's "
     "runtime are\n"
     "welcome. The status is 0 if all is well, 1 for findings, and 2 if "
     "something\n"
@@ -58,8 +61,66 @@ static const char *const bias_names[] = {
     [BIAS_DIRECT] = "direct",       [BIAS_NONE_OR_LOST] = "none or lost"};
 static const char *const safety_names[] = {"yes", "no", "cannot tell"};
 
+static bool is_a_reason(const struct line_facts *lines, enum ep_note note) {
+  return note != EP_MEASURED && lines->with_note[note];
+}
+
+static size_t derived_functions(const struct line_facts *lines) {
+  return lines->functions - lines->with_note[EP_MEASURED];
+}
+
+static void explain_in_text(const char *label, size_t functions,
+                            struct explanation explanation) {
+  say("    %zu %s: %s", functions, label, explanation.cause);
+  say("      remedy: %s", explanation.remedy);
+}
+
+static void show_lines_in_text(const struct line_facts *lines) {
+  if (!lines->functions && !lines->is_damaged)
+    return;
+  size_t measured = lines->with_note[EP_MEASURED];
+  say("  lines: %zu function%s measured, %zu derived%s", measured,
+      plural(measured), derived_functions(lines),
+      lines->is_damaged ? "; other coverage records are damaged" : "");
+  for (enum ep_note note = 0; note < EP_NOTE_COUNT; ++note)
+    if (is_a_reason(lines, note))
+      explain_in_text("derived", lines->with_note[note], explain_note(note));
+  if (lines->mixed)
+    explain_in_text("mixed", lines->mixed, mixed_explanation);
+}
+
+static void explain_in_json(size_t functions, struct explanation explanation) {
+  json_open(NULL, '{');
+  json_string("reason", explanation.key);
+  json_number("functions", functions);
+  json_string("cause", explanation.cause);
+  json_string("remedy", explanation.remedy);
+  json_close('}');
+}
+
+static void show_lines_in_json(const struct line_facts *lines) {
+  if (!lines->functions && !lines->is_damaged) {
+    json_string("lines", NULL);
+    return;
+  }
+  json_open("lines", '{');
+  json_number("measured", lines->with_note[EP_MEASURED]);
+  json_number("derived", derived_functions(lines));
+  json_number("mixed", lines->mixed);
+  json_bool("damaged", lines->is_damaged);
+  json_open("reasons", '[');
+  for (enum ep_note note = 0; note < EP_NOTE_COUNT; ++note)
+    if (is_a_reason(lines, note))
+      explain_in_json(lines->with_note[note], explain_note(note));
+  if (lines->mixed)
+    explain_in_json(lines->mixed, mixed_explanation);
+  json_close(']');
+  json_close('}');
+}
+
 static void show_text(const char *name, const char *needed_by,
-                      const struct facts *facts, struct verdict verdict) {
+                      const struct facts *facts, struct verdict verdict,
+                      const struct line_facts *lines) {
   say("%s%s", name, needed_by ? format(" (needed by %s)", needed_by) : "");
   say("  runtime: %s; bias: %s; raw version: %s; kill-safe: %s",
       is_linked(facts->container) ? runtime_names[facts->runtime]
@@ -73,10 +134,12 @@ static void show_text(const char *name, const char *needed_by,
   }
   if (verdict.note)
     say("  note: %s", verdict.note);
+  show_lines_in_text(lines);
 }
 
 static void show_json(const char *name, const char *needed_by,
-                      const struct facts *facts, struct verdict verdict) {
+                      const struct facts *facts, struct verdict verdict,
+                      const struct line_facts *lines) {
   json_open(NULL, '{');
   json_string("path", name);
   json_string("needed_by", needed_by);
@@ -92,6 +155,7 @@ static void show_json(const char *name, const char *needed_by,
   json_string("problem", verdict.problem);
   json_string("remedy", verdict.remedy);
   json_string("note", verdict.note);
+  show_lines_in_json(lines);
   json_close('}');
 }
 
@@ -116,7 +180,11 @@ static void examine(struct doctor *doctor, struct bytes file, const char *name,
   struct verdict verdict = judge(&facts);
   ++doctor->instrumented;
   doctor->troubled += verdict.problem != NULL;
-  (doctor->json ? show_json : show_text)(name, needed_by, &facts, verdict);
+  struct line_facts lines = {0};
+  if (facts.has_coverage_records)
+    lines = read_line_facts(file);
+  (doctor->json ? show_json : show_text)(name, needed_by, &facts, verdict,
+                                         &lines);
   if (facts.raw_version && facts.raw_version != doctor->first.raw_version)
     *(doctor->first.name ? &doctor->different : &doctor->first) =
         (__typeof__(doctor->first)){name, facts.raw_version};

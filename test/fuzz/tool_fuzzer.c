@@ -3,6 +3,7 @@
 
 #include "binary/archive.h"
 #include "binary/facts.h"
+#include "binary/lines.h"
 #include "profile/modules.h"
 
 #include <stdlib.h>
@@ -57,8 +58,8 @@ static void parse_as_profile(struct bytes file) {
 /// Takes the whole file for each section in turn.
 static void parse_as_binary(struct bytes file) {
   struct section sections[] = {
-      {".text"},   {".rodata"},         {".rdata"},         {".comment"},
-      {".evprf1"}, {"__llvm_prf_cnts"}, {"__llvm_prf_data"}};
+      {".text"},   {".rodata"},         {".rdata"},          {".comment"},
+      {".evprf1"}, {"__llvm_prf_cnts"}, {"__llvm_prf_data"}, {"__llvm_covfun"}};
   for (size_t i = 0; i < LENGTH(sections); ++i)
     sections[i] = (struct section){sections[i].name, 0, file.size, file.start};
   struct symbol symbols[] = {{EP_QUOTE(EP_COUNTER_BIAS), 8, true}};
@@ -67,6 +68,7 @@ static void parse_as_binary(struct bytes file) {
                           .sections = {sections, LENGTH(sections)},
                           .symbols = {symbols, 1}};
   gather_facts(&object, &(struct facts){0});
+  gather_line_facts(&object, &(struct line_facts){0});
 
   struct archive archive = {.file = file};
   for (struct member member;

@@ -1,0 +1,139 @@
+#include "lines.h"
+
+#include "records.h"
+
+/// One compilation of a function. The linker keeps only one of those that are
+/// alike.
+struct form {
+  uint64_t name_hash, function_hash;
+  enum ep_note note;
+};
+
+typedef EP_LIST(struct form) form_list;
+
+/// The hash alone does not tell: it is also 0 for a function that has neither a
+/// branch nor a return statement.
+static bool is_unused(const struct ep_function_record *record,
+                      const struct ep_mapping *mapping) {
+  for (size_t i = 0; i < mapping->regions.count; ++i)
+    if (mapping->regions.items[i].count.kind != EP_ZERO)
+      return false;
+  return !record->function_hash;
+}
+
+/// Returns whether all the records could be read.
+static bool add_forms(form_list *forms, struct section section) {
+  struct ep_record_reader reader = {.bytes = section.bytes,
+                                    .size = section.size};
+  bool is_whole = true;
+  for (struct ep_function_record it; ep_next_function_record(&reader, &it);) {
+    struct ep_mapping mapping;
+    if (ep_decode_mapping(it.mapping, it.mapping_size, &mapping))
+      is_whole = false;
+    else if (!is_unused(&it, &mapping))
+      EP_APPEND(*forms, (struct form){it.name_hash, it.function_hash,
+                                      ep_note_of(&mapping)});
+    ep_free_mapping(&mapping);
+  }
+  return is_whole && !reader.fault;
+}
+
+static int compare_forms(const void *left, const void *right) {
+  const struct form *a = left, *b = right;
+  return a->name_hash != b->name_hash ? EP_COMPARE(a->name_hash, b->name_hash)
+                                      : EP_COMPARE(a->note, b->note);
+}
+
+/// Takes all the forms of one function.
+static void count_function(struct line_facts *facts, const struct form *forms,
+                           size_t count) {
+  enum ep_note note = EP_MEASURED;
+  bool has_gained_counters = false, hashes_differ = false;
+  for (size_t i = 0; i < count; ++i) {
+    if (note == EP_MEASURED)
+      note = forms[i].note;
+    has_gained_counters |= ep_is_measured_hash(forms[i].function_hash);
+    hashes_differ |= forms[i].function_hash != forms->function_hash;
+  }
+  ++facts->functions;
+  ++facts->with_note[note];
+  facts->mixed += has_gained_counters && hashes_differ;
+}
+
+void gather_line_facts(const struct object *object, void *result) {
+  struct line_facts *facts = result;
+  *facts = (struct line_facts){0};
+  form_list forms = {0};
+  // An object has a section for each record. Only damaged ones overlap.
+  uint64_t unread = object->file.size;
+  for (size_t i = 0; i < object->sections.count; ++i) {
+    struct section it = object->sections.items[i];
+    if (!it.size || !(starts_with(it.name, "__llvm_covfun") ||
+                      starts_with(it.name, ".lcovfun")))
+      continue;
+    if (!it.bytes || it.size > unread) {
+      facts->is_damaged = true;
+      continue;
+    }
+    unread -= it.size;
+    facts->is_damaged |= !add_forms(&forms, it);
+  }
+
+  EP_SORT(forms, compare_forms);
+  for (size_t first = 0, end = 0; first < forms.count; first = end) {
+    while (end < forms.count &&
+           forms.items[end].name_hash == forms.items[first].name_hash)
+      ++end;
+    count_function(facts, forms.items + first, end - first);
+  }
+  free(forms.items);
+}
+
+struct line_facts read_line_facts(struct bytes file) {
+  struct line_facts facts = {0};
+  if (study_object(file, gather_line_facts, &facts, sizeof facts))
+    return (struct line_facts){.is_damaged = true};
+  return facts;
+}
+
+#define COMPILE "compile with the flags from 'everprof flags --compile'"
+
+struct explanation explain_note(enum ep_note note) {
+  static const struct explanation explanations[EP_NOTE_COUNT] = {
+      [EP_NO_NOTE] = {"not-tried",
+                      "built with --lines derived, an older everprof, Rust or "
+                      "plain clang",
+                      COMPILE ", without --lines derived; Rust stays derived"},
+      [EP_PARTLY_MEASURED] = {"partly-measured",
+                              "some regions were not found in the code; the "
+                              "others are measured",
+                              "none; distrust those regions only if a kill, "
+                              "exit, throw, longjmp or fork interrupts the "
+                              "function"},
+      [EP_NO_LOCATIONS] = {"no-locations",
+                           "the code does not say which line it comes from",
+                           COMPILE ", and remove any nodebug attribute"},
+      [EP_NO_COLUMNS] = {"no-columns", "the code gives lines but not columns",
+                         "remove -gno-column-info, or add -gcolumn-info last"},
+      [EP_OTHER_LOCATIONS] = {"other-locations",
+                              "the code gives other lines than the source "
+                              "has, as after #line",
+                              "generate the source without #line, as with "
+                              "'bison -l' or 'flex -L'"},
+      [EP_BYTE_COUNTERS] = {"byte-counters", "the counters are single bytes",
+                            "remove -mllvm -enable-single-byte-coverage"},
+      [EP_UNUSUAL_CODE] = {"unusual-code",
+                           "the counters are not where clang puts them, or "
+                           "the reason is from a later everprof",
+                           "compile straight from the source with no other "
+                           "plugin, and use the doctor of the same everprof"},
+  };
+  return explanations[note];
+}
+
+const struct explanation mixed_explanation = {
+    "mixed",
+    "both a measured form and another are here, and llvm-cov shows the counts "
+    "of only one",
+    "compile all files that share a function with the same flags; doctor on "
+    "the objects shows which differ"};
