@@ -1,6 +1,7 @@
 add_library(everprof_pass MODULE
   cycles.c edit.c host.c pass.c plugin.cpp register.c target.c
-  counters/counters.c counters/pin.c counters/rewrite.c counters/threads.c)
+  counters/counters.c counters/demote.c counters/pin.c counters/rewrite.c
+  counters/threads.c counters/tight_loops.c)
 
 separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")
 target_compile_options(everprof_pass PRIVATE ${llvm_definitions}

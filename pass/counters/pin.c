@@ -12,14 +12,20 @@
 //
 // Otherwise the optimiser keeps the count in a register until the loop ends,
 // and a program killed in a hang shows no trace of the loop that hung.
+//
+// For PGO, `auto` spares tight loops, so that they can still be vectorised. A
+// store in one may then move to its exit, but no further: LLVM moves no store
+// out of a loop that has a volatile one.
 
 #include "pass.h"
 
 #include "abi.h"
 #include "counters.h"
 #include "cycles.h"
+#include "demote.h"
 #include "edit.h"
 #include "target.h"
+#include "tight_loops.h"
 
 #include <llvm-c/Core.h>
 
@@ -37,6 +43,7 @@ static bool calls_itself(LLVMValueRef function) {
 
 struct pinner {
   struct ep_cycles cycles;
+  struct ep_tight_loops spared;
   bool everywhere, changed;
 };
 
@@ -44,8 +51,9 @@ static void pin_store(LLVMValueRef access, void *context) {
   struct pinner *self = context;
   if (!LLVMIsAStoreInst(access) || LLVMGetVolatile(access))
     return;
-  if (self->everywhere ||
-      ep_is_on_cycle(&self->cycles, LLVMGetInstructionParent(access))) {
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(access);
+  if ((self->everywhere || ep_is_on_cycle(&self->cycles, block)) &&
+      !ep_is_in_tight_loop(&self->spared, block)) {
     LLVMSetVolatile(access, true);
     self->changed = true;
   }
@@ -53,15 +61,20 @@ static void pin_store(LLVMValueRef access, void *context) {
 
 bool ep_pin_loops(LLVMValueRef function, enum ep_pinning pinning) {
   LLVMModuleRef module = LLVMGetGlobalParent(function);
-  if (pinning == EP_PIN_OFF || (pinning == EP_PIN_AUTO && is_for_pgo(module)) ||
-      ep_target_of(module) == EP_GPU)
+  if (pinning == EP_PIN_OFF || ep_target_of(module) == EP_GPU)
     return false;
 
   struct pinner self = {.cycles = ep_find_cycles(function),
                         .everywhere = calls_itself(function)};
+  if (self.cycles.any && is_for_pgo(module)) {
+    if (pinning == EP_PIN_AUTO)
+      self.spared = ep_find_tight_loops(function);
+    self.changed = ep_demote_counters(function, &self.spared);
+  }
   if (self.cycles.any || self.everywhere)
     EP_FOR_EACH_INSTRUCTION (it, function)
       ep_visit_accesses(it, pin_store, &self);
+  ep_free_tight_loops(&self.spared);
   ep_free_cycles(&self.cycles);
   return self.changed;
 }

@@ -20,7 +20,7 @@
 // RUN: clang -O2 $(everprof flags --compile --pin-loops off) %s %link -o main
 // RUN: rm -rf p && killed ./main loop && expect-counts loop=1 loop.1=0
 //
-// PGO pins only when asked.
+// For PGO, so tight a loop is pinned only when asked.
 //
 // RUN: clang -O2 %cflags-pgo %s %link -o main
 // RUN: rm -rf p && killed ./main loop && expect-counts loop.0=0
