@@ -1,0 +1,126 @@
+"""Random statements that only C++ has."""
+
+from .statements import Place, Statements
+
+
+class CxxStatements(Statements):
+    def __init__(self, rng, llvm):
+        super().__init__(rng, llvm)
+        self.coroutines = []
+
+    def simple_kinds(self, place):
+        return super().simple_kinds(place) | {
+            self.temporary: 2 * self.may_construct(place),
+            self.suspend: 8 * place.may_suspend,
+        }
+
+    def compound_kinds(self, place):
+        may_start = bool(self.coroutines) and place.may_declare and place.may_call
+        return super().compound_kinds(place) | {
+            self.range_for: 2,
+            self.try_catch: 3,
+            self.local_lambda: 1.5 * place.may_declare,
+            self.run_coroutine: 2 * may_start,
+        }
+
+    def may_construct(self, place):
+        return bool(self.classes) and place.may_call
+
+    def declares(self, place):
+        if not (place.may_declare and self.may_construct(place) and self.chance(0.15)):
+            return False
+        self.begin_line()
+        self.out.put(f"{self.rng.choice(self.classes)} {self.out.name('object')}(d);")
+        self.out.lose_count()
+        return True
+
+    def temporary(self, place):
+        self.out.put(f"x += value_of({self.rng.choice(self.classes)}(d));")
+        self.out.lose_count()
+
+    def whole_condition(self, place):
+        if not (self.may_construct(place) and self.chance(0.1)):
+            return self.condition(place)
+        # The branch is taken after the temporary's destructor.
+        self.out.put(f"value_of({self.rng.choice(self.classes)}(d))")
+        self.out.lose_count()
+        return self.branch(self.split(" & 1"))
+
+    def fail(self, place):
+        if self.chance(0.2):
+            super().fail(place)
+        else:
+            self.out.put("throw;" if place.in_handler else "throw 1;")
+            self.leave()
+
+    def range_for(self, place):
+        out, place = self.out, place.but(loops=place.loops + 1)
+        entries, true, false = out.here, self.flow.unknown(), self.flow.unknown()
+        # The iterators of Steps make calls.
+        items = self.rng.choice(["items", "Steps()"])
+        out.put(f"for (int item : {items})")
+        out.branch(true, false)
+        leave = self.loop_body(place, true)
+        if items == "items":
+            self.flow.equate(true + false, entries + out.here)
+        out.here = false
+        self.land(leave)
+
+    def try_catch(self, place, last=None):
+        out = self.out
+        out.put("try ")
+        self.block(place, last=last)
+        after = out.here
+        # step() throws a long, and the program an int.
+        for caught in self.rng.choice([["..."], ["long"], ["int", "..."], ["long", "int"]]):
+            out.lose_count()
+            if self.chance(0.5):
+                out.put(f" catch ({caught}) ")
+                out.region(out.here)
+            else:
+                # Clang gives this line the count of the try.
+                out.line(f"catch ({caught}) ", checked=False)
+            handler = place.but(in_handler=True, may_suspend=False, may_setjmp=False)
+            self.block(handler, last=self.fail if self.chance(0.2) else None)
+            after += out.here
+        out.here = after
+
+    def local_lambda(self, place):
+        out, name = self.out, self.out.name("lambda")
+        outside = out.here
+        out.put(f"auto {name} = [&]() ")
+        out.region(self.flow.unknown())
+        self.function_body(Place(depth=place.depth, loops=place.loops), "return;", length=2)
+        out.put(";")
+        out.here = outside
+        for _ in range(self.rng.randint(1, 2)):
+            self.begin_line()
+            self.call([f"{name}();"])
+
+    def suspend(self, place):
+        self.out.put(self.rng.choice(["co_await std::suspend_always();", "co_yield x;"]))
+        self.out.lose_count()
+
+    def run_coroutine(self, place, coroutine=None):
+        """After an error, it is destroyed without having been resumed to its end."""
+        out = self.out
+        out.put("{")
+        with out.indented():
+            self.begin_line()
+            self.call([f"Task task = {coroutine or self.rng.choice(self.coroutines)};"])
+            self.begin_line()
+            entries, tests = out.here, self.flow.unknown()
+            out.put("while (")
+            out.region(tests)
+            unfinished, finished = self.branch(self.split("!task.done()"))
+            out.put(" && ")
+            out.region(unfinished)
+            out.step()
+            out.here, abandoned = self.branch(self.split(" >= 0"))
+            out.put(")")
+            out.line("  task.resume();")
+            out.lose_count()
+            self.flow.equate(tests, entries + out.here)
+        out.here = finished + abandoned
+        out.line("}")
+        out.lose_count()

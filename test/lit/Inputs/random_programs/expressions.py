@@ -1,0 +1,139 @@
+"""Random conditions and values. A condition returns how often it is true and false."""
+
+from .flow import tallied
+from .source import Source
+
+
+class Expressions:
+    def __init__(self, rng, llvm):
+        self.rng = rng
+        self.llvm = llvm
+        self.out = Source()
+        self.flow = self.out.flow
+        # Programs range from nearly all tallies to nearly none, like real code.
+        self.tally_rate = rng.choice([0.1, 0.4, 0.9])
+        self.functions = []  # Calls that can be written, with a value or without.
+        self.procedures = []
+        self.classes = []
+
+    def chance(self, probability):
+        return self.rng.random() < probability
+
+    def pick(self, weights):
+        return self.rng.choices(list(weights), list(weights.values()))[0]
+
+    def call(self, callees):
+        self.out.put(self.rng.choice(callees))
+        self.out.lose_count()
+
+    def operand(self, place):
+        """Writes a number that has no branch in it."""
+        if self.functions and place.may_call and self.chance(0.25):
+            self.call(self.functions)
+        elif self.chance(0.7):
+            self.out.step()
+        else:
+            self.out.put(self.rng.choice(["(x >> 1)", "mix(x)"]))
+
+    def split(self, text):
+        """Ends a test that nothing tallies."""
+        self.out.put(text)
+        true = self.flow.unknown()
+        return true, self.out.here - true
+
+    def bare_leaf(self, place):
+        out = self.out
+        if self.chance(self.tally_rate):
+            index = self.flow.new_tallies(2)
+            out.put("(v = ")
+            self.operand(place)
+            out.put(f" & 1, ++tally[{index} + !!v], v)")
+            self.flow.equate(out.here, tallied(index, index + 1))
+            return tallied(index + 1), tallied(index)
+        if self.chance(0.6):
+            sides = out.step()
+            out.put(" & 1")
+            return sides
+        self.operand(place)
+        return self.split(" % 3 != 0")
+
+    def branch(self, sides):
+        self.out.branch(*sides)
+        return sides
+
+    def leaf(self, place):
+        if self.chance(0.8):
+            return self.branch(self.bare_leaf(place))
+        opening = self.rng.choice(["!(", "LIKELY("])
+        self.out.put(opening)
+        true, false = self.bare_leaf(place)
+        self.out.put(")")
+        return self.branch((false, true) if opening == "!(" else (true, false))
+
+    def join(self, left, operator, place, size=1):
+        """Writes the rest of an && or ||, given the sides of its left operand."""
+        out = self.out
+        true, false = left
+        out.put(f" {operator} ")
+        out.here = true if operator == "&&" else false
+        # In a template, the branches of a line can only be compared as a sum.
+        if not out.in_macro and (out.in_template or self.chance(0.2)):
+            # Older versions give this line the count of the whole condition.
+            out.line("    ", checked=self.llvm >= 18)
+        out.region(out.here)
+        right_true, right_false = self.condition(place, size, nested=True)
+        if operator == "&&":
+            return right_true, false + right_false
+        return true + right_true, right_false
+
+    def logical(self, place, size):
+        on_left = self.rng.randrange(1, size)
+        left = self.condition(place, on_left, nested=True)
+        return self.join(left, self.rng.choice(["&&", "||"]), place, size - on_left)
+
+    def condition(self, place, size=None, nested=False):
+        out = self.out
+        size = size or self.rng.choice([1, 1, 1, 2, 2, 3, 4])
+        if size == 1:
+            return self.leaf(place)
+        if self.chance(0.15):
+            with out.macro():
+                return self.parenthesised(place, size)
+        if self.chance(0.15):
+            out.put("!")
+            return self.parenthesised(place, size)[::-1]
+        return self.parenthesised(place, size) if nested else self.logical(place, size)
+
+    def parenthesised(self, place, size):
+        self.out.put("(")
+        sides = self.logical(place, size)
+        self.out.put(")")
+        return sides
+
+    def value(self, place):
+        kinds = {self.operand: 6, self.choice: 2, self.gnu_choice: 1, self.truth: 1}
+        self.pick(kinds)(place)
+
+    def choice(self, place):
+        out = self.out
+        true, false = self.condition(place)
+        out.put(" ? ")
+        out.region(true)
+        self.operand(place)
+        after_true = out.here
+        out.put(" : ")
+        out.region(false)
+        self.operand(place)
+        out.here += after_true
+
+    def gnu_choice(self, place):
+        out = self.out
+        true, false = self.branch(self.bare_leaf(place))
+        out.put(" ?: ")
+        out.region(false)
+        self.operand(place)
+        out.here += true
+
+    def truth(self, place):
+        true, false = self.logical(place, self.rng.choice([2, 3]))
+        self.out.here = true + false

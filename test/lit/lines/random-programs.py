@@ -1,0 +1,11 @@
+"""Every line and branch of random programs has its true count, however they end.
+
+RUN: %python -m random_programs
+
+With derived lines, they are right after a whole run only. That shows that the programs
+count as clang does, and that each ending is noticed.
+
+RUN: %python -m random_programs --programs 4 --flags='--lines derived' --expect-wrong
+
+The programs tally their own counts; Inputs/random_programs/ has the generator.
+"""
