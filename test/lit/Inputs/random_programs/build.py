@@ -46,7 +46,8 @@ def shown(command):
 
 def output_of(command, folder=None):
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
-    if result.returncode or result.stderr:
+    # Some versions warn of a nested decision despite -w.
+    if result.returncode or (result.stderr and "unsupported MC/DC" not in result.stderr):
         raise Failure(f"{shown(command)}\nended with {result.returncode}:\n{result.stderr}")
     return result.stdout
 

@@ -68,8 +68,11 @@ class CxxStatements(Statements):
 
     def try_catch(self, place, last=None):
         out = self.out
-        out.put("try ")
-        self.block(place, last=last)
+        # If nothing in a try can throw, clang never counts what follows it.
+        out.put("try {")
+        out.line("  ")
+        self.plain_step(place)
+        self.contents(place, last=last)
         after = out.here
         # step() throws a long, and the program an int.
         for caught in self.rng.choice([["..."], ["long"], ["int", "..."], ["long", "int"]]):

@@ -87,7 +87,8 @@ def class_(writer):
             out.line(f"explicit {name}(int d) : d(d), value(d) ")
         else:
             out.line(f"explicit {name}(int d)", checked=False)
-            out.line("    : d(d), value(")
+            # Older versions have no region for an initialiser.
+            out.line("    : d(d), value(", checked=writer.llvm >= 19)
             out.step()
             out.put(")")
             out.line()

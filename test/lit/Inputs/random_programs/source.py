@@ -29,13 +29,16 @@ class Source:
         self.indent = 0
         self.in_template = False
         self.in_macro = False
+        # Set where clang is wrong even after a whole run: it gives the next line a count of 0.
+        self.stale_gap = False
         self.numbers = itertools.count(1)
 
     def name(self, stem):
         return f"{stem}{next(self.numbers)}"
 
     def line(self, text="", checked=True):
-        counts = [self.here] if checked else []
+        counts = [self.here] if checked and not self.stale_gap else []
+        self.stale_gap = False
         self.lines.append(Line("  " * self.indent + text, counts, [], self.in_template))
 
     def put(self, text):

@@ -50,6 +50,7 @@ class Place:
 class Statements(Expressions):
     def __init__(self, rng, llvm):
         super().__init__(rng, llvm)
+        self.jumps = 0  # How many have been written, with calls that cannot return.
         self.open_jumps = []  # The targets of jumps out of the statements being written.
 
     def simple_kinds(self, place):
@@ -73,7 +74,7 @@ class Statements(Expressions):
             self.goto_forward: 1,
             self.goto_back: 0.5,
             self.statement_macro: 2,
-            self.block: 0.5,
+            self.bare_block: 0.5,
             self.setjmp: 3 * (place.may_setjmp and place.may_declare),
         }
 
@@ -112,9 +113,14 @@ class Statements(Expressions):
         """May write a line that declares an object with a destructor."""
         return False
 
-    def block(self, place, **how):
+    def block(self, place, last=None):
         self.out.put("{")
-        self.contents(place, **how)
+        self.contents(place, last=last)
+
+    def bare_block(self, place):
+        jumps = self.jumps
+        self.block(place)
+        self.out.stale_gap = self.jumps > jumps
 
     def function_body(self, place, leave, length=None, last=None):
         """`leave` is the statement that returns."""
@@ -180,12 +186,20 @@ class Statements(Expressions):
             out.step()
             out.put(")")
             out.here += false
+            self.while_zero()
         else:
             out.put("ASSERT(")
             out.step()
             out.here, _ = self.branch(self.split(" >= 0"))
             out.put(")")
+            self.jumps += 1
+            out.stale_gap = self.llvm < 19
         out.put(";")
+
+    def while_zero(self):
+        """Older versions list no branch for a constant condition."""
+        if self.llvm >= 20:
+            self.out.branch(NEVER, self.out.here)
 
     def statement_macro(self, place):
         out = self.out
@@ -198,6 +212,7 @@ class Statements(Expressions):
             out.put("do ")
             self.block(inner.with_targets(leave))
             out.put(" while (0)")
+            self.while_zero()
             self.land(leave)
         out.put(";")
 
@@ -213,6 +228,7 @@ class Statements(Expressions):
         self.leave(target)
 
     def leave(self, target=None):
+        self.jumps += 1
         self.open_jumps.append(target)
         self.out.here = NEVER
 
@@ -318,7 +334,7 @@ class Statements(Expressions):
     def do_loop(self, place):
         out, place = self.out, place.but(loops=place.loops + 1)
         bound = self.counter(place)
-        entries, rounds = out.here, self.flow.unknown()
+        entries, rounds, jumps = out.here, self.flow.unknown(), self.jumps
         out.put("do ")
         leave = self.loop_body(place, rounds, braces=True)
         out.put(" while (")
@@ -326,6 +342,7 @@ class Statements(Expressions):
         true, out.here = self.bounded(place, bound)
         out.put(");")
         self.flow.equate(rounds, entries + true)
+        out.stale_gap = self.jumps > jumps and self.llvm < 22
         self.land(leave)
 
     def switch_value(self, place):
@@ -411,7 +428,6 @@ class Statements(Expressions):
         sides = self.bounded(inner, f"n{place.depth}-- > 0")
         self.only_if(sides, inner, lambda at: self.jump_to(target, at))
         self.flow.equate(rounds, entries + target.arrivals)
-        self.open_jumps.remove(target)
 
     def setjmp(self, place, last=None):
         """No jump leaves the first block, so that it is always disarmed."""
