@@ -4,7 +4,7 @@ A function calls only earlier ones, or itself with a lower `d`, so every program
 """
 
 from .cxx import CxxStatements
-from .statements import Place, Statements
+from .statements import MAX_DEPTH, Place, Statements
 
 
 def generate(rng, cxx, llvm):
@@ -145,8 +145,8 @@ def entry(writer, uses, cxx):
 
     def land(place):
         inner = protect if cxx and writer.chance(0.8) else use_all
-        writer.setjmp(place.but(depth=3), last=inner)
+        writer.setjmp(place, last=inner)
 
     begin(writer, "void program(int d) ")
-    # An early return would leave most of the program unused.
-    writer.function_body(Place(depth=3, may_setjmp=True), "return;", length=1, last=land)
+    # At this depth, statements are simple: no early return leaves the program unused.
+    writer.function_body(Place(depth=MAX_DEPTH, may_setjmp=True), "return;", length=1, last=land)

@@ -29,17 +29,25 @@ class Source:
         self.indent = 0
         self.in_template = False
         self.in_macro = False
-        # Set where clang is wrong even after a whole run: it gives the next line a count of 0.
-        self.stale_gap = False
+        self.stale_indent = -1
         self.numbers = itertools.count(1)
 
     def name(self, stem):
         return f"{stem}{next(self.numbers)}"
 
     def line(self, text="", checked=True):
-        counts = [self.here] if checked and not self.stale_gap else []
-        self.stale_gap = False
+        begins_statement = not self.in_macro and (not text or text.endswith(":"))
+        if begins_statement and self.indent <= self.stale_indent:
+            checked, self.stale_indent = False, self.indent - 1
+        counts = [self.here] if checked else []
         self.lines.append(Line("  " * self.indent + text, counts, [], self.in_template))
+
+    def stale_gap(self):
+        """Notes a statement after which clang is wrong, even in a whole run.
+
+        It can give 0, or an earlier count, to the next statement of each enclosing block.
+        """
+        self.stale_indent = self.indent
 
     def put(self, text):
         self.lines[-1].text += text
@@ -84,11 +92,11 @@ class Source:
     def macro(self):
         """What is written meanwhile becomes a new macro, which is used here."""
         name = self.name("MACRO")
-        outer = self.lines, self.indent, self.in_macro
-        self.lines, self.indent, self.in_macro = [Line(f"#define {name}() ")], 1, True
+        outer = self.lines, self.in_macro
+        self.lines, self.in_macro = [Line(f"#define {name}() ")], True
         yield
         body = self.lines
-        self.lines, self.indent, self.in_macro = outer
+        self.lines, self.in_macro = outer
         self.macros += [Line(line.text + " \\") for line in body[:-1]] + [Line(body[-1].text)]
         self.put(f"{name}()")
         self.lines[-1].branches += [branch for line in body for branch in line.branches]

@@ -84,11 +84,14 @@ class Statements(Expressions):
             self.out.tally()
 
     def statement(self, place):
+        """Returns whether it is simple, and has no jump."""
         self.begin_line()
         if place.depth < MAX_DEPTH and self.chance(0.65 - 0.15 * place.depth):
             self.pick(self.compound_kinds(place))(place.deeper())
-        else:
-            self.pick(self.simple_kinds(place))(place)
+            return False
+        jumps = self.jumps
+        self.pick(self.simple_kinds(place))(place)
+        return self.jumps == jumps
 
     def contents(self, place, length=None, last=None):
         """Writes statements and a closing brace. `last` writes the last statement."""
@@ -120,7 +123,8 @@ class Statements(Expressions):
     def bare_block(self, place):
         jumps = self.jumps
         self.block(place)
-        self.out.stale_gap = self.jumps > jumps
+        if self.jumps > jumps:
+            self.out.stale_gap()
 
     def function_body(self, place, leave, length=None, last=None):
         """`leave` is the statement that returns."""
@@ -193,7 +197,8 @@ class Statements(Expressions):
             out.here, _ = self.branch(self.split(" >= 0"))
             out.put(")")
             self.jumps += 1
-            out.stale_gap = self.llvm < 19
+            if self.llvm < 19:
+                out.stale_gap()
         out.put(";")
 
     def while_zero(self):
@@ -207,12 +212,13 @@ class Statements(Expressions):
             if self.chance(0.3):
                 self.if_chain(place)
                 return
-            leave = Target("break;", place)
+            leave, jumps = Target("break;", place), self.jumps
             inner = place.but(targets=[t for t in place.targets if t.statement != "continue;"])
             out.put("do ")
             self.block(inner.with_targets(leave))
             out.put(" while (0)")
             self.while_zero()
+            self.end_do(jumps)
             self.land(leave)
         out.put(";")
 
@@ -331,6 +337,10 @@ class Statements(Expressions):
         out.here = false
         self.land(leave)
 
+    def end_do(self, jumps_before):
+        if self.jumps > jumps_before and self.llvm < 22:
+            self.out.stale_gap()
+
     def do_loop(self, place):
         out, place = self.out, place.but(loops=place.loops + 1)
         bound = self.counter(place)
@@ -342,7 +352,7 @@ class Statements(Expressions):
         true, out.here = self.bounded(place, bound)
         out.put(");")
         self.flow.equate(rounds, entries + true)
-        out.stale_gap = self.jumps > jumps and self.llvm < 22
+        self.end_do(jumps)
         self.land(leave)
 
     def switch_value(self, place):
@@ -385,15 +395,16 @@ class Statements(Expressions):
 
         leave = Target("break;", place)
         inner = place.with_targets(leave).but(may_declare=False)
-        out.here = NEVER
+        out.here, all_simple = NEVER, True
         for label, count in cases:
             out.here += count
-            out.line(label)
+            # Clang can give a label the count that follows an earlier compound statement.
+            out.line(label, checked=all_simple)
             out.branch(count, total - count)
             if label != cases[-1][0] and self.chance(0.15):
                 continue
             with out.indented():
-                self.statement(inner)
+                all_simple &= self.statement(inner)
                 if self.chance(0.7):
                     self.begin_line()
                     self.jump_to(leave, inner)
