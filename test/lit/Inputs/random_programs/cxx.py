@@ -1,6 +1,6 @@
 """Random statements that only C++ has."""
 
-from .statements import Place, Statements
+from .statements import MAX_DEPTH, Place, Statements
 
 
 class CxxStatements(Statements):
@@ -27,7 +27,8 @@ class CxxStatements(Statements):
         return bool(self.classes) and place.may_call
 
     def declares(self, place):
-        if not (place.may_declare and self.may_construct(place) and self.chance(0.15)):
+        allowed = place.may_declare and place.depth < MAX_DEPTH and self.may_construct(place)
+        if not (allowed and self.chance(0.15)):
             return False
         self.begin_line()
         self.out.put(f"{self.rng.choice(self.classes)} {self.out.name('object')}(d);")

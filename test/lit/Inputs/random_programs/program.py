@@ -148,5 +148,5 @@ def entry(writer, uses, cxx):
         writer.setjmp(place, last=inner)
 
     begin(writer, "void program(int d) ")
-    # At this depth, statements are simple: no early return leaves the program unused.
+    # At this depth, statements are simple: no return or object gets in the way.
     writer.function_body(Place(depth=MAX_DEPTH, may_setjmp=True), "return;", length=1, last=land)

@@ -455,4 +455,5 @@ class Statements(Expressions):
             out.line("else")
             self.body(place.but(targets=()), jumped)
         out.here += after_direct
-        out.line(f"disarm(&{landing});")
+        out.line()
+        out.put(f"disarm(&{landing});")

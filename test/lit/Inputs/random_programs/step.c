@@ -95,7 +95,7 @@ static void end(void) {
   if (ends_by("exit"))
     exit(EXITED);
   if (ends_by("crash"))
-    *nowhere = 1;
+    *nowhere = 1; // NOLINT(clang-analyzer-core.NullDereference)
   if (ends_by("longjmp"))
     longjmp(innermost->buffer, 1);
   if (ends_by("fork"))
