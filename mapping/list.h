@@ -4,7 +4,12 @@
 #ifndef EVERPROF_LIST_H
 #define EVERPROF_LIST_H
 
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+
+/// In place of an index.
+#define EP_NONE UINT32_MAX
 
 /// It starts as zeros, and `items` is the caller's to free.
 #define EP_LIST(type)                                                          \
@@ -34,6 +39,12 @@ static inline void *ep_allocate(size_t count, size_t size) {
   return items;
 }
 
+/// Indexes that are all EP_NONE; never null.
+static inline uint32_t *ep_nones(size_t count) {
+  return (uint32_t *)memset(ep_allocate(count, sizeof(uint32_t)), 0xff,
+                            count * sizeof(uint32_t));
+}
+
 static inline void *ep_make_room(void *items, size_t count, size_t *capacity,
                                  size_t size) {
   if (count < *capacity)
@@ -50,6 +61,21 @@ static inline void ep_sort(void *items, size_t count, size_t size,
                            int (*compare)(const void *, const void *)) {
   if (count)
     qsort(items, count, size, compare);
+}
+
+/// How many of the sorted items come before `key`.
+static inline size_t
+ep_lower_bound(const void *key, const void *items, size_t count, size_t size,
+               int (*compare)(const void *, const void *)) {
+  size_t low = 0;
+  for (size_t high = count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (compare((const char *)items + middle * size, key) < 0)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
 }
 
 #endif

@@ -1,5 +1,5 @@
-// The section __llvm_covfun, or .lcovfun on Windows, which has a record for each
-// function: a header, the mapping, and zeros up to a multiple of 8 bytes.
+// The section __llvm_covfun, or .lcovfun on Windows, which has a record for
+// each function: a header, the mapping, and zeros up to a multiple of 8 bytes.
 
 #ifndef EVERPROF_MAPPING_RECORDS_H
 #define EVERPROF_MAPPING_RECORDS_H

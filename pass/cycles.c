@@ -2,88 +2,110 @@
 
 #include "cycles.h"
 
+#include "edit.h"
+
 #include <llvm-c/Core.h>
-#include <stdint.h>
-#include <stdlib.h>
 
 struct ep_node {
-  LLVMBasicBlockRef block;
-  struct ep_node *parent, *below; ///< In the search tree, and on the stack.
-  unsigned order, low;            ///< 0 until the node is reached.
-  unsigned next_successor;
-  bool on_stack, on_cycle;
+  struct ep_node *parent, *below;  ///< In the search tree, and on the stack.
+  const struct ep_node *component; ///< Its first node, once it is complete.
+  unsigned order, low;             ///< 0 until the node is reached.
+  size_t next_successor, successors_end;
+  bool on_cycle;
 };
 
-static int compare_nodes(const void *left, const void *right) {
-  uintptr_t a = (uintptr_t)((const struct ep_node *)left)->block;
-  uintptr_t b = (uintptr_t)((const struct ep_node *)right)->block;
-  return (a > b) - (a < b);
-}
+struct search {
+  struct ep_cycles *cycles;
+  ep_list_successors *list_successors;
+  ep_values successors; ///< Of all the nodes reached.
+  struct ep_node *top;  ///< Of the stack.
+  unsigned reached;
+};
 
 static struct ep_node *node_of(const struct ep_cycles *cycles,
-                               LLVMBasicBlockRef block) {
-  return bsearch(&(struct ep_node){.block = block}, cycles->nodes,
-                 cycles->count, sizeof *cycles->nodes, compare_nodes);
+                               LLVMValueRef value) {
+  return &cycles->nodes[ep_number_of(&cycles->values, value)];
 }
 
-/// Pops the component whose first node is `root`; returns the new top.
-static struct ep_node *pop_component(struct ep_node *top,
-                                     const struct ep_node *root) {
-  bool several = top != root;
-  for (; top && top->order >= root->order; top = top->below) {
-    top->on_stack = false;
-    top->on_cycle |= several;
+static void reach(struct search *self, struct ep_node *node) {
+  node->order = node->low = ++self->reached;
+  node->below = self->top;
+  self->top = node;
+  node->next_successor = self->successors.count;
+  self->list_successors(self->cycles->values.items[node - self->cycles->nodes],
+                        &self->successors);
+  node->successors_end = self->successors.count;
+}
+
+static void pop_component(struct search *self, const struct ep_node *first) {
+  bool several = self->top != first;
+  for (; self->top && self->top->order >= first->order;
+       self->top = self->top->below) {
+    self->top->component = first;
+    self->top->on_cycle |= several;
   }
-  return top;
 }
 
-static void search_from(struct ep_cycles *cycles, struct ep_node *node) {
-  unsigned reached = 0;
-  for (struct ep_node *top = NULL; node;) {
-    if (!node->order) {
-      node->order = node->low = ++reached;
-      node->on_stack = true;
-      node->below = top;
-      top = node;
-    }
-
-    LLVMValueRef exit = LLVMGetBasicBlockTerminator(node->block);
-    if (node->next_successor < LLVMGetNumSuccessors(exit)) {
+static void search_from(struct search *self, struct ep_node *node) {
+  for (reach(self, node); node;) {
+    if (node->next_successor < node->successors_end) {
       struct ep_node *next =
-          node_of(cycles, LLVMGetSuccessor(exit, node->next_successor++));
+          node_of(self->cycles, self->successors.items[node->next_successor++]);
       if (!next->order) {
         next->parent = node;
         node = next;
-      } else if (next->on_stack) {
+        reach(self, node);
+      } else if (!next->component) {
         node->low = next->order < node->low ? next->order : node->low;
-        cycles->any = node->on_cycle = true;
+        self->cycles->any = node->on_cycle = true;
       }
       continue;
     }
 
     if (node->low == node->order)
-      top = pop_component(top, node);
+      pop_component(self, node);
     if (node->parent && node->low < node->parent->low)
       node->parent->low = node->low;
     node = node->parent;
   }
 }
 
-struct ep_cycles ep_find_cycles(LLVMValueRef function) {
-  struct ep_cycles cycles = {.count = LLVMCountBasicBlocks(function)};
-  cycles.nodes = calloc(cycles.count, sizeof *cycles.nodes);
-  if (!cycles.nodes)
-    abort();
-  LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function);
-  for (size_t i = 0; block; block = LLVMGetNextBasicBlock(block))
-    cycles.nodes[i++].block = block;
-  qsort(cycles.nodes, cycles.count, sizeof *cycles.nodes, compare_nodes);
-  search_from(&cycles, node_of(&cycles, LLVMGetEntryBasicBlock(function)));
+struct ep_cycles ep_find_cycles_among(ep_values values,
+                                      ep_list_successors *list_successors) {
+  ep_number(&values);
+  struct ep_cycles cycles = {
+      .values = values,
+      .nodes = ep_allocate(values.count, sizeof *cycles.nodes)};
+  struct search search = {.cycles = &cycles,
+                          .list_successors = list_successors};
+  for (size_t i = 0; i < values.count; ++i)
+    if (!cycles.nodes[i].order)
+      search_from(&search, &cycles.nodes[i]);
+  free((void *)search.successors.items);
   return cycles;
 }
 
-bool ep_is_on_cycle(const struct ep_cycles *cycles, LLVMBasicBlockRef block) {
-  return node_of(cycles, block)->on_cycle;
+bool ep_share_a_cycle(const struct ep_cycles *cycles, LLVMValueRef one,
+                      LLVMValueRef other) {
+  const struct ep_node *node = node_of(cycles, one);
+  return node->on_cycle && node->component == node_of(cycles, other)->component;
 }
 
-void ep_free_cycles(struct ep_cycles *cycles) { free(cycles->nodes); }
+static void list_next_blocks(LLVMValueRef block, ep_values *successors) {
+  LLVMValueRef exit = LLVMGetBasicBlockTerminator(LLVMValueAsBasicBlock(block));
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(exit); ++i)
+    EP_APPEND(*successors, LLVMBasicBlockAsValue(LLVMGetSuccessor(exit, i)));
+}
+
+struct ep_cycles ep_find_cycles(LLVMValueRef function) {
+  return ep_find_cycles_among(ep_blocks_of(function), list_next_blocks);
+}
+
+bool ep_is_on_cycle(const struct ep_cycles *cycles, LLVMBasicBlockRef block) {
+  return node_of(cycles, LLVMBasicBlockAsValue(block))->on_cycle;
+}
+
+void ep_free_cycles(struct ep_cycles *cycles) {
+  free((void *)cycles->values.items);
+  free(cycles->nodes);
+}

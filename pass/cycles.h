@@ -1,21 +1,33 @@
-// Finds the blocks of a function that lie on a cycle. The C API has no loop
-// analysis, and that would miss irreducible loops anyway.
+// Finds the blocks of a function, or other values, that lie on a cycle. The C
+// API has no loop analysis, and that would miss irreducible loops anyway.
 
 #ifndef EVERPROF_CYCLES_H
 #define EVERPROF_CYCLES_H
 
+#include "numbering.h"
+
 #include <llvm-c/Types.h>
 #include <stdbool.h>
-#include <stddef.h>
 
 struct ep_cycles {
-  struct ep_node *nodes; ///< One for each block, sorted by address.
-  size_t count;
+  ep_values values;
+  struct ep_node *nodes; ///< One for each value, by its number.
   bool any;
 };
 
+/// Appends the values that `value` leads to.
+typedef void ep_list_successors(LLVMValueRef value, ep_values *successors);
+
+/// Takes over `values`, which must include all their own successors.
+struct ep_cycles ep_find_cycles_among(ep_values values,
+                                      ep_list_successors *list_successors);
+bool ep_share_a_cycle(const struct ep_cycles *cycles, LLVMValueRef one,
+                      LLVMValueRef other);
+
+/// Among the blocks of a function.
 struct ep_cycles ep_find_cycles(LLVMValueRef function);
 bool ep_is_on_cycle(const struct ep_cycles *cycles, LLVMBasicBlockRef block);
+
 void ep_free_cycles(struct ep_cycles *cycles);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Core.h>
+#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 bool ep_starts_with(const char *string, const char *prefix) {
@@ -14,6 +15,44 @@ bool ep_calls_intrinsic(LLVMValueRef instruction, const char *prefix) {
          ep_starts_with(
              LLVMGetValueName2(LLVMGetCalledValue(instruction), &length),
              prefix);
+}
+
+ep_values ep_blocks_of(LLVMValueRef function) {
+  ep_values blocks = {0};
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    EP_APPEND(blocks, LLVMBasicBlockAsValue(block));
+  return blocks;
+}
+
+LLVMValueRef ep_case_value(LLVMValueRef choice, unsigned successor) {
+#if LLVM_VERSION_MAJOR >= 22
+  return LLVMGetSwitchCaseValue(choice, successor);
+#else
+  return LLVMGetOperand(choice, 2 * successor);
+#endif
+}
+
+LLVMValueRef ep_first_after_phis(LLVMBasicBlockRef block) {
+  LLVMValueRef it = LLVMGetFirstInstruction(block);
+  while (LLVMIsAPHINode(it))
+    it = LLVMGetNextInstruction(it);
+  return it;
+}
+
+LLVMValueRef ep_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
+  unsigned i = 0;
+  while (LLVMGetIncomingBlock(phi, i) != from)
+    ++i;
+  return LLVMGetIncomingValue(phi, i);
+}
+
+bool ep_is_only_way_in(LLVMValueRef terminator, LLVMBasicBlockRef block) {
+  for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)); use;
+       use = LLVMGetNextUse(use))
+    if (LLVMGetUser(use) != terminator)
+      return false;
+  return true;
 }
 
 static unsigned attribute_kind(const char *name) {
@@ -162,6 +201,55 @@ static LLVMBasicBlockRef split_before(LLVMBuilderRef builder,
   LLVMPositionBuilderAtEnd(builder, tail);
   move_to(builder, terminator);
   return head;
+}
+
+void ep_position_at_start(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
+#if LLVM_VERSION_MAJOR >= 19
+  LLVMPositionBuilderBeforeInstrAndDbgRecords(builder,
+                                              LLVMGetFirstInstruction(block));
+#else
+  LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(block));
+#endif
+}
+
+/// The C API cannot change a phi's blocks, so this makes another phi.
+static void redirect_phi(LLVMBuilderRef builder, LLVMValueRef phi,
+                         LLVMBasicBlockRef from, LLVMBasicBlockRef through) {
+  LLVMPositionBuilderBefore(builder, phi);
+  LLVMValueRef copy = LLVMBuildPhi(builder, LLVMTypeOf(phi), "");
+  LLVMValueRef value = ep_incoming_value(phi, from);
+  LLVMAddIncoming(copy, &value, &through, 1);
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); ++i) {
+    LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+    value = LLVMGetIncomingValue(phi, i);
+    if (block != from)
+      LLVMAddIncoming(copy, &value, &block, 1);
+  }
+  LLVMReplaceAllUsesWith(phi, copy);
+  LLVMInstructionEraseFromParent(phi);
+}
+
+void ep_position_on_edge(LLVMBuilderRef builder, LLVMValueRef terminator,
+                         unsigned successor) {
+  LLVMBasicBlockRef target = LLVMGetSuccessor(terminator, successor);
+  if (ep_is_only_way_in(terminator, target)) {
+    LLVMPositionBuilderBefore(builder, ep_first_after_phis(target));
+    return;
+  }
+
+  LLVMBasicBlockRef edge =
+      LLVMInsertBasicBlockInContext(context_of(terminator), target, "edge");
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); ++i)
+    if (LLVMGetSuccessor(terminator, i) == target)
+      LLVMSetSuccessor(terminator, i, edge);
+  for (LLVMValueRef it = LLVMGetFirstInstruction(target), next;
+       LLVMIsAPHINode(it); it = next) {
+    next = LLVMGetNextInstruction(it);
+    redirect_phi(builder, it, LLVMGetInstructionParent(terminator), edge);
+  }
+  LLVMPositionBuilderAtEnd(builder, edge);
+  LLVMSetCurrentDebugLocation2(builder, NULL);
+  LLVMPositionBuilderBefore(builder, LLVMBuildBr(builder, target));
 }
 
 struct ep_choice ep_insert_choice(LLVMBuilderRef builder, LLVMValueRef seldom,

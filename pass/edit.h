@@ -3,6 +3,8 @@
 #ifndef EVERPROF_EDIT_H
 #define EVERPROF_EDIT_H
 
+#include "numbering.h"
+
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 
@@ -14,6 +16,18 @@
 
 bool ep_starts_with(const char *string, const char *prefix);
 bool ep_calls_intrinsic(LLVMValueRef instruction, const char *prefix);
+
+/// In their order. The caller frees the items.
+ep_values ep_blocks_of(LLVMValueRef function);
+
+/// The constant for which a switch goes to that successor, which is not 0.
+LLVMValueRef ep_case_value(LLVMValueRef choice, unsigned successor);
+
+LLVMValueRef ep_first_after_phis(LLVMBasicBlockRef block);
+LLVMValueRef ep_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
+
+/// Whether nothing but this terminator leads to the block.
+bool ep_is_only_way_in(LLVMValueRef terminator, LLVMBasicBlockRef block);
 
 bool ep_has_attribute(LLVMValueRef function, const char *name);
 void ep_add_attribute(LLVMValueRef function, const char *name);
@@ -45,6 +59,15 @@ LLVMValueRef ep_build_offset(LLVMBuilderRef builder, LLVMValueRef pointer,
 /// instruction after them.
 LLVMValueRef ep_first_after_allocas(LLVMBuilderRef builder,
                                     LLVMValueRef function);
+
+/// Where a phi can go: before the first instruction and its debug records.
+void ep_position_at_start(LLVMBuilderRef builder, LLVMBasicBlockRef block);
+
+/// Has the builder add code that runs only on the way from a terminator to one
+/// of its successors, in a new block if need be. That replaces the successor's
+/// phis.
+void ep_position_on_edge(LLVMBuilderRef builder, LLVMValueRef terminator,
+                         unsigned successor);
 
 /// The arms of an if-else. Each holds only its branch.
 struct ep_choice {

@@ -5,10 +5,22 @@
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+enum ep_line_mode { EP_MEASURED_LINES, EP_DERIVED_LINES };
+
+/// Adds counters and rewrites the coverage mapping, so that no count depends on
+/// a call's returning. It finds nothing to do once counters have been lowered.
+/// Returns whether the module has changed.
+bool ep_measure_lines(LLVMModuleRef module);
+
+/// LLVM's hash of a function's name. plugin.cpp defines this for the passes.
+uint64_t ep_hash_name(const char *name, size_t length);
 
 enum ep_pinning { EP_PIN_AUTO, EP_PIN_ON, EP_PIN_OFF };
 

@@ -7,6 +7,7 @@
 #include "llvm/IR/PassManager.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MD5.h"
 #if __has_include("llvm/Plugins/PassPlugin.h")
 #include "llvm/Plugins/PassPlugin.h"
 #else
@@ -19,10 +20,18 @@ using namespace llvm;
 
 namespace {
 
+cl::opt<ep_line_mode> Lines("everprof-lines", cl::init(EP_MEASURED_LINES),
+                            cl::desc("How lines and branches get their counts"),
+                            cl::values(clEnumValN(EP_MEASURED_LINES, "measured",
+                                                  "from counters of their own"),
+                                       clEnumValN(EP_DERIVED_LINES, "derived",
+                                                  "by clang's subtractions")));
+
 cl::opt<ep_pinning> PinLoops(
     "everprof-pin-loops", cl::init(EP_PIN_AUTO),
     cl::desc("Keep counters in memory inside loops, so that a kill shows them"),
-    cl::values(clEnumValN(EP_PIN_AUTO, "auto", "for coverage, but not for PGO"),
+    cl::values(clEnumValN(EP_PIN_AUTO, "auto",
+                          "all loops, but for PGO not tight ones"),
                clEnumValN(EP_PIN_ON, "on", "always"),
                clEnumValN(EP_PIN_OFF, "off", "never")));
 
@@ -36,6 +45,14 @@ cl::opt<ep_counters> Counters(
 PreservedAnalyses preserved(bool Changed) {
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
+
+struct LinesPass : PassInfoMixin<LinesPass> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    return preserved(Lines == EP_MEASURED_LINES && ep_measure_lines(wrap(&M)));
+  }
+
+  static bool isRequired() { return true; }
+};
 
 struct PinPass : PassInfoMixin<PinPass> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
@@ -62,8 +79,11 @@ private:
 void registerCallbacks(PassBuilder &PB) {
   // Link-time pipelines have no start point, and that tells them apart.
   auto Stage = std::make_shared<ep_stage>(EP_LINKING);
-  PB.registerPipelineStartEPCallback(
-      [Stage](ModulePassManager &, auto...) { *Stage = EP_COMPILING; });
+  PB.registerPipelineStartEPCallback([Stage](ModulePassManager &PM, auto...) {
+    *Stage = EP_COMPILING;
+    // Clang adds its lowering of counters here too, but after any plugin.
+    PM.addPass(LinesPass());
+  });
 
   // After inlining into a function, and before its loops are optimised.
   PB.registerCGSCCOptimizerLateEPCallback([](CGSCCPassManager &PM, auto...) {
@@ -77,6 +97,10 @@ void registerCallbacks(PassBuilder &PB) {
   PB.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &PM,
          ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name == "everprof-lines") {
+          PM.addPass(LinesPass());
+          return true;
+        }
         if (Name != "everprof")
           return false;
         PM.addPass(createModuleToFunctionPassAdaptor(PinPass()));
@@ -86,6 +110,10 @@ void registerCallbacks(PassBuilder &PB) {
 }
 
 } // namespace
+
+uint64_t ep_hash_name(const char *name, size_t length) {
+  return MD5Hash(StringRef(name, length));
+}
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo
 llvmGetPassPluginInfo() {

@@ -141,7 +141,7 @@ LLVMValueRef ep_build_thread_bias(LLVMBuilderRef builder, LLVMValueRef place) {
   biases[1] = LLVMBuildCall2(builder, type, claim, NULL, 0, "");
   LLVMSetInstructionCallConv(biases[1], LLVMGetFunctionCallConv(claim));
 
-  LLVMPositionBuilderBefore(builder, place);
+  ep_position_at_start(builder, LLVMGetInstructionParent(place));
   LLVMValueRef bias = LLVMBuildPhi(builder, i64, "bias");
   LLVMAddIncoming(bias, biases,
                   (LLVMBasicBlockRef[]){choice.usual, choice.rare}, 2);

@@ -70,7 +70,7 @@ config.environment.update(
     PYTHONDONTWRITEBYTECODE="1",
     LC_ALL="C",
 )
-sizes = ("EVERPROF_FUZZ_RUNS", "EVERPROF_SEQUENCES", "EVERPROF_STRESS_KILLS")
+sizes = ("EVERPROF_FUZZ_RUNS", "EVERPROF_PROGRAMS", "EVERPROF_SEQUENCES", "EVERPROF_STRESS_KILLS")
 for name in ("HOME", "RUSTUP_HOME", "CARGO_HOME", *sizes):
     if name in os.environ:
         config.environment[name] = os.environ[name]

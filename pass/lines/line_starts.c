@@ -1,0 +1,77 @@
+// Works out how often the start of a line is reached, in a region that began on
+// an earlier line.
+
+#include "exits.h"
+#include "measure.h"
+
+static struct ep_count count_of_twins(const struct ep_measurer *self,
+                                      uint32_t stretch) {
+  struct ep_count sum = {0};
+  for (; stretch != EP_NONE;
+       stretch = self->search.graph->stretches.items[stretch].twin)
+    sum = ep_add(&self->sums, sum, self->sums.of_stretches[stretch]);
+  return sum;
+}
+
+/// For a line whose first code does not run as often as its region, such as
+/// `: b;` at the end of a ?:. Clang would give it the region's count.
+static struct ep_count count_own_code(const struct ep_measurer *self,
+                                      struct ep_range line, uint64_t label,
+                                      struct ep_anchor_span own) {
+  uint32_t first = ep_stretch_of(self->search, own.first);
+  // A line that begins with && also has the test of what came before.
+  uint32_t found = ep_find_hinted(self->search, line, label);
+  if (found > first)
+    found = ep_has_one_entry(self->search, own)
+                ? EP_NONE
+                : ep_last_with_label(self->search.labels, label, 0, first);
+  return found != EP_NONE ? self->sums.of_stretches[found]
+                          : count_of_twins(self, first);
+}
+
+static struct ep_count count_without_code(const struct ep_measurer *self,
+                                          struct ep_item item) {
+  const struct ep_region *region = &self->regions[item.region];
+  uint32_t first = self->places[item.region].latest_stretch;
+  struct ep_anchor_span before = ep_anchors_in(
+      self->search, (struct ep_range){region->start, {item.line, 0}});
+  struct ep_exits exits = ep_count_exits(
+      &self->sums,
+      (struct ep_code_before){
+          first,
+          self->previous_counted > first ? self->previous_counted : first,
+          before.first == EP_NONE ? EP_NONE : before.last});
+  if (exits.normal.kind != EP_ZERO)
+    return exits.normal;
+  // If a brace after abort() could never be reached, no test could cover it. A
+  // line before the brace may be dead code, though, unless it ends a throw.
+  return item.line == region->end.line ? exits.dead_ends : exits.throws;
+}
+
+struct ep_count ep_measure_line(struct ep_measurer *self, struct ep_item item) {
+  const struct ep_region *region = &self->regions[item.region];
+  struct ep_place *place = &self->places[item.region];
+  if (place->latest_stretch == EP_NONE)
+    return place->count;
+
+  uint64_t label = ep_region_label(self, item.region);
+  struct ep_range rest =
+      ep_without_brace((struct ep_range){{item.line, 0}, region->end});
+  struct ep_range line = rest;
+  if (item.line < region->end.line)
+    line.end = (struct ep_position){item.line + 1, 0};
+  struct ep_anchor_span own = ep_anchors_in(self->search, line);
+  uint32_t found = ep_find_before(self->search,
+                                  own.first != EP_NONE
+                                      ? own.first
+                                      : ep_anchors_in(self->search, rest).first,
+                                  label);
+
+  if (found != EP_NONE) {
+    place->latest_stretch = found;
+    return place->latest_count = self->sums.of_stretches[found];
+  }
+  return place->latest_count = own.first != EP_NONE
+                                   ? count_own_code(self, line, label, own)
+                                   : count_without_code(self, item);
+}

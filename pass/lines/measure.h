@@ -1,0 +1,72 @@
+// Gives each region, each side of a branch and each line a count that is a sum
+// of counters. This is what measure.c, regions.c, branches.c and line_starts.c
+// share.
+
+#ifndef EVERPROF_MEASURE_H
+#define EVERPROF_MEASURE_H
+
+#include "outline.h"
+#include "search.h"
+#include "sums.h"
+
+/// How often the start of a line is reached.
+struct ep_line {
+  uint32_t number;
+  struct ep_count count;
+};
+
+typedef EP_LIST(struct ep_line) ep_lines;
+
+/// Replaces the counts of the mapping's regions, with the provisional counters
+/// of sums.h. If `lines` is null, positions are taken to be meaningless, and
+/// all regions are found as if they were in a macro. Returns how many keep
+/// clang's count, because they were not found.
+size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
+                  ep_lines *lines);
+
+/// What has been found out about a region.
+struct ep_place {
+  bool is_found;
+  struct ep_count count, false_count;
+  /// These two move on with each line that the region runs into. The stretch is
+  /// EP_NONE for dead code.
+  struct ep_count latest_count;
+  uint32_t latest_stretch;
+};
+
+struct ep_measurer {
+  struct ep_search search;
+  struct ep_sums sums;
+  const struct ep_region *regions; ///< With clang's counts.
+  struct ep_place *places;         ///< One for each of them.
+  bool has_positions;
+  /// The stretches of the last region that was found, and of the last that
+  /// begins at one of clang's counters.
+  uint32_t previous, previous_counted;
+  /// Where the code of the macro at hand must end.
+  uint32_t macro_end;
+};
+
+/// Call these in the order of the outline.
+void ep_measure_region(struct ep_measurer *measurer, struct ep_item item);
+void ep_measure_branch(struct ep_measurer *measurer, struct ep_item item);
+struct ep_count ep_measure_line(struct ep_measurer *measurer,
+                                struct ep_item item);
+
+static inline uint64_t ep_region_label(const struct ep_measurer *measurer,
+                                       uint32_t region) {
+  return ep_label_of(measurer->search.labels, measurer->regions[region].count);
+}
+
+static inline bool ep_is_same_count(struct ep_count a, struct ep_count b) {
+  return a.kind == b.kind && a.index == b.index;
+}
+
+/// Code at a region's last character is mostly what its closing brace cleans
+/// up, on the way out of other regions too.
+static inline struct ep_range ep_without_brace(struct ep_range range) {
+  range.end.column -= range.end.column > 0;
+  return range;
+}
+
+#endif

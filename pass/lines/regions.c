@@ -1,0 +1,159 @@
+// Finds where a region of code begins: by its first anchor if it has one, and
+// otherwise by its label and by what comes before it.
+
+#include "measure.h"
+
+static uint32_t last_stretch(const struct ep_measurer *self) {
+  return (uint32_t)self->search.graph->stretches.count - 1;
+}
+
+static struct ep_range range_of(const struct ep_measurer *self,
+                                uint32_t region) {
+  if (region == EP_NONE)
+    return (struct ep_range){{1, 1}, {UINT32_MAX, 0}};
+  return (struct ep_range){self->regions[region].start,
+                           self->regions[region].end};
+}
+
+static uint32_t later(uint32_t stretch, uint32_t other) {
+  return other != EP_NONE && other > stretch ? other : stretch;
+}
+
+/// Works out which stretches a macro in the function's own file can lie
+/// between.
+static void enter_macro(struct ep_measurer *self, struct ep_item item) {
+  struct ep_range around = range_of(self, item.parent);
+  struct ep_position name = self->regions[item.region].start;
+  struct ep_position line_end = {name.line + 1, 0};
+  // In f(SIZE), the call is written before the macro but comes after it.
+  if (ep_anchors_in(self->search, (struct ep_range){name, line_end}).first ==
+      EP_NONE)
+    name.column = 0;
+  self->previous = ep_earliest_at(self->search, around, name);
+  if (!self->previous && item.parent != EP_NONE)
+    self->previous = later(0, self->places[item.parent].latest_stretch);
+
+  struct ep_anchor_span span =
+      ep_anchors_in(self->search, (struct ep_range){around.start, line_end});
+  self->macro_end =
+      span.first == EP_NONE
+          ? last_stretch(self)
+          : later(self->previous, ep_stretch_of(self->search, span.last + 1));
+}
+
+/// The stretch of whatever code comes first in the range, whatever its label.
+static uint32_t find_unlabelled(const struct ep_measurer *self,
+                                struct ep_range range) {
+  range = ep_without_brace(range);
+  uint32_t anchor = ep_anchors_in(self->search, range).first;
+  if (anchor != EP_NONE)
+    return ep_stretch_of(self->search, anchor);
+  const struct ep_anchor_table *hints = &self->search.graph->anchors.hints;
+  anchor = ep_find_anchors(hints, range.start, range.end).first;
+  return anchor != EP_NONE ? hints->all.items[anchor].stretch : EP_NONE;
+}
+
+/// The first stretch with the label from `earliest` on, or else the last
+/// before.
+static uint32_t find_near(const struct ep_measurer *self, uint64_t label,
+                          uint32_t earliest) {
+  const struct ep_labels *labels = self->search.labels;
+  uint32_t found =
+      ep_first_with_label(labels, label, earliest, last_stretch(self));
+  return found != EP_NONE ? found
+                          : ep_last_with_label(labels, label, 0, earliest);
+}
+
+static uint32_t find_in_own_file(const struct ep_measurer *self,
+                                 struct ep_item item, uint64_t label) {
+  struct ep_range range = range_of(self, item.region);
+  bool is_gap = self->regions[item.region].kind == EP_GAP;
+  uint32_t anchor = is_gap ? EP_NONE : ep_anchors_in(self->search, range).first;
+  uint32_t found = ep_find_before(self->search, anchor, label);
+  if (found == EP_NONE && !is_gap)
+    found = ep_find_hinted(self->search, range, label);
+  if (found == EP_NONE && anchor != EP_NONE)
+    found = ep_last_with_label(self->search.labels, label, 0,
+                               ep_stretch_of(self->search, anchor));
+  if (found == EP_NONE) {
+    uint32_t earliest =
+        ep_earliest_at(self->search, range_of(self, item.parent), range.start);
+    if (item.parent != EP_NONE)
+      earliest = later(earliest, self->places[item.parent].latest_stretch);
+    found = find_near(self, label, earliest);
+  }
+  return found != EP_NONE || is_gap ? found : find_unlabelled(self, range);
+}
+
+static bool has_count_of_parent(const struct ep_measurer *self,
+                                struct ep_item item) {
+  return item.parent != EP_NONE &&
+         ep_is_same_count(self->regions[item.region].count,
+                          self->regions[item.parent].count);
+}
+
+static uint32_t find_in_macro(const struct ep_measurer *self,
+                              struct ep_item item, uint64_t label) {
+  const struct ep_labels *labels = self->search.labels;
+  if (has_count_of_parent(self, item))
+    return ep_first_with_label(labels, label, self->previous, self->macro_end);
+  uint32_t found =
+      ep_first_with_label(labels, label, self->previous, last_stretch(self));
+  // The body of a for loop runs before the increment, which is written first.
+  if (found == EP_NONE)
+    found = ep_first_with_label(labels, label, 0, last_stretch(self));
+  bool is_whole_macro =
+      item.use != EP_NONE && self->has_positions &&
+      (item.parent == EP_NONE || !self->regions[item.parent].file);
+  return found == EP_NONE && is_whole_macro
+             ? find_unlabelled(self, range_of(self, item.use))
+             : found;
+}
+
+static struct ep_place place_of(const struct ep_measurer *self,
+                                struct ep_item item) {
+  const struct ep_region *region = &self->regions[item.region];
+  const struct ep_graph *graph = self->search.graph;
+  struct ep_place place = {
+      .is_found = true, .count = region->count, .latest_stretch = EP_NONE};
+  if (region->count.kind == EP_ZERO)
+    return place;
+
+  uint64_t label = ep_region_label(self, item.region);
+  // The first region's count is also that of the function's calls.
+  uint32_t stretch = !item.region && region->count.kind == EP_COUNTER &&
+                             region->count.index < graph->counter_count
+                         ? graph->counted[region->count.index]
+                     : self->has_positions && !region->file
+                         ? find_in_own_file(self, item, label)
+                         : find_in_macro(self, item, label);
+  if (stretch != EP_NONE) {
+    place.count = self->sums.of_stretches[stretch];
+    place.latest_stretch = stretch;
+  } else if (has_count_of_parent(self, item)) {
+    place = self->places[item.parent];
+    place.count = place.latest_count;
+  } else if (!label || self->search.labels->has_endless_loop) {
+    place.count = (struct ep_count){0};
+  } else {
+    place.is_found = false;
+  }
+  return place;
+}
+
+void ep_measure_region(struct ep_measurer *self, struct ep_item item) {
+  const struct ep_region *region = &self->regions[item.region];
+  if (region->kind == EP_EXPANSION) {
+    if (self->has_positions && !region->file)
+      enter_macro(self, item);
+    return;
+  }
+  struct ep_place *place = &self->places[item.region];
+  *place = place_of(self, item);
+  place->latest_count = place->count;
+  if (place->latest_stretch == EP_NONE || region->kind == EP_GAP)
+    return;
+  self->previous = place->latest_stretch;
+  if (region->count.kind == EP_COUNTER && !has_count_of_parent(self, item))
+    self->previous_counted = place->latest_stretch;
+}

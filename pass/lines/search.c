@@ -1,0 +1,73 @@
+#include "search.h"
+
+static const struct ep_stretch *at(struct ep_search self, uint32_t stretch) {
+  return &self.graph->stretches.items[stretch];
+}
+
+uint32_t ep_stretch_of(struct ep_search self, uint32_t anchor) {
+  const struct ep_anchor_table *firm = &self.graph->anchors.firm;
+  return anchor < firm->all.count ? firm->all.items[anchor].stretch
+                                  : (uint32_t)self.graph->stretches.count - 1;
+}
+
+struct ep_anchor_span ep_anchors_in(struct ep_search self,
+                                    struct ep_range range) {
+  return ep_find_anchors(&self.graph->anchors.firm, range.start, range.end);
+}
+
+/// The first stretch that runs as often as an anchor's instruction is left.
+static uint32_t stretch_after(struct ep_search self, uint32_t anchor) {
+  uint32_t stretch = ep_stretch_of(self, anchor);
+  uint32_t next = at(self, stretch)->next;
+  bool goes_on = ep_has_anchor(self.graph, stretch, anchor + 1) ||
+                 (next != EP_NONE && at(self, next)->kind != EP_AFTER_CALL);
+  return goes_on ? stretch : stretch + 1;
+}
+
+uint32_t ep_find_before(struct ep_search self, uint32_t anchor,
+                        uint64_t label) {
+  if (anchor == EP_NONE)
+    return EP_NONE;
+  uint32_t stretch = ep_stretch_of(self, anchor);
+  uint32_t found =
+      ep_last_with_label(self.labels, label,
+                         anchor ? stretch_after(self, anchor - 1) : 0, stretch);
+  while (found == EP_NONE && (stretch = at(self, stretch)->twin) != EP_NONE)
+    found = ep_last_with_label(self.labels, label, stretch, stretch);
+  return found;
+}
+
+uint32_t ep_find_hinted(struct ep_search self, struct ep_range range,
+                        uint64_t label) {
+  const struct ep_anchor_table *hints = &self.graph->anchors.hints;
+  uint32_t hint = ep_find_anchors(hints, range.start, range.end).first;
+  if (hint == EP_NONE)
+    return EP_NONE;
+  uint32_t stretch = hints->all.items[hint].stretch;
+  return ep_last_with_label(self.labels, label, stretch, stretch);
+}
+
+uint32_t ep_earliest_at(struct ep_search self, struct ep_range range,
+                        struct ep_position point) {
+  struct ep_anchor_span before =
+      ep_anchors_in(self, (struct ep_range){range.start, point});
+  if (before.first == EP_NONE)
+    return 0;
+  // In f(1, g()), f is written before the 1, but is called after g.
+  uint32_t next =
+      ep_anchors_in(self, (struct ep_range){point, range.end}).first;
+  return next < before.last ? ep_stretch_of(self, next)
+                            : stretch_after(self, before.last);
+}
+
+bool ep_has_one_entry(struct ep_search self, struct ep_anchor_span span) {
+  uint32_t first = ep_stretch_of(self, span.first);
+  for (uint32_t it = ep_stretch_of(self, span.last); it > first; --it) {
+    if (at(self, it)->branch < first)
+      return false;
+    EP_FOR_EACH_SOURCE(source, self.graph, it)
+    if (source < first)
+      return false;
+  }
+  return true;
+}

@@ -1,0 +1,43 @@
+// Finds the stretch that runs as often as some point of the source is reached.
+// Each function returns EP_NONE if it finds none.
+
+#ifndef EVERPROF_SEARCH_H
+#define EVERPROF_SEARCH_H
+
+#include "labels.h"
+
+struct ep_search {
+  const struct ep_graph *graph;
+  const struct ep_labels *labels;
+};
+
+struct ep_range {
+  struct ep_position start, end;
+};
+
+/// The stretch of a firm anchor, or the function's last if there is none of
+/// that number.
+uint32_t ep_stretch_of(struct ep_search search, uint32_t anchor);
+
+struct ep_anchor_span ep_anchors_in(struct ep_search search,
+                                    struct ep_range range);
+
+/// One with the label, from which no other firm anchor is passed on the way to
+/// this one. It need not be the anchor's own, which may be in a loop, say.
+uint32_t ep_find_before(struct ep_search search, uint32_t anchor,
+                        uint64_t label);
+
+/// That of the first hint in the range, if it has the label.
+uint32_t ep_find_hinted(struct ep_search search, struct ep_range range,
+                        uint64_t label);
+
+/// The earliest that can stand for a point with no code, which lies in `range`.
+/// This is 0 if no code comes before it.
+uint32_t ep_earliest_at(struct ep_search search, struct ep_range range,
+                        struct ep_position point);
+
+/// Whether the code from one firm anchor to another is only entered at the
+/// first.
+bool ep_has_one_entry(struct ep_search search, struct ep_anchor_span span);
+
+#endif
