@@ -5,35 +5,39 @@ struct ep_operands {
   enum { UNSEEN, WAITING, KNOWN } state;
 };
 
-uint64_t ep_value_of(const struct ep_evaluation *self, struct ep_count count) {
+uint64_t ep_value_of(const struct ep_evaluation *evaluation,
+                     struct ep_count count) {
   if (!ep_is_expression(count))
-    return count.kind == EP_COUNTER && count.index < self->counter_count
-               ? self->counters[count.index]
+    return count.kind == EP_COUNTER && count.index < evaluation->counter_count
+               ? evaluation->counters[count.index]
                : 0;
-  struct ep_operands operands = self->operands[count.index];
+  struct ep_operands operands = evaluation->operands[count.index];
   return count.kind == EP_ADD ? operands.left + operands.right
                               : operands.left - operands.right;
 }
 
-static bool is_known(const struct ep_evaluation *self, struct ep_count count) {
-  return !ep_is_expression(count) || self->operands[count.index].state == KNOWN;
+static bool is_known(const struct ep_evaluation *evaluation,
+                     struct ep_count count) {
+  return !ep_is_expression(count) ||
+         evaluation->operands[count.index].state == KNOWN;
 }
 
 /// `stack` has room for all the expressions.
-static bool evaluate_from(struct ep_evaluation *self,
+static bool evaluate_from(struct ep_evaluation *evaluation,
                           const struct ep_mapping *mapping, uint32_t *stack) {
   for (size_t depth = 1; depth;) {
     uint32_t top = stack[depth - 1];
     struct ep_expression it = mapping->expressions.items[top];
-    struct ep_count needed = is_known(self, it.left) ? it.right : it.left;
-    if (is_known(self, needed)) {
-      self->operands[top] = (struct ep_operands){
-          ep_value_of(self, it.left), ep_value_of(self, it.right), KNOWN};
+    struct ep_count needed = is_known(evaluation, it.left) ? it.right : it.left;
+    if (is_known(evaluation, needed)) {
+      evaluation->operands[top] =
+          (struct ep_operands){ep_value_of(evaluation, it.left),
+                               ep_value_of(evaluation, it.right), KNOWN};
       --depth;
       continue;
     }
-    self->operands[top].state = WAITING;
-    if (self->operands[needed.index].state == WAITING)
+    evaluation->operands[top].state = WAITING;
+    if (evaluation->operands[needed.index].state == WAITING)
       return false;
     stack[depth++] = needed.index;
   }
@@ -41,18 +45,21 @@ static bool evaluate_from(struct ep_evaluation *self,
 }
 
 bool ep_evaluate(const struct ep_mapping *mapping, const uint64_t *counters,
-                 size_t counter_count, struct ep_evaluation *self) {
+                 size_t counter_count, struct ep_evaluation *evaluation) {
   size_t count = mapping->expressions.count;
-  *self = (struct ep_evaluation){counters, counter_count,
-                                 ep_allocate(count, sizeof *self->operands)};
+  *evaluation =
+      (struct ep_evaluation){counters, counter_count,
+                             ep_allocate(count, sizeof *evaluation->operands)};
   uint32_t *stack = ep_allocate(count, sizeof *stack);
   bool is_sound = true;
   for (uint32_t i = 0; is_sound && i < count; ++i) {
     stack[0] = i;
-    is_sound = evaluate_from(self, mapping, stack);
+    is_sound = evaluate_from(evaluation, mapping, stack);
   }
   free(stack);
   return is_sound;
 }
 
-void ep_free_evaluation(struct ep_evaluation *self) { free(self->operands); }
+void ep_free_evaluation(struct ep_evaluation *evaluation) {
+  free(evaluation->operands);
+}

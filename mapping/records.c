@@ -10,23 +10,23 @@ static uint64_t little_endian(const uint8_t *bytes, size_t size) {
 }
 
 /// A linker may leave more zeros, and no name has the hash 0.
-static bool is_at_padding(const struct ep_record_reader *self) {
-  size_t left = self->size - self->offset;
-  return !little_endian(self->bytes + self->offset,
+static bool is_at_padding(const struct ep_record_reader *reader) {
+  size_t left = reader->size - reader->offset;
+  return !little_endian(reader->bytes + reader->offset,
                         left < ALIGNMENT ? left : ALIGNMENT);
 }
 
-bool ep_next_function_record(struct ep_record_reader *self,
+bool ep_next_function_record(struct ep_record_reader *reader,
                              struct ep_function_record *record) {
-  while (self->offset < self->size && is_at_padding(self))
-    self->offset += ALIGNMENT;
-  if (self->offset >= self->size)
+  while (reader->offset < reader->size && is_at_padding(reader))
+    reader->offset += ALIGNMENT;
+  if (reader->offset >= reader->size)
     return false;
 
-  const uint8_t *header = self->bytes + self->offset;
-  size_t left = self->size - self->offset;
+  const uint8_t *header = reader->bytes + reader->offset;
+  size_t left = reader->size - reader->offset;
   if (left < HEADER_SIZE || little_endian(header + 8, 4) > left - HEADER_SIZE) {
-    self->fault = "a function's coverage record is cut short";
+    reader->fault = "a function's coverage record is cut short";
     return false;
   }
   *record = (struct ep_function_record){
@@ -37,6 +37,6 @@ bool ep_next_function_record(struct ep_record_reader *self,
       .mapping = header + HEADER_SIZE,
   };
   size_t size = HEADER_SIZE + (size_t)record->mapping_size;
-  self->offset += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  reader->offset += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   return true;
 }
