@@ -123,10 +123,10 @@ struct explanation explain_note(enum ep_note note) {
       [EP_BYTE_COUNTERS] = {"byte-counters", "the counters are single bytes",
                             "remove -mllvm -enable-single-byte-coverage"},
       [EP_UNUSUAL_CODE] = {"unusual-code",
-                           "the counters are not where clang puts them, or "
-                           "the reason is from a later everprof",
-                           "compile straight from the source with no other "
-                           "plugin, and use the doctor of the same everprof"},
+                           "a counter is in several places, as in an OpenMP "
+                           "loop; or a later everprof had another reason",
+                           "build without -fopenmp, or ask the doctor of the "
+                           "everprof that compiled it"},
   };
   return explanations[note];
 }

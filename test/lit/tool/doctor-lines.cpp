@@ -14,8 +14,8 @@
 // NOT-TRIED-NEXT: remedy: compile with the flags from
 
 // RUN: { lines %plain -fpass-plugin=%plugin && lines %cflags -DNODEBUG && \
-// RUN:   lines %cflags -gno-column-info && lines %cflags -DLINE; } | \
-// RUN:   FileCheck %s
+// RUN:   lines %cflags -gno-column-info && lines %cflags -DLINE && \
+// RUN:   lines %cflags -Xclang -fopenmp; } | FileCheck %s
 // CHECK: derived: the code does not say which line it comes from
 // CHECK-NEXT: remedy: compile with the flags from
 // CHECK: lines: 2 functions measured, 1 derived
@@ -26,6 +26,9 @@
 // CHECK: lines: 2 functions measured, 1 derived
 // CHECK-NEXT: 1 derived: the code gives other lines
 // CHECK-NEXT: remedy: generate the source without #line
+// CHECK: lines: 3 functions measured, 1 derived
+// CHECK-NEXT: 1 derived: a counter is in several places
+// CHECK-NEXT: remedy: build without -fopenmp
 
 // RUN: %if llvm-19-or-later %{ \
 // RUN:   lines %cflags -mllvm -enable-single-byte-coverage | \
@@ -95,6 +98,9 @@ inline int shared(int n) {
 __attribute__((nodebug))
 #endif
 int user(int n) {
+#pragma omp parallel for
+  for (int i = 0; i < n; ++i)
+    call();
   if (shared(n))
     call();
   return n;
