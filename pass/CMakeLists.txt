@@ -4,7 +4,8 @@ add_library(everprof_pass MODULE
   counters/threads.c counters/tight_loops.c
   lines/anchors.c lines/branches.c lines/calls.c lines/cleanups.c lines/exits.c
   lines/gaps.c lines/globals.c lines/graph.c lines/increments.c lines/labels.c
-  lines/line_starts.c lines/lines.c lines/measure.c lines/outline.c lines/paths.c
+  lines/line_starts.c lines/lines.c lines/measure.c lines/order.c
+  lines/outline.c lines/paths.c
   lines/positions.c lines/regions.c lines/renumber.c lines/search.c lines/sums.c
   lines/ties.c)
 

@@ -17,6 +17,10 @@ bool ep_calls_intrinsic(LLVMValueRef instruction, const char *prefix) {
              prefix);
 }
 
+LLVMValueRef ep_function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
 ep_values ep_blocks_of(LLVMValueRef function) {
   ep_values blocks = {0};
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;

@@ -17,6 +17,8 @@
 bool ep_starts_with(const char *string, const char *prefix);
 bool ep_calls_intrinsic(LLVMValueRef instruction, const char *prefix);
 
+LLVMValueRef ep_function_of(LLVMValueRef instruction);
+
 /// In their order. The caller frees the items.
 ep_values ep_blocks_of(LLVMValueRef function);
 

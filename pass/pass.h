@@ -19,8 +19,12 @@ enum ep_line_mode { EP_MEASURED_LINES, EP_DERIVED_LINES };
 /// Returns whether the module has changed.
 bool ep_measure_lines(LLVMModuleRef module);
 
-/// LLVM's hash of a function's name. plugin.cpp defines this for the passes.
+// The C API lacks these two, so plugin.cpp defines them for the passes.
+
+/// The hash by which profiles and mappings know a function.
 uint64_t ep_hash_name(const char *name, size_t length);
+/// The line of a function's opening brace.
+unsigned ep_line_of_body(LLVMMetadataRef subprogram);
 
 enum ep_pinning { EP_PIN_AUTO, EP_PIN_ON, EP_PIN_OFF };
 

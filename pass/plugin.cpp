@@ -3,6 +3,7 @@
 #include "pass.h"
 
 #include "llvm/Analysis/CGSCCPassManager.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -113,6 +114,10 @@ void registerCallbacks(PassBuilder &PB) {
 
 uint64_t ep_hash_name(const char *name, size_t length) {
   return MD5Hash(StringRef(name, length));
+}
+
+unsigned ep_line_of_body(LLVMMetadataRef subprogram) {
+  return unwrap<DISubprogram>(subprogram)->getScopeLine();
 }
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo

@@ -16,7 +16,8 @@ struct ep_position ep_position_of(const struct ep_anchors *anchors,
   if (!location || !LLVMDILocationGetColumn(location) ||
       LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) != anchors->file)
     return (struct ep_position){0};
-  return (struct ep_position){LLVMDILocationGetLine(location),
+  return (struct ep_position){LLVMDILocationGetLine(location) +
+                                  anchors->line_shift,
                               LLVMDILocationGetColumn(location)};
 }
 

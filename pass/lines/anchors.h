@@ -27,6 +27,9 @@ struct ep_anchor_table {
 
 struct ep_anchors {
   LLVMMetadataRef file; ///< The function's.
+  /// What to add to a line of the code to get that of the mapping, which takes
+  /// no notice of `#line`. It may wrap around.
+  uint32_t line_shift;
   struct ep_anchor_table firm, hints;
 };
 

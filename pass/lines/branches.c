@@ -59,9 +59,8 @@ static struct ep_count never(const struct ep_measurer *self,
   struct ep_count last = count;
   while (ep_is_expression(last))
     last = self->sums.mapping->expressions.items[last.index].right;
-  bool is_left_out = last.kind == EP_COUNTER &&
-                     last.index < graph->counter_count &&
-                     graph->counted[last.index] == EP_NONE;
+  bool is_left_out =
+      last.kind == EP_COUNTER && ep_counted_by(graph, last) == EP_NONE;
   // The stretch after the last has a counter that nothing will increment.
   return is_left_out ? last
                      : (struct ep_count){EP_COUNTER,
@@ -111,7 +110,7 @@ void ep_measure_branch(struct ep_measurer *self, struct ep_item item) {
     return;
   }
   *other = count;
-  // For a missing default, the false side is all the cases.
+  // For a missing default, the remaining side is all the cases.
   if (ep_is_expression(*own))
     *own = ep_sum_of_other_edges(&self->sums, tie.other_edge);
 }

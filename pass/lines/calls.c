@@ -72,7 +72,7 @@ bool ep_may_need_to_jump(LLVMValueRef call,
   // Before optimisation, only musttail is marked.
   if (LLVMIsTailCall(call))
     return true;
-  LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+  LLVMValueRef caller = ep_function_of(call);
   LLVMValueRef callee = LLVMGetCalledValue(call);
   if (LLVMIsAFunction(callee))
     return ep_share_a_cycle(tail_cycles, caller, callee);

@@ -85,10 +85,10 @@ struct ep_exits ep_count_exits(const struct ep_sums *sums,
                       .last = code.last_stretch};
   find_end(&self, code);
   self.is_reached = ep_allocate(self.last - self.first + 1, sizeof(bool));
-  // Nothing leads to the handlers of a try that is part of the code.
   for (uint32_t it = self.first; it <= self.last; ++it)
-    if (it == self.first || (self.stretches[it].last_source == EP_NONE &&
-                             self.stretches[it].branch == EP_NONE))
+    if (it == self.first ||
+        (code.is_passed[it] && self.stretches[it].last_source == EP_NONE &&
+         self.stretches[it].branch == EP_NONE))
       reach(&self, it);
   while (self.unvisited.count)
     visit(&self, self.unvisited.items[--self.unvisited.count]);

@@ -11,6 +11,10 @@
 struct ep_code_before {
   uint32_t first_stretch, last_stretch;
   uint32_t last_anchor; ///< Any later one is not part of it. May be EP_NONE.
+  /// For each stretch, whether it begins a region that is written earlier.
+  /// Nothing leads to a handler, so this is what shows it to be part of the
+  /// code.
+  const bool *is_passed;
 };
 
 struct ep_exits {

@@ -43,8 +43,12 @@ static struct ep_extent next_extent(const struct ep_mapping *mapping,
   return (struct ep_extent){mapping->files.items[file], range};
 }
 
-struct ep_range ep_own_range(const struct ep_mapping *mapping) {
-  return next_extent(mapping, &(size_t){0}).range;
+struct ep_range ep_body_of(const struct ep_mapping *mapping) {
+  struct ep_position end = next_extent(mapping, &(size_t){0}).range.end;
+  const struct ep_region *body = mapping->regions.items;
+  while (ep_is_before(body->end, end))
+    ++body;
+  return (struct ep_range){body->start, end};
 }
 
 static int compare_extents(const void *left, const void *right) {

@@ -29,8 +29,8 @@ ep_extents ep_find_extents(const ep_records *records);
 /// which its gaps would hide. This takes those gaps out again.
 void ep_drop_nested_gaps(struct ep_mapping *mapping, const ep_extents *extents);
 
-/// From the start of the function's first region in its own file, to the end of
-/// the last.
-struct ep_range ep_own_range(const struct ep_mapping *mapping);
+/// From a function's opening brace to its closing one. A constructor has
+/// regions before that too.
+struct ep_range ep_body_of(const struct ep_mapping *mapping);
 
 #endif

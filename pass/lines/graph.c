@@ -2,6 +2,7 @@
 
 #include "calls.h"
 #include "edit.h"
+#include "pass.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
@@ -152,9 +153,8 @@ static void add_visit(struct builder *self, struct ep_visit visit) {
   }
 }
 
-static void add_block(struct builder *self, LLVMBasicBlockRef block) {
-  size_t number =
-      ep_number_of(&self->paths.blocks, LLVMBasicBlockAsValue(block));
+static void add_block(struct builder *self, LLVMValueRef block) {
+  size_t number = ep_number_of(&self->paths.blocks, block);
   self->site.holder = self->paths.cleanups.holders[number];
   uint32_t twins = EP_NONE;
   for (uint32_t it = self->paths.first_visits[number]; it != EP_NONE;
@@ -227,19 +227,20 @@ static void spare_tail_calls(const struct builder *self,
 }
 
 bool ep_build_graph(LLVMValueRef function, uint32_t counter_count,
-                    const struct ep_cycles *tail_cycles,
+                    uint32_t body_line, const struct ep_cycles *tail_cycles,
                     struct ep_graph *graph) {
-  *graph = (struct ep_graph){
-      .anchors.file = LLVMDIScopeGetFile(LLVMGetSubprogram(function)),
-      .counter_count = counter_count,
-      .counted = ep_nones(counter_count)};
+  LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+  *graph = (struct ep_graph){.anchors.file = LLVMDIScopeGetFile(subprogram),
+                             .anchors.line_shift =
+                                 body_line - ep_line_of_body(subprogram),
+                             .counter_count = counter_count,
+                             .counted = ep_nones(counter_count)};
   struct builder self = {.graph = graph, .is_usual = true};
   ep_find_paths(function, &self.paths);
   self.entries = ep_nones(self.paths.visits.count);
   self.sources = ep_nones(self.paths.edges.count);
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    add_block(&self, block);
+  for (size_t i = 0; i < self.paths.order.count; ++i)
+    add_block(&self, self.paths.order.items[i]);
   connect(&self);
   spare_tail_calls(&self, tail_cycles);
   ep_index_anchors(&graph->anchors);

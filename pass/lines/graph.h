@@ -9,8 +9,7 @@
 //     y = 1;       4  COUNTED     store y
 //   return;        5  JOINED      ret; it runs as often as 3 and 4 together
 //
-// Stretches are numbered in the order of their blocks, which for the most part
-// is that of the source.
+// Stretches are numbered in the order of order.h.
 
 #ifndef EVERPROF_GRAPH_H
 #define EVERPROF_GRAPH_H
@@ -62,13 +61,23 @@ struct ep_graph {
   uint32_t *counted; ///< For each of clang's counters, its stretch or EP_NONE.
 };
 
-/// Fails if a counter is out of range or counts several stretches. Free the
-/// graph in either case.
+/// `body_line` is where the mapping has the function's opening brace. Fails if
+/// a counter is out of range or counts several stretches. Free the graph in
+/// either case.
 bool ep_build_graph(LLVMValueRef function, uint32_t counter_count,
-                    const struct ep_cycles *tail_cycles,
+                    uint32_t body_line, const struct ep_cycles *tail_cycles,
                     struct ep_graph *graph);
 
 void ep_free_graph(struct ep_graph *graph);
+
+/// Where one of clang's counters is incremented. EP_NONE for any other count,
+/// and for a counter that clang has left out.
+static inline uint32_t ep_counted_by(const struct ep_graph *graph,
+                                     struct ep_count count) {
+  return count.kind == EP_COUNTER && count.index < graph->counter_count
+             ? graph->counted[count.index]
+             : EP_NONE;
+}
 
 /// Whether there is a firm anchor of that number, and it is in the stretch.
 static inline bool ep_has_anchor(const struct ep_graph *graph, uint32_t stretch,

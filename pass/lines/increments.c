@@ -5,6 +5,19 @@
 
 #include <llvm-c/Core.h>
 
+void ep_remove_stray_increments(LLVMValueRef first) {
+  ep_values strays = {0};
+  EP_FOR_EACH_INSTRUCTION (it, ep_function_of(first))
+    if (it != first && ep_is_increment(it) &&
+        !ep_constant_operand(it, EP_INDEX_OPERAND) &&
+        LLVMGetOperand(it, EP_NAME_OPERAND) ==
+            LLVMGetOperand(first, EP_NAME_OPERAND))
+      EP_APPEND(strays, it);
+  for (size_t i = 0; i < strays.count; ++i)
+    LLVMInstructionEraseFromParent(strays.items[i]);
+  free((void *)strays.items);
+}
+
 static void set_constant(LLVMValueRef call, unsigned operand, uint64_t value) {
   LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, operand));
   LLVMSetOperand(call, operand, LLVMConstInt(type, value, false));
@@ -92,7 +105,7 @@ static void carry_out(LLVMBuilderRef builder, struct plan plan,
 
 void ep_add_increments(const struct ep_graph *graph, LLVMValueRef example,
                        const struct ep_numbers *numbers) {
-  update_intrinsics(LLVMGetBasicBlockParent(LLVMGetInstructionParent(example)),
+  update_intrinsics(ep_function_of(example),
                     LLVMGetOperand(example, EP_NAME_OPERAND), numbers);
   LLVMBuilderRef builder =
       LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(example)));

@@ -175,6 +175,7 @@ void ep_label(const struct ep_graph *graph, const struct ep_mapping *mapping,
   *labels = (struct ep_labels){
       .of_stretches = ep_allocate(count, sizeof(uint64_t)),
       .of_counters = ep_allocate(graph->counter_count, sizeof(uint64_t)),
+      .left_out_counters = ep_allocate(graph->counter_count, sizeof(uint64_t)),
       .sorted = ep_allocate(count, sizeof *labels->sorted),
       .count = count};
   struct labeller self = {.graph = graph,
@@ -187,6 +188,10 @@ void ep_label(const struct ep_graph *graph, const struct ep_mapping *mapping,
   for (uint32_t i = 0; i < graph->counter_count; ++i)
     if (graph->counted[i] != EP_NONE)
       labels->of_counters[i] = self.labels[graph->counted[i]];
+    else
+      labels->left_out_counters[i] = 1;
+  ep_evaluate(mapping, labels->left_out_counters, graph->counter_count,
+              &labels->left_out);
   ep_evaluate(mapping, labels->of_counters, graph->counter_count,
               &labels->evaluation);
   follow_clang(&self, mapping, labels);
@@ -232,6 +237,8 @@ uint32_t ep_last_with_label(const struct ep_labels *labels, uint64_t label,
 void ep_free_labels(struct ep_labels *labels) {
   free(labels->of_stretches);
   free(labels->of_counters);
+  free(labels->left_out_counters);
   free(labels->sorted);
+  ep_free_evaluation(&labels->left_out);
   ep_free_evaluation(&labels->evaluation);
 }

@@ -15,6 +15,9 @@
 struct ep_labels {
   uint64_t *of_stretches, *of_counters;
   struct ep_evaluation evaluation;
+  /// Gives 1 for each counter that clang has left out of the code, and else 0.
+  struct ep_evaluation left_out;
+  uint64_t *left_out_counters;
   struct ep_label_entry *sorted;
   size_t count;
   /// No stretch has the label of the dead code after such a loop.

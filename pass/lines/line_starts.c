@@ -40,7 +40,7 @@ static struct ep_count count_without_code(const struct ep_measurer *self,
       (struct ep_code_before){
           first,
           self->previous_counted > first ? self->previous_counted : first,
-          before.first == EP_NONE ? EP_NONE : before.last});
+          before.first == EP_NONE ? EP_NONE : before.last, self->is_passed});
   if (exits.normal.kind != EP_ZERO)
     return exits.normal;
   // If a brace after abort() could never be reached, no test could cover it. A

@@ -23,6 +23,7 @@
 #include "pass.h"
 
 #include "calls.h"
+#include "edit.h"
 #include "gaps.h"
 #include "increments.h"
 #include "note.h"
@@ -37,16 +38,12 @@ struct module {
   ep_extents extents;
 };
 
-static LLVMValueRef function_of(const struct ep_record *record) {
-  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(record->intrinsic));
-}
-
 static enum ep_note rewrite(const struct module *module,
                             const struct ep_graph *graph,
                             struct ep_record *record) {
   struct ep_mapping *mapping = &record->mapping;
   enum ep_positions positions =
-      ep_check_positions(function_of(record), graph, mapping);
+      ep_check_positions(ep_function_of(record->intrinsic), graph, mapping);
   if (positions == EP_POSITIONS_LACK_COLUMNS)
     return EP_NO_COLUMNS;
 
@@ -74,15 +71,16 @@ static enum ep_note measure(const struct module *module,
                             struct ep_record *record) {
   if (!ep_is_increment(record->intrinsic))
     return EP_BYTE_COUNTERS;
-  if (!LLVMGetSubprogram(function_of(record)))
+  if (!LLVMGetSubprogram(ep_function_of(record->intrinsic)))
     return EP_NO_LOCATIONS;
   if (record->is_in_several_functions)
     return EP_UNUSUAL_CODE;
+  ep_remove_stray_increments(record->intrinsic);
   struct ep_graph graph;
   bool is_usual = ep_build_graph(
-      function_of(record),
+      ep_function_of(record->intrinsic),
       (uint32_t)ep_constant_operand(record->intrinsic, EP_TOTAL_OPERAND),
-      &module->tail_cycles, &graph);
+      ep_body_of(&record->mapping).start.line, &module->tail_cycles, &graph);
   enum ep_note note =
       is_usual ? rewrite(module, &graph, record) : EP_UNUSUAL_CODE;
   ep_free_graph(&graph);

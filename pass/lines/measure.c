@@ -68,6 +68,7 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
       .regions = mapping->regions.items,
       .places = ep_allocate(mapping->regions.count, sizeof *self.places),
       .has_positions = lines != NULL,
+      .is_passed = ep_allocate(graph->stretches.count, sizeof(bool)),
       .macro_end = (uint32_t)graph->stretches.count - 1};
   ep_outline outline = ep_make_outline(mapping);
   struct ep_count *line_counts =
@@ -83,6 +84,7 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
   free(line_counts);
   free(outline.items);
   free(self.places);
+  free(self.is_passed);
   ep_free_sums(&self.sums);
   ep_free_labels(&labels);
   return unfound;

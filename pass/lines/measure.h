@@ -43,6 +43,8 @@ struct ep_measurer {
   /// The stretches of the last region that was found, and of the last that
   /// begins at one of clang's counters.
   uint32_t previous, previous_counted;
+  bool *is_passed; ///< For each stretch, whether a region has begun at its
+                   ///< counter.
   /// Where the code of the macro at hand must end.
   uint32_t macro_end;
 };

@@ -2,6 +2,7 @@
 
 #include "calls.h"
 #include "edit.h"
+#include "order.h"
 
 #include <llvm-c/Core.h>
 
@@ -144,20 +145,28 @@ static void follow_from(struct finder *self, LLVMValueRef start) {
 void ep_find_paths(LLVMValueRef function, struct ep_paths *paths) {
   *paths = (struct ep_paths){.blocks = ep_blocks_of(function)};
   ep_number(&paths->blocks);
+  paths->order = ep_order_blocks(function, &paths->blocks);
   paths->cleanups = ep_find_cleanups(&paths->blocks);
   paths->first_visits = ep_nones(paths->blocks.count);
   struct finder self = {.paths = paths,
                         .last_sources = ep_nones(paths->blocks.count)};
   follow_from(&self, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-  EP_FOR_EACH_INSTRUCTION (it, function)
-    if (ep_is_increment(it) &&
-        paths->first_visits[number_of(paths, block)] == EP_NONE)
+  for (size_t i = 0; i < paths->order.count; ++i) {
+    LLVMBasicBlockRef block = LLVMValueAsBasicBlock(paths->order.items[i]);
+    if (paths->first_visits[number_of(paths, block)] != EP_NONE)
+      continue;
+    LLVMValueRef it = LLVMGetFirstInstruction(block);
+    while (it && !ep_is_increment(it))
+      it = LLVMGetNextInstruction(it);
+    if (it)
       follow_from(&self, it);
+  }
   free(self.last_sources);
 }
 
 void ep_free_paths(struct ep_paths *paths) {
   free((void *)paths->blocks.items);
+  free((void *)paths->order.items);
   free((void *)paths->cleanups.holders);
   free(paths->first_visits);
   free(paths->visits.items);

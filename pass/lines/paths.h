@@ -30,6 +30,7 @@ struct ep_visit {
 
 struct ep_paths {
   ep_values blocks; ///< Numbered.
+  ep_values order;  ///< See order.h.
   struct ep_cleanups cleanups;
   uint32_t *first_visits; ///< For each block, or EP_NONE.
   EP_LIST(struct ep_visit) visits;

@@ -81,16 +81,18 @@ enum ep_positions ep_check_positions(LLVMValueRef function,
                                      const struct ep_mapping *mapping) {
   if (lacks_columns(function))
     return EP_POSITIONS_LACK_COLUMNS;
-  struct ep_range range = ep_own_range(mapping);
-  uint32_t first_line = LLVMDISubprogramGetLine(LLVMGetSubprogram(function));
-  bool agree = first_line <= range.start.line && returns_within(graph, range);
+  struct ep_range body = ep_body_of(mapping);
+  bool is_shifted = graph->anchors.line_shift != 0;
+  if (is_shifted && (body.start.line == body.end.line ||
+                     ends_by_line(graph, body.start.line)))
+    return EP_POSITIONS_AT_MACRO;
+  bool agree = returns_within(graph, body);
   for (size_t i = 0;
        agree && i < mapping->regions.count && !mapping->regions.items[i].file;
        ++i)
     agree = region_agrees(graph, mapping, &mapping->regions.items[i]);
   if (!agree)
-    return ends_by_line(graph, first_line) ? EP_POSITIONS_AT_MACRO
-                                           : EP_POSITIONS_DIFFER;
+    return EP_POSITIONS_DIFFER;
   return calls_from_elsewhere(graph) ? EP_SOME_POSITIONS_DIFFER
                                      : EP_POSITIONS_AGREE;
 }

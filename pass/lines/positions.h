@@ -7,9 +7,9 @@
 
 enum ep_positions {
   EP_POSITIONS_AGREE,
-  /// As after `#line`, some calls are said to be in another file.
+  /// Some calls are said to be in another file, as in the actions of a parser.
   EP_SOME_POSITIONS_DIFFER,
-  /// As after `#line`, or in preprocessed text, they are for other lines.
+  /// The lines jump, as with a `#line` in the middle of the function.
   EP_POSITIONS_DIFFER,
   /// The function comes from a macro. Its regions are in the definition, and
   /// its code is said to be at the use.

@@ -92,13 +92,27 @@ static bool has_count_of_parent(const struct ep_measurer *self,
                           self->regions[item.parent].count);
 }
 
+/// Whether this is the body or the condition of `do ... while (0)`. Their
+/// counts add that of the repeats, whose counter clang has left out.
+static bool is_part_of_do(const struct ep_measurer *self, struct ep_item item) {
+  const struct ep_evaluation *left_out = &self->search.labels->left_out;
+  return item.parent != EP_NONE &&
+         ep_value_of(left_out, self->regions[item.region].count) ==
+             ep_value_of(left_out, self->regions[item.parent].count) + 1;
+}
+
 static uint32_t find_in_macro(const struct ep_measurer *self,
                               struct ep_item item, uint64_t label) {
   const struct ep_labels *labels = self->search.labels;
   if (has_count_of_parent(self, item))
     return ep_first_with_label(labels, label, self->previous, self->macro_end);
   uint32_t found =
-      ep_first_with_label(labels, label, self->previous, last_stretch(self));
+      is_part_of_do(self, item)
+          ? ep_find_jump(self->search, label, self->previous, self->macro_end)
+          : EP_NONE;
+  if (found == EP_NONE)
+    found =
+        ep_first_with_label(labels, label, self->previous, last_stretch(self));
   // The body of a for loop runs before the increment, which is written first.
   if (found == EP_NONE)
     found = ep_first_with_label(labels, label, 0, last_stretch(self));
@@ -113,7 +127,6 @@ static uint32_t find_in_macro(const struct ep_measurer *self,
 static struct ep_place place_of(const struct ep_measurer *self,
                                 struct ep_item item) {
   const struct ep_region *region = &self->regions[item.region];
-  const struct ep_graph *graph = self->search.graph;
   struct ep_place place = {
       .is_found = true, .count = region->count, .latest_stretch = EP_NONE};
   if (region->count.kind == EP_ZERO)
@@ -121,9 +134,8 @@ static struct ep_place place_of(const struct ep_measurer *self,
 
   uint64_t label = ep_region_label(self, item.region);
   // The first region's count is also that of the function's calls.
-  uint32_t stretch = !item.region && region->count.kind == EP_COUNTER &&
-                             region->count.index < graph->counter_count
-                         ? graph->counted[region->count.index]
+  uint32_t stretch = !item.region
+                         ? ep_counted_by(self->search.graph, region->count)
                      : self->has_positions && !region->file
                          ? find_in_own_file(self, item, label)
                          : find_in_macro(self, item, label);
@@ -154,6 +166,15 @@ void ep_measure_region(struct ep_measurer *self, struct ep_item item) {
   if (place->latest_stretch == EP_NONE || region->kind == EP_GAP)
     return;
   self->previous = place->latest_stretch;
-  if (region->count.kind == EP_COUNTER && !has_count_of_parent(self, item))
+  uint32_t counted = ep_counted_by(self->search.graph, region->count);
+  if (counted != EP_NONE && !has_count_of_parent(self, item)) {
     self->previous_counted = place->latest_stretch;
+    self->is_passed[counted] = true;
+  }
+  // The next region in the macro cannot begin at the same jump.
+  if (region->file && is_part_of_do(self, item) &&
+      self->search.graph->stretches.items[self->previous].next != EP_NONE)
+    self->previous =
+        later(self->previous,
+              self->search.graph->stretches.items[self->previous].next);
 }

@@ -1,5 +1,7 @@
 #include "search.h"
 
+#include <llvm-c/Core.h>
+
 static const struct ep_stretch *at(struct ep_search self, uint32_t stretch) {
   return &self.graph->stretches.items[stretch];
 }
@@ -45,6 +47,19 @@ uint32_t ep_find_hinted(struct ep_search self, struct ep_range range,
     return EP_NONE;
   uint32_t stretch = hints->all.items[hint].stretch;
   return ep_last_with_label(self.labels, label, stretch, stretch);
+}
+
+uint32_t ep_find_jump(struct ep_search self, uint64_t label, uint32_t low,
+                      uint32_t high) {
+  for (uint32_t it = low;
+       (it = ep_first_with_label(self.labels, label, it, high)) != EP_NONE;
+       ++it) {
+    const struct ep_stretch *stretch = at(self, it);
+    if (LLVMIsABranchInst(stretch->last) && !LLVMIsConditional(stretch->last) &&
+        at(self, stretch->next)->last_source < stretch->next)
+      return it;
+  }
+  return EP_NONE;
 }
 
 uint32_t ep_earliest_at(struct ep_search self, struct ep_range range,

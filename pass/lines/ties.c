@@ -2,13 +2,6 @@
 
 #include <llvm-c/Core.h>
 
-static uint32_t stretch_of(const struct ep_graph *graph,
-                           struct ep_count count) {
-  return count.kind == EP_COUNTER && count.index < graph->counter_count
-             ? graph->counted[count.index]
-             : EP_NONE;
-}
-
 static uint32_t edge_to(const struct ep_graph *graph, uint32_t counted) {
   if (counted == EP_NONE)
     return EP_NONE;
@@ -31,7 +24,7 @@ static uint32_t missing_default(const struct ep_graph *graph,
     return EP_NONE;
   while (ep_is_expression(count))
     count = mapping->expressions.items[count.index].right;
-  uint32_t edge = edge_to(graph, stretch_of(graph, count));
+  uint32_t edge = edge_to(graph, ep_counted_by(graph, count));
   if (edge == EP_NONE)
     return EP_NONE;
   const struct ep_stretch *stretches = graph->stretches.items;
@@ -56,13 +49,17 @@ struct ep_tie ep_tie(const struct ep_graph *graph,
       no.kind == EP_COUNTER && (yes.kind != EP_COUNTER || yes.index < no.index);
   struct ep_count own = tie.other_is_true ? no : yes;
   tie.other_count = tie.other_is_true ? yes : no;
-  if (own.kind != EP_COUNTER)
-    return (struct ep_tie){EP_NONE, EP_NONE,
-                           missing_default(graph, mapping, yes), true, yes};
+  if (own.kind != EP_COUNTER) {
+    // Which side that is depends on the version of clang.
+    tie.other_is_true = yes.kind == EP_SUBTRACT;
+    tie.other_count = tie.other_is_true ? yes : no;
+    tie.other_edge = missing_default(graph, mapping, tie.other_count);
+    return tie;
+  }
   if (tie.other_count.kind == EP_ZERO)
     return tie;
 
-  tie.counted = stretch_of(graph, own);
+  tie.counted = ep_counted_by(graph, own);
   tie.counted_edge = edge_to(graph, tie.counted);
   if (tie.counted_edge != EP_NONE) {
     uint32_t branch = graph->stretches.items[tie.counted_edge].branch;
