@@ -9,7 +9,24 @@ static bool is_line_gap(const struct ep_region *region) {
   return region->kind == EP_GAP && region->start.column > FAR_COLUMN / 2;
 }
 
+/// A macro from a system header can leave a region with no text. llvm-cov would
+/// give its line the count of the region around it, in place of its own.
+static void widen_empty_regions(struct ep_mapping *mapping) {
+  struct ep_position widened = {0};
+  for (size_t i = 0; i < mapping->regions.count; ++i) {
+    struct ep_region *region = &mapping->regions.items[i];
+    // It adds up regions that are alike, so only one of those is widened.
+    if (region->kind == EP_CODE && !region->file &&
+        !ep_compare_positions(region->start, region->end) &&
+        ep_compare_positions(region->start, widened)) {
+      widened = region->start;
+      ++region->end.column;
+    }
+  }
+}
+
 void ep_add_gaps(struct ep_mapping *mapping, const ep_lines *lines) {
+  widen_empty_regions(mapping);
   __typeof__(mapping->regions) old = mapping->regions, merged = {0};
   size_t next = 0;
   for (size_t i = 0; i < lines->count; ++i) {

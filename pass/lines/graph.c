@@ -14,6 +14,9 @@ struct builder {
   uint32_t *sources;   ///< For each edge of the paths, the stretch it ends.
   struct ep_site site; ///< What all the sites of the visit at hand share.
   bool is_usual;
+  /// Before a coroutine's body starts, its parameters are copied at the
+  /// position of its first co_await.
+  bool is_in_prologue;
 };
 
 static struct ep_stretch *at(const struct builder *self, uint32_t stretch) {
@@ -133,7 +136,11 @@ static void add_visit(struct builder *self, struct ep_visit visit) {
   LLVMValueRef it = visit.first;
   for (start(self, EP_JOINED, it);; it = LLVMGetNextInstruction(it)) {
     struct ep_anchor anchor = {.stretch = newest(self)};
-    if (has_lines)
+    if (ep_calls_intrinsic(it, "llvm.coro.id"))
+      self->is_in_prologue = true;
+    else if (ep_calls_intrinsic(it, "llvm.coro.suspend"))
+      self->is_in_prologue = false;
+    if (has_lines && !self->is_in_prologue)
       anchor.position = ep_position_of(anchors, it);
     ep_add_anchor(anchors, it, anchor);
 

@@ -30,11 +30,10 @@ static struct ep_count count_own_code(const struct ep_measurer *self,
 }
 
 static struct ep_count count_without_code(const struct ep_measurer *self,
-                                          struct ep_item item) {
+                                          struct ep_item item,
+                                          struct ep_anchor_span before) {
   const struct ep_region *region = &self->regions[item.region];
   uint32_t first = self->places[item.region].latest_stretch;
-  struct ep_anchor_span before = ep_anchors_in(
-      self->search, (struct ep_range){region->start, {item.line, 0}});
   struct ep_exits exits = ep_count_exits(
       &self->sums,
       (struct ep_code_before){
@@ -61,11 +60,17 @@ struct ep_count ep_measure_line(struct ep_measurer *self, struct ep_item item) {
   if (item.line < region->end.line)
     line.end = (struct ep_position){item.line + 1, 0};
   struct ep_anchor_span own = ep_anchors_in(self->search, line);
-  uint32_t found = ep_find_before(self->search,
-                                  own.first != EP_NONE
-                                      ? own.first
-                                      : ep_anchors_in(self->search, rest).first,
-                                  label);
+  uint32_t next = ep_anchors_in(self->search, rest).first;
+  struct ep_anchor_span before =
+      ep_anchors_in(self->search, (struct ep_range){region->start, rest.start});
+  // A statement's first line is reached when any part of the statement is. Its
+  // further lines may run in any order, and each is reached with its own code.
+  bool continues = before.first != EP_NONE && before.last > next;
+  uint32_t found = continues && own.first != EP_NONE
+                       ? EP_NONE
+                       : ep_find_before(self->search, next, label);
+  if (found == EP_NONE)
+    found = ep_find_before(self->search, own.first, label);
 
   if (found != EP_NONE) {
     place->latest_stretch = found;
@@ -73,5 +78,5 @@ struct ep_count ep_measure_line(struct ep_measurer *self, struct ep_item item) {
   }
   return place->latest_count = own.first != EP_NONE
                                    ? count_own_code(self, line, label, own)
-                                   : count_without_code(self, item);
+                                   : count_without_code(self, item, before);
 }

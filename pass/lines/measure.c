@@ -20,6 +20,35 @@ static void follow_gap(const struct ep_measurer *self,
   }
 }
 
+/// A region that starts in a macro and ends outside it is stored in pieces. If
+/// this is such a second piece, returns the first. Else EP_NONE.
+static uint32_t first_piece(const struct ep_measurer *self,
+                            const ep_outline *outline, size_t index) {
+  const struct ep_region *piece = &self->regions[outline->items[index].region];
+  if (!index || piece->file || piece->kind != EP_CODE)
+    return EP_NONE;
+  uint32_t use = outline->items[index - 1].use, best = EP_NONE;
+  if (use != EP_NONE &&
+      ep_compare_positions(self->regions[use].end, piece->start))
+    return EP_NONE;
+  while (index-- && !outline->items[index].line &&
+         outline->items[index].use == use) {
+    uint32_t other = outline->items[index].region;
+    const struct ep_region *region = &self->regions[other];
+    bool could_be = region->kind == EP_CODE &&
+                    ep_is_same_count(region->count, piece->count);
+    // In a macro from a system header, the first piece is empty.
+    if (use == EP_NONE && !ep_is_branch(region))
+      return could_be && !ep_compare_positions(region->start, region->end)
+                 ? other
+                 : EP_NONE;
+    if (could_be && region->file == self->regions[use].expanded_file &&
+        (best == EP_NONE || ep_is_before(self->regions[best].end, region->end)))
+      best = other;
+  }
+  return best;
+}
+
 static void walk(struct ep_measurer *self, const ep_outline *outline,
                  struct ep_count *line_counts) {
   for (size_t i = 0; i < outline->count; ++i) {
@@ -30,7 +59,7 @@ static void walk(struct ep_measurer *self, const ep_outline *outline,
     else if (!item.line && ep_is_branch(region))
       ep_measure_branch(self, item);
     else if (!item.line && region->kind != EP_SKIPPED)
-      ep_measure_region(self, item);
+      ep_measure_region(self, item, first_piece(self, outline, i));
   }
   for (size_t i = 0; i < outline->count; ++i) {
     struct ep_item item = outline->items[i];

@@ -3,7 +3,6 @@
 #include "calls.h"
 #include "edit.h"
 #include "gaps.h"
-#include "ties.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
@@ -35,23 +34,16 @@ static bool returns_within(const struct ep_graph *graph,
   return true;
 }
 
-/// No code is in a comment, and a condition is tested where it is written.
-static bool region_agrees(const struct ep_graph *graph,
-                          const struct ep_mapping *mapping,
-                          const struct ep_region *region) {
-  if (region->kind == EP_SKIPPED)
-    return ep_find_anchors(&graph->anchors.firm, region->start, region->end)
-               .first == EP_NONE;
-  uint32_t edge = ep_tie(graph, region, mapping).counted_edge;
-  LLVMValueRef branch =
-      edge == EP_NONE
-          ? NULL
-          : LLVMIsABranchInst(
-                graph->stretches.items[graph->stretches.items[edge].branch]
-                    .last);
-  LLVMValueRef test = branch ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
-  uint32_t line = test ? ep_position_of(&graph->anchors, test).line : 0;
-  return !line || has_line((struct ep_range){region->start, region->end}, line);
+static bool has_code_in_comments(const struct ep_graph *graph,
+                                 const struct ep_mapping *mapping) {
+  for (size_t i = 0; i < mapping->regions.count; ++i) {
+    const struct ep_region *region = &mapping->regions.items[i];
+    if (region->kind == EP_SKIPPED && !region->file &&
+        ep_find_anchors(&graph->anchors.firm, region->start, region->end)
+                .first != EP_NONE)
+      return true;
+  }
+  return false;
 }
 
 static bool ends_by_line(const struct ep_graph *graph, uint32_t line) {
@@ -86,12 +78,7 @@ enum ep_positions ep_check_positions(LLVMValueRef function,
   if (is_shifted && (body.start.line == body.end.line ||
                      ends_by_line(graph, body.start.line)))
     return EP_POSITIONS_AT_MACRO;
-  bool agree = returns_within(graph, body);
-  for (size_t i = 0;
-       agree && i < mapping->regions.count && !mapping->regions.items[i].file;
-       ++i)
-    agree = region_agrees(graph, mapping, &mapping->regions.items[i]);
-  if (!agree)
+  if (!returns_within(graph, body) || has_code_in_comments(graph, mapping))
     return EP_POSITIONS_DIFFER;
   return calls_from_elsewhere(graph) ? EP_SOME_POSITIONS_DIFFER
                                      : EP_POSITIONS_AGREE;

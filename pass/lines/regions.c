@@ -153,7 +153,8 @@ static struct ep_place place_of(const struct ep_measurer *self,
   return place;
 }
 
-void ep_measure_region(struct ep_measurer *self, struct ep_item item) {
+void ep_measure_region(struct ep_measurer *self, struct ep_item item,
+                       uint32_t first_piece) {
   const struct ep_region *region = &self->regions[item.region];
   if (region->kind == EP_EXPANSION) {
     if (self->has_positions && !region->file)
@@ -161,6 +162,11 @@ void ep_measure_region(struct ep_measurer *self, struct ep_item item) {
     return;
   }
   struct ep_place *place = &self->places[item.region];
+  if (first_piece != EP_NONE &&
+      self->places[first_piece].latest_stretch != EP_NONE) {
+    *place = self->places[first_piece];
+    return;
+  }
   *place = place_of(self, item);
   place->latest_count = place->count;
   if (place->latest_stretch == EP_NONE || region->kind == EP_GAP)
