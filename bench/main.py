@@ -4,12 +4,13 @@ import argparse
 from pathlib import Path
 
 import bolt
+import lines
 import report
 import startup
 import throughput
 from harness import Setup
 
-PARTS = ["throughput", "startup", "compile", "report", "bolt"]
+PARTS = ["throughput", "startup", "compile", "lines", "report", "bolt"]
 MODES = ["coverage", "pgo"]
 COUNTERS = ["bias", "thread", "direct"]
 
@@ -31,6 +32,8 @@ def main() -> None:
         startup.run(setup, min(options.repeats, 5))
     if "compile" in options.parts:
         throughput.run_compile_time(setup, options.modes, COUNTERS, min(options.repeats, 3))
+    if "lines" in options.parts:
+        lines.run(setup)
     if "report" in options.parts:
         report.run(setup)
     if "bolt" in options.parts:

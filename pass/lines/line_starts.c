@@ -54,10 +54,10 @@ struct ep_count ep_measure_line(struct ep_measurer *self, struct ep_item item) {
     return place->count;
 
   uint64_t label = ep_region_label(self, item.region);
-  struct ep_range rest =
-      ep_without_brace((struct ep_range){{item.line, 0}, region->end});
+  struct ep_range rest = ep_without_brace(
+      (struct ep_range){{item.line, 0}, self->ends[item.region]});
   struct ep_range line = rest;
-  if (item.line < region->end.line)
+  if (item.line < rest.end.line)
     line.end = (struct ep_position){item.line + 1, 0};
   struct ep_anchor_span own = ep_anchors_in(self->search, line);
   uint32_t next = ep_anchors_in(self->search, rest).first;

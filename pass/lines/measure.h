@@ -32,6 +32,8 @@ struct ep_place {
   /// EP_NONE for dead code.
   struct ep_count latest_count;
   uint32_t latest_stretch;
+  uint32_t code_after; ///< For a gap, the region that it leads up to.
+  bool is_in_do;       ///< The next region in it is the condition of a `do`.
 };
 
 struct ep_measurer {
@@ -39,6 +41,10 @@ struct ep_measurer {
   struct ep_sums sums;
   const struct ep_region *regions; ///< With clang's counts.
   struct ep_place *places;         ///< One for each of them.
+  /// Where the code of each ends. A region that ends in a macro stops at the
+  /// macro's name, but from LLVM 22 on, its arguments' code is said to be after
+  /// it.
+  struct ep_position *ends;
   bool has_positions;
   /// The stretches of the last region that was found, and of the last that
   /// begins at one of clang's counters.

@@ -75,6 +75,7 @@ static void mark_lines(struct outliner *self, uint32_t last) {
     if (!around)
       self->line = last;
     else if (region_of(self, *around)->kind != EP_SKIPPED &&
+             region_of(self, *around)->kind != EP_EXPANSION &&
              !skips_line(self, self->line, region_of(self, *around)))
       EP_APPEND(self->outline,
                 (struct ep_item){around->region, self->line, EP_NONE, EP_NONE});

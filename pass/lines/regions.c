@@ -11,8 +11,7 @@ static struct ep_range range_of(const struct ep_measurer *self,
                                 uint32_t region) {
   if (region == EP_NONE)
     return (struct ep_range){{1, 1}, {UINT32_MAX, 0}};
-  return (struct ep_range){self->regions[region].start,
-                           self->regions[region].end};
+  return (struct ep_range){self->regions[region].start, self->ends[region]};
 }
 
 static uint32_t later(uint32_t stretch, uint32_t other) {
@@ -41,10 +40,11 @@ static void enter_macro(struct ep_measurer *self, struct ep_item item) {
           : later(self->previous, ep_stretch_of(self->search, span.last + 1));
 }
 
-/// The stretch of whatever code comes first in the range, whatever its label.
+/// The stretch of whatever code comes first in a region, whatever its label.
 static uint32_t find_unlabelled(const struct ep_measurer *self,
-                                struct ep_range range) {
-  range = ep_without_brace(range);
+                                uint32_t region) {
+  struct ep_range range = ep_without_brace((struct ep_range){
+      self->regions[region].start, self->regions[region].end});
   uint32_t anchor = ep_anchors_in(self->search, range).first;
   if (anchor != EP_NONE)
     return ep_stretch_of(self->search, anchor);
@@ -82,7 +82,8 @@ static uint32_t find_in_own_file(const struct ep_measurer *self,
       earliest = later(earliest, self->places[item.parent].latest_stretch);
     found = find_near(self, label, earliest);
   }
-  return found != EP_NONE || is_gap ? found : find_unlabelled(self, range);
+  return found != EP_NONE || is_gap ? found
+                                    : find_unlabelled(self, item.region);
 }
 
 static bool has_count_of_parent(const struct ep_measurer *self,
@@ -92,13 +93,22 @@ static bool has_count_of_parent(const struct ep_measurer *self,
                           self->regions[item.parent].count);
 }
 
-/// Whether this is the body or the condition of `do ... while (0)`. Their
-/// counts add that of the repeats, whose counter clang has left out.
-static bool is_part_of_do(const struct ep_measurer *self, struct ep_item item) {
+/// Whether this is the body of `do ... while (0)`. Its count adds that of the
+/// repeats, whose counter clang has left out.
+static bool is_body_of_do(const struct ep_measurer *self, struct ep_item item) {
   const struct ep_evaluation *left_out = &self->search.labels->left_out;
-  return item.parent != EP_NONE &&
+  return item.parent != EP_NONE && !self->places[item.parent].is_in_do &&
+         ep_region_label(self, item.region) ==
+             ep_region_label(self, item.parent) &&
          ep_value_of(left_out, self->regions[item.region].count) ==
              ep_value_of(left_out, self->regions[item.parent].count) + 1;
+}
+
+/// Its body and its condition each begin with a jump, which tells them from the
+/// calls around them.
+static bool is_part_of_do(const struct ep_measurer *self, struct ep_item item) {
+  return is_body_of_do(self, item) ||
+         (item.parent != EP_NONE && self->places[item.parent].is_in_do);
 }
 
 static uint32_t find_in_macro(const struct ep_measurer *self,
@@ -106,10 +116,9 @@ static uint32_t find_in_macro(const struct ep_measurer *self,
   const struct ep_labels *labels = self->search.labels;
   if (has_count_of_parent(self, item))
     return ep_first_with_label(labels, label, self->previous, self->macro_end);
-  uint32_t found =
-      is_part_of_do(self, item)
-          ? ep_find_jump(self->search, label, self->previous, self->macro_end)
-          : EP_NONE;
+  uint32_t found = is_part_of_do(self, item)
+                       ? ep_find_jump(self->search, label, self->previous)
+                       : EP_NONE;
   if (found == EP_NONE)
     found =
         ep_first_with_label(labels, label, self->previous, last_stretch(self));
@@ -119,9 +128,8 @@ static uint32_t find_in_macro(const struct ep_measurer *self,
   bool is_whole_macro =
       item.use != EP_NONE && self->has_positions &&
       (item.parent == EP_NONE || !self->regions[item.parent].file);
-  return found == EP_NONE && is_whole_macro
-             ? find_unlabelled(self, range_of(self, item.use))
-             : found;
+  return found == EP_NONE && is_whole_macro ? find_unlabelled(self, item.use)
+                                            : found;
 }
 
 static struct ep_place place_of(const struct ep_measurer *self,
@@ -169,6 +177,10 @@ void ep_measure_region(struct ep_measurer *self, struct ep_item item,
   }
   *place = place_of(self, item);
   place->latest_count = place->count;
+  place->is_in_do = false;
+  bool is_in_do = is_part_of_do(self, item);
+  if (is_in_do && region->kind == EP_CODE)
+    self->places[item.parent].is_in_do = is_body_of_do(self, item);
   if (place->latest_stretch == EP_NONE || region->kind == EP_GAP)
     return;
   self->previous = place->latest_stretch;
@@ -178,8 +190,7 @@ void ep_measure_region(struct ep_measurer *self, struct ep_item item,
     self->is_passed[counted] = true;
   }
   // The next region in the macro cannot begin at the same jump.
-  if (region->file && is_part_of_do(self, item) &&
-      self->search.graph->stretches.items[self->previous].next != EP_NONE)
+  if (region->file && is_in_do)
     self->previous =
         later(self->previous,
               self->search.graph->stretches.items[self->previous].next);

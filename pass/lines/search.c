@@ -49,8 +49,8 @@ uint32_t ep_find_hinted(struct ep_search self, struct ep_range range,
   return ep_last_with_label(self.labels, label, stretch, stretch);
 }
 
-uint32_t ep_find_jump(struct ep_search self, uint64_t label, uint32_t low,
-                      uint32_t high) {
+uint32_t ep_find_jump(struct ep_search self, uint64_t label, uint32_t low) {
+  uint32_t high = (uint32_t)self.graph->stretches.count;
   for (uint32_t it = low;
        (it = ep_first_with_label(self.labels, label, it, high)) != EP_NONE;
        ++it) {

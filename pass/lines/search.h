@@ -31,10 +31,9 @@ uint32_t ep_find_before(struct ep_search search, uint32_t anchor,
 uint32_t ep_find_hinted(struct ep_search search, struct ep_range range,
                         uint64_t label);
 
-/// The first from `low` to `high` that has the label, and that ends by jumping
-/// to something other than a loop.
-uint32_t ep_find_jump(struct ep_search search, uint64_t label, uint32_t low,
-                      uint32_t high);
+/// The first from `low` on that has the label, and that ends by jumping to
+/// something other than a loop.
+uint32_t ep_find_jump(struct ep_search search, uint64_t label, uint32_t low);
 
 /// The earliest that can stand for a point with no code, which lies in `range`.
 /// This is 0 if no code comes before it.

@@ -61,7 +61,8 @@ class CxxStatements(Statements):
         items = self.rng.choice(["items", "Steps()"])
         out.put(f"for (int item : {items})")
         out.branch(true, false)
-        leave = self.loop_body(place, true)
+        # A run may end as the item is fetched, before the body.
+        leave = self.loop_body(place, true if items == "items" else self.flow.unknown())
         if items == "items":
             self.flow.equate(true + false, entries + out.here)
         out.here = false
@@ -69,10 +70,7 @@ class CxxStatements(Statements):
 
     def try_catch(self, place, last=None):
         out = self.out
-        # If nothing in a try can throw, clang never counts what follows it.
         out.put("try {")
-        out.line("  ")
-        self.plain_step(place)
         self.contents(place, last=last)
         after = out.here
         # step() throws a long, and the program an int.

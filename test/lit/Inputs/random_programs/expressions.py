@@ -78,8 +78,7 @@ class Expressions:
         out.here = true if operator == "&&" else false
         # In a template, the branches of a line can only be compared as a sum.
         if not out.in_macro and (out.in_template or self.chance(0.2)):
-            # Older versions give this line the count of the whole condition.
-            out.line("    ", checked=self.llvm >= 22)
+            out.line("    ")
         out.region(out.here)
         right_true, right_false = self.condition(place, size, nested=True)
         if operator == "&&":

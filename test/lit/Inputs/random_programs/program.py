@@ -91,7 +91,8 @@ def class_(writer):
             out.line("    : d(d), value(", checked=writer.llvm >= 19)
             out.step()
             out.put(")")
-            out.line()
+            # Without one, the brace's count is also that of the function's calls.
+            out.line(checked=writer.llvm >= 19)
         writer.function_body(Place(depth=2, loops=1), "return;", length=1)
         begin(writer, f"~{name}() {writer.rng.choice(['', 'noexcept(false) '])}")
         writer.function_body(Place(depth=2, loops=1), "return;", length=1)

@@ -29,25 +29,14 @@ class Source:
         self.indent = 0
         self.in_template = False
         self.in_macro = False
-        self.stale_indent = -1
         self.numbers = itertools.count(1)
 
     def name(self, stem):
         return f"{stem}{next(self.numbers)}"
 
     def line(self, text="", checked=True):
-        begins_statement = not self.in_macro and (not text or text.endswith(":"))
-        if begins_statement and self.indent <= self.stale_indent:
-            checked, self.stale_indent = False, self.indent - 1
         counts = [self.here] if checked else []
         self.lines.append(Line("  " * self.indent + text, counts, [], self.in_template))
-
-    def stale_gap(self):
-        """Notes a statement after which clang is wrong, even in a whole run.
-
-        It can give 0, or an earlier count, to the next statement of each enclosing block.
-        """
-        self.stale_indent = self.indent
 
     def put(self, text):
         self.lines[-1].text += text

@@ -50,7 +50,6 @@ class Place:
 class Statements(Expressions):
     def __init__(self, rng, llvm):
         super().__init__(rng, llvm)
-        self.jumps = 0  # How many have been written, with calls that cannot return.
         self.open_jumps = []  # The targets of jumps out of the statements being written.
 
     def simple_kinds(self, place):
@@ -74,7 +73,7 @@ class Statements(Expressions):
             self.goto_forward: 1,
             self.goto_back: 0.5,
             self.statement_macro: 2,
-            self.bare_block: 0.5,
+            self.block: 0.5,
             self.setjmp: 3 * (place.may_setjmp and place.may_declare),
         }
 
@@ -84,14 +83,11 @@ class Statements(Expressions):
             self.out.tally()
 
     def statement(self, place):
-        """Returns whether it is simple, and has no jump."""
         self.begin_line()
         if place.depth < MAX_DEPTH and self.chance(0.65 - 0.15 * place.depth):
             self.pick(self.compound_kinds(place))(place.deeper())
-            return False
-        jumps = self.jumps
-        self.pick(self.simple_kinds(place))(place)
-        return self.jumps == jumps
+        else:
+            self.pick(self.simple_kinds(place))(place)
 
     def contents(self, place, length=None, last=None):
         """Writes statements and a closing brace. `last` writes the last statement."""
@@ -119,12 +115,6 @@ class Statements(Expressions):
     def block(self, place, last=None):
         self.out.put("{")
         self.contents(place, last=last)
-
-    def bare_block(self, place):
-        jumps = self.jumps
-        self.block(place)
-        if self.jumps > jumps:
-            self.out.stale_gap()
 
     def function_body(self, place, leave, length=None, last=None):
         """`leave` is the statement that returns."""
@@ -196,9 +186,6 @@ class Statements(Expressions):
             out.step()
             out.here, _ = self.branch(self.split(" >= 0"))
             out.put(")")
-            self.jumps += 1
-            if self.llvm < 19:
-                out.stale_gap()
         out.put(";")
 
     def while_zero(self):
@@ -212,13 +199,12 @@ class Statements(Expressions):
             if self.chance(0.3):
                 self.if_chain(place)
                 return
-            leave, jumps = Target("break;", place), self.jumps
+            leave = Target("break;", place)
             inner = place.but(targets=[t for t in place.targets if t.statement != "continue;"])
             out.put("do ")
             self.block(inner.with_targets(leave))
             out.put(" while (0)")
             self.while_zero()
-            self.end_do(jumps)
             self.land(leave)
         out.put(";")
 
@@ -234,7 +220,6 @@ class Statements(Expressions):
         self.leave(target)
 
     def leave(self, target=None):
-        self.jumps += 1
         self.open_jumps.append(target)
         self.out.here = NEVER
 
@@ -337,14 +322,10 @@ class Statements(Expressions):
         out.here = false
         self.land(leave)
 
-    def end_do(self, jumps_before):
-        if self.jumps > jumps_before and self.llvm < 22:
-            self.out.stale_gap()
-
     def do_loop(self, place):
         out, place = self.out, place.but(loops=place.loops + 1)
         bound = self.counter(place)
-        entries, rounds, jumps = out.here, self.flow.unknown(), self.jumps
+        entries, rounds = out.here, self.flow.unknown()
         out.put("do ")
         leave = self.loop_body(place, rounds, braces=True)
         out.put(" while (")
@@ -352,7 +333,6 @@ class Statements(Expressions):
         true, out.here = self.bounded(place, bound)
         out.put(");")
         self.flow.equate(rounds, entries + true)
-        self.end_do(jumps)
         self.land(leave)
 
     def switch_value(self, place):
@@ -395,16 +375,15 @@ class Statements(Expressions):
 
         leave = Target("break;", place)
         inner = place.with_targets(leave).but(may_declare=False)
-        out.here, all_simple = NEVER, True
+        out.here = NEVER
         for label, count in cases:
             out.here += count
-            # Clang can give a label the count that follows an earlier compound statement.
-            out.line(label, checked=all_simple)
+            out.line(label)
             out.branch(count, total - count)
             if label != cases[-1][0] and self.chance(0.15):
                 continue
             with out.indented():
-                all_simple &= self.statement(inner)
+                self.statement(inner)
                 if self.chance(0.7):
                     self.begin_line()
                     self.jump_to(leave, inner)
@@ -447,6 +426,9 @@ class Statements(Expressions):
         self.begin_line()
         direct, jumped = out.here, self.flow.unknown()
         out.put(f"if (setjmp({landing}.buffer) == 0) {{")
+        if self.llvm < 19:
+            # The region starts after the macro, so it has the second return too.
+            out.region(direct + jumped)
         out.branch(direct, jumped)
         out.line(f"  arm(&{landing});")
         self.contents(place.but(targets=()), last=last)
