@@ -10,6 +10,8 @@ from pathlib import Path
 from harness import HERE, Command, Setup, Variant, measure, output, print_table
 from throughput import WORKLOADS, copy_sources
 
+# At exit, stock would miss the destructors of static objects.
+COMPARED = ("stock continuous", "bias")
 GOOGLETEST = Path("/usr/src/googletest/googletest")
 
 
@@ -31,7 +33,7 @@ class Report:
 def programs(sources: Path) -> list[Program]:
     tests = sources / "googletest"
     shutil.copytree(GOOGLETEST, tests, dirs_exist_ok=True)
-    samples = [path for path in sorted(tests.glob("samples/sample[1-8]*.cc"))]
+    samples = [*tests.glob("samples/sample[1-8].cc"), *tests.glob("samples/sample[1-8]_*.cc")]
     library = [tests / "src/gtest-all.cc", tests / "src/gtest_main.cc"]
     return [
         *(
@@ -61,7 +63,8 @@ def read_report(setup: Setup, binary: Path, profile: Path) -> Report:
 
 
 def build_and_run(setup: Setup, sources: Path, program: Program, variant: Variant) -> Path:
-    folder = setup.work / f"lines-{program.name}-{variant.name}".replace(" ", "-")
+    # googletest goes through its own path, so both have one length.
+    folder = setup.work / f"lines-{program.name}-{variant.name[:4]}"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     includes = [f"-I{sources / name}" for name in ("", "googletest", "googletest/include")]
@@ -71,8 +74,8 @@ def build_and_run(setup: Setup, sources: Path, program: Program, variant: Varian
         measure([setup.llvm_bin / "clang", *flags, "-c", source, "-o", result])
     binary = folder / "main"
     measure([setup.llvm_bin / "clang++", *objects, *variant.link, "-pthread", "-o", binary])
-    measure([binary, *program.arguments], folder / "run.profraw")
-    merge: Command = [setup.llvm_bin / "llvm-profdata", "merge", folder / "run.profraw"]
+    measure([binary, *program.arguments], folder / "profile" / variant.pattern)
+    merge: Command = [setup.llvm_bin / "llvm-profdata", "merge", folder / "profile"]
     subprocess.run([*merge, "-o", folder / "run.profdata"], check=True)
     return binary
 
@@ -89,9 +92,7 @@ def list_differences(path: Path, stock: Report, ours: Report) -> None:
 
 
 def compare(setup: Setup, sources: Path, program: Program) -> list[str]:
-    variants = [
-        v for v in setup.variants("coverage", ["bias"]) if v.name in ("stock at exit", "bias")
-    ]
+    variants = [v for v in setup.variants("coverage", ["bias"]) if v.name in COMPARED]
     binaries = [build_and_run(setup, sources, program, variant) for variant in variants]
     stock, ours = (read_report(setup, b, b.with_name("run.profdata")) for b in binaries)
     list_differences(setup.work / f"{program.name}.differences", stock, ours)
@@ -100,8 +101,9 @@ def compare(setup: Setup, sources: Path, program: Program) -> list[str]:
         theirs, mine = getattr(stock, kind), getattr(ours, kind)
         differ = sum(theirs.get(key) != mine.get(key) for key in theirs.keys() | mine.keys())
         row.append(f"{differ} of {len(theirs)}")
-    row.append(output([setup.everprof, "doctor", "--json", binaries[1]]))
-    return row
+    verdict = json.loads(output([setup.everprof, "doctor", "--format", "json", binaries[1]]))
+    functions = verdict["modules"][0]["lines"]
+    return [*row, f"{functions['derived']} of {functions['derived'] + functions['measured']}"]
 
 
 def run(setup: Setup) -> None:

@@ -97,8 +97,10 @@ static void index_table(struct ep_anchor_table *self) {
   size_t count = self->all.count;
   self->by_position = ep_allocate(count, sizeof *self->by_position);
   for (uint32_t i = 0; i < count; ++i)
-    self->by_position[i] =
-        (struct ep_anchor_entry){self->all.items[i].position, i};
+    self->by_position[i] = (struct ep_anchor_entry){
+        self->all.items[i].is_hidden ? (struct ep_position){0}
+                                     : self->all.items[i].position,
+        i};
   ep_sort(self->by_position, count, sizeof *self->by_position, compare_entries);
 
   self->tree = ep_allocate(2 * count, sizeof *self->tree);

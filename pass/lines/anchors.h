@@ -13,9 +13,10 @@
 #include <llvm-c/Types.h>
 
 struct ep_anchor {
-  struct ep_position
-      position; ///< Zeros if it belongs to no line of the function.
+  struct ep_position position; ///< Zeros if it is in another file.
   uint32_t stretch;
+  bool is_hidden; ///< It says nothing of how often its line runs: no search
+                  ///< finds it.
 };
 
 /// They are numbered in the order of the code.

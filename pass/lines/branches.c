@@ -56,9 +56,7 @@ static bool count_other_side(const struct ep_measurer *self, struct ep_tie tie,
 static struct ep_count never(const struct ep_measurer *self,
                              struct ep_count count) {
   const struct ep_graph *graph = self->search.graph;
-  struct ep_count last = count;
-  while (ep_is_expression(last))
-    last = self->sums.mapping->expressions.items[last.index].right;
+  struct ep_count last = ep_last_term(self->sums.mapping, count);
   bool is_left_out =
       last.kind == EP_COUNTER && ep_counted_by(graph, last) == EP_NONE;
   // The stretch after the last has a counter that nothing will increment.

@@ -17,10 +17,11 @@ static void find_end(struct walk *self, struct ep_code_before code) {
   const struct ep_anchor *anchors = graph->anchors.firm.all.items;
   uint32_t next_anchor = self->stretches[self->first].first_anchor;
   if (code.last_anchor != EP_NONE && code.last_anchor >= next_anchor) {
-    // Code that belongs to no line goes with what it follows.
+    // A statement's last code may be the hidden cleanup of a temporary.
     for (next_anchor = code.last_anchor + 1;
          next_anchor < graph->anchors.firm.all.count &&
-         !anchors[next_anchor].position.line;)
+         anchors[next_anchor].is_hidden &&
+         anchors[next_anchor].position.line < code.line;)
       ++next_anchor;
     if (self->last < anchors[next_anchor - 1].stretch)
       self->last = anchors[next_anchor - 1].stretch;

@@ -9,6 +9,7 @@
 /// The code is that between two stretches, as far as the first leads to it. A
 /// loop that begins in it is included whole.
 struct ep_code_before {
+  uint32_t line; ///< The one that it comes before.
   uint32_t first_stretch, last_stretch;
   uint32_t last_anchor; ///< Any later one is not part of it. May be EP_NONE.
   /// For each stretch, whether it begins a region that is written earlier.

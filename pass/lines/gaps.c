@@ -9,24 +9,34 @@ static bool is_line_gap(const struct ep_region *region) {
   return region->kind == EP_GAP && region->start.column > FAR_COLUMN / 2;
 }
 
-/// A macro from a system header can leave a region with no text. llvm-cov would
-/// give its line the count of the region around it, in place of its own.
-static void widen_empty_regions(struct ep_mapping *mapping) {
-  struct ep_position widened = {0};
+static bool has_same_range(const struct ep_region *a,
+                           const struct ep_region *b) {
+  return a->file == b->file && !ep_compare_positions(a->start, b->start) &&
+         !ep_compare_positions(a->end, b->end);
+}
+
+static bool has_twin_before(const struct ep_mapping *mapping,
+                            const struct ep_region *region) {
+  for (const struct ep_region *it = region;
+       it-- > mapping->regions.items &&
+       !ep_compare_positions(it->start, region->start);)
+    if (it->kind == EP_CODE && has_same_range(it, region))
+      return true;
+  return false;
+}
+
+void ep_separate_regions(struct ep_mapping *mapping) {
   for (size_t i = 0; i < mapping->regions.count; ++i) {
     struct ep_region *region = &mapping->regions.items[i];
-    // It adds up regions that are alike, so only one of those is widened.
-    if (region->kind == EP_CODE && !region->file &&
-        !ep_compare_positions(region->start, region->end) &&
-        ep_compare_positions(region->start, widened)) {
-      widened = region->start;
+    if (region->kind != EP_CODE)
+      continue;
+    region->end.column += !ep_compare_positions(region->start, region->end);
+    while (has_twin_before(mapping, region))
       ++region->end.column;
-    }
   }
 }
 
 void ep_add_gaps(struct ep_mapping *mapping, const ep_lines *lines) {
-  widen_empty_regions(mapping);
   __typeof__(mapping->regions) old = mapping->regions, merged = {0};
   size_t next = 0;
   for (size_t i = 0; i < lines->count; ++i) {

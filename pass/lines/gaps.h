@@ -14,6 +14,11 @@
 
 void ep_add_gaps(struct ep_mapping *mapping, const ep_lines *lines);
 
+/// Macros can leave a region empty, or two with the same text. llvm-cov would
+/// give the line of the first kind the count of the region around it, and that
+/// of the second their sum. This has such regions end a column later.
+void ep_separate_regions(struct ep_mapping *mapping);
+
 /// The text of a function or of a macro, if it has several lines.
 struct ep_extent {
   uint32_t file; ///< Among those of the translation unit.

@@ -131,18 +131,17 @@ static bool is_conditional_cleanup(LLVMBasicBlockRef block) {
 
 static void add_visit(struct builder *self, struct ep_visit visit) {
   struct ep_anchors *anchors = &self->graph->anchors;
-  bool has_lines =
-      !is_conditional_cleanup(LLVMGetInstructionParent(visit.first));
+  bool is_conditional =
+      is_conditional_cleanup(LLVMGetInstructionParent(visit.first));
   LLVMValueRef it = visit.first;
   for (start(self, EP_JOINED, it);; it = LLVMGetNextInstruction(it)) {
-    struct ep_anchor anchor = {.stretch = newest(self)};
     if (ep_calls_intrinsic(it, "llvm.coro.id"))
       self->is_in_prologue = true;
     else if (ep_calls_intrinsic(it, "llvm.coro.suspend"))
       self->is_in_prologue = false;
-    if (has_lines && !self->is_in_prologue)
-      anchor.position = ep_position_of(anchors, it);
-    ep_add_anchor(anchors, it, anchor);
+    ep_add_anchor(anchors, it,
+                  (struct ep_anchor){ep_position_of(anchors, it), newest(self),
+                                     is_conditional || self->is_in_prologue});
 
     bool is_barrier = ep_is_barrier(it);
     if (is_barrier && never_returns(it)) {

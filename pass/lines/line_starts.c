@@ -29,6 +29,16 @@ static struct ep_count count_own_code(const struct ep_measurer *self,
                           : count_of_twins(self, first);
 }
 
+/// Whether the code just before a line and that just after it run equally
+/// often.
+static bool is_amid_arm(const struct ep_measurer *self,
+                        struct ep_anchor_span before, uint32_t next) {
+  const uint64_t *labels = self->search.labels->of_stretches;
+  return next != EP_NONE && before.first < next &&
+         labels[ep_stretch_of(self->search, next - 1)] ==
+             labels[ep_stretch_of(self->search, next)];
+}
+
 static struct ep_count count_without_code(const struct ep_measurer *self,
                                           struct ep_item item,
                                           struct ep_anchor_span before) {
@@ -37,7 +47,7 @@ static struct ep_count count_without_code(const struct ep_measurer *self,
   struct ep_exits exits = ep_count_exits(
       &self->sums,
       (struct ep_code_before){
-          first,
+          item.line, first,
           self->previous_counted > first ? self->previous_counted : first,
           before.first == EP_NONE ? EP_NONE : before.last, self->is_passed});
   if (exits.normal.kind != EP_ZERO)
@@ -76,6 +86,9 @@ struct ep_count ep_measure_line(struct ep_measurer *self, struct ep_item item) {
     place->latest_stretch = found;
     return place->latest_count = self->sums.of_stretches[found];
   }
+  if (own.first == EP_NONE && is_amid_arm(self, before, next))
+    return place->latest_count =
+               self->sums.of_stretches[ep_stretch_of(self->search, next)];
   return place->latest_count = own.first != EP_NONE
                                    ? count_own_code(self, line, label, own)
                                    : count_without_code(self, item, before);

@@ -51,6 +51,7 @@ static enum ep_note rewrite(const struct module *module,
   ep_lines lines = {0};
   size_t unfound = ep_measure(
       graph, mapping, positions <= EP_SOME_POSITIONS_DIFFER ? &lines : NULL);
+  ep_separate_regions(mapping);
   ep_add_gaps(mapping, &lines);
   free(lines.items);
   // What is nested may differ between objects, and must not change the hash.

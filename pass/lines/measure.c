@@ -92,12 +92,21 @@ static bool waits(const struct ep_measurer *self, uint32_t region) {
          (code->file == gap->file && !ep_is_before(code->start, gap->end));
 }
 
+/// Whether this is a line such as `#endif` after a jump, which has no code and
+/// does not lead up to any.
+static bool is_void(const struct ep_measurer *self, struct ep_item item) {
+  const struct ep_region *gap = &self->regions[item.region];
+  return item.line && item.line < gap->end.line &&
+         !ep_region_label(self, item.region);
+}
+
 static struct ep_count measure_line(struct ep_measurer *self,
                                     struct ep_item item) {
   const struct ep_place *place = &self->places[item.region];
   if (self->regions[item.region].kind == EP_CODE)
     return ep_measure_line(self, item);
-  if (waits(self, item.region) || place->code_after == EP_NONE)
+  if (waits(self, item.region) || place->code_after == EP_NONE ||
+      is_void(self, item))
     return place->count;
   item.region = place->code_after;
   return ep_measure_line(self, item);
@@ -119,7 +128,8 @@ static void walk(struct ep_measurer *self, const ep_outline *outline,
   }
   for (size_t i = 0; i < outline->count; ++i) {
     struct ep_place *place = &self->places[outline->items[i].region];
-    if (waits(self, outline->items[i].region)) {
+    if (waits(self, outline->items[i].region) &&
+        !is_void(self, outline->items[i])) {
       place->is_found = self->places[place->code_after].is_found;
       line_counts[i] = place->count = self->places[place->code_after].count;
     }

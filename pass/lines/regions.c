@@ -40,11 +40,20 @@ static void enter_macro(struct ep_measurer *self, struct ep_item item) {
           : later(self->previous, ep_stretch_of(self->search, span.last + 1));
 }
 
-/// The stretch of whatever code comes first in a region, whatever its label.
+/// Clang's count can be wrong, as it is after a try in which nothing can throw.
+/// This gives the stretch of whatever code a region begins with.
 static uint32_t find_unlabelled(const struct ep_measurer *self,
                                 uint32_t region) {
   struct ep_range range = ep_without_brace((struct ep_range){
       self->regions[region].start, self->regions[region].end});
+  // Dead code may well have a live label or case in it.
+  for (uint32_t i = region + 1;
+       i < self->sums.mapping->regions.count && !self->regions[i].file &&
+       ep_is_before(self->regions[i].start, range.end);
+       ++i)
+    if (self->regions[i].kind == EP_CODE &&
+        ep_region_label(self, i) != ep_region_label(self, region))
+      range.end = self->regions[i].start;
   uint32_t anchor = ep_anchors_in(self->search, range).first;
   if (anchor != EP_NONE)
     return ep_stretch_of(self->search, anchor);

@@ -15,25 +15,19 @@ static uint32_t edge_to(const struct ep_graph *graph, uint32_t counted) {
              : EP_NONE;
 }
 
-/// A switch with no default has a branch region for when no case matches. Its
-/// count is the switch's less those of the cases, so it ends with one of them.
+/// A switch with no default has a branch region for whether any case matches.
+/// Given the sum of the cases, this finds the edge for when none does.
 static uint32_t missing_default(const struct ep_graph *graph,
                                 const struct ep_mapping *mapping,
-                                struct ep_count count) {
-  if (count.kind != EP_SUBTRACT)
-    return EP_NONE;
-  while (ep_is_expression(count))
-    count = mapping->expressions.items[count.index].right;
-  uint32_t edge = edge_to(graph, ep_counted_by(graph, count));
+                                struct ep_count cases) {
+  uint32_t edge =
+      edge_to(graph, ep_counted_by(graph, ep_last_term(mapping, cases)));
   if (edge == EP_NONE)
     return EP_NONE;
-  const struct ep_stretch *stretches = graph->stretches.items;
-  uint32_t branch = stretches[edge].branch;
-  uint32_t last = branch + stretches[branch].edge_count;
-  return LLVMIsASwitchInst(stretches[branch].last) &&
-                 stretches[last].kind == EP_EDGE
-             ? last
-             : EP_NONE;
+  uint32_t branch = graph->stretches.items[edge].branch;
+  const struct ep_stretch *choice = &graph->stretches.items[branch];
+  return LLVMIsASwitchInst(choice->last) ? branch + choice->edge_count
+                                         : EP_NONE;
 }
 
 struct ep_tie ep_tie(const struct ep_graph *graph,
@@ -50,10 +44,12 @@ struct ep_tie ep_tie(const struct ep_graph *graph,
   struct ep_count own = tie.other_is_true ? no : yes;
   tie.other_count = tie.other_is_true ? yes : no;
   if (own.kind != EP_COUNTER) {
-    // Which side that is depends on the version of clang.
+    // Which side has the sum depends on the version of clang.
     tie.other_is_true = yes.kind == EP_SUBTRACT;
     tie.other_count = tie.other_is_true ? yes : no;
-    tie.other_edge = missing_default(graph, mapping, tie.other_count);
+    own = tie.other_is_true ? no : yes;
+    if (own.kind == EP_ADD && tie.other_count.kind == EP_SUBTRACT)
+      tie.other_edge = missing_default(graph, mapping, own);
     return tie;
   }
   if (tie.other_count.kind == EP_ZERO)

@@ -20,4 +20,11 @@ struct ep_tie ep_tie(const struct ep_graph *graph,
                      const struct ep_region *region,
                      const struct ep_mapping *mapping);
 
+static inline struct ep_count ep_last_term(const struct ep_mapping *mapping,
+                                           struct ep_count count) {
+  while (ep_is_expression(count))
+    count = mapping->expressions.items[count.index].right;
+  return count;
+}
+
 #endif
