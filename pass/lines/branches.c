@@ -30,7 +30,7 @@ static bool count_several_edges(const struct ep_measurer *self,
     return false;
   *count = (struct ep_count){0};
   // The first ways there may be those of an earlier condition.
-  EP_FOR_EACH_SOURCE(source, graph, other) {
+  EP_FOR_EACH_SOURCE (source, graph, other) {
     if (source > tie.counted || !missing)
       continue;
     *count = ep_add(&self->sums, *count, self->sums.of_stretches[source]);

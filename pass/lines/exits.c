@@ -73,8 +73,8 @@ static void visit(struct walk *self, uint32_t it) {
   } else if (stretch->next != EP_NONE) {
     step(self, it, stretch->next);
   } else {
-    EP_FOR_EACH_EDGE(edge, self->sums->graph, it)
-    step(self, it, edge);
+    EP_FOR_EACH_EDGE (edge, self->sums->graph, it)
+      step(self, it, edge);
   }
 }
 

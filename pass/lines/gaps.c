@@ -9,30 +9,28 @@ static bool is_line_gap(const struct ep_region *region) {
   return region->kind == EP_GAP && region->start.column > FAR_COLUMN / 2;
 }
 
-static bool has_same_range(const struct ep_region *a,
-                           const struct ep_region *b) {
-  return a->file == b->file && !ep_compare_positions(a->start, b->start) &&
-         !ep_compare_positions(a->end, b->end);
-}
-
-static bool has_twin_before(const struct ep_mapping *mapping,
-                            const struct ep_region *region) {
+/// An earlier region of code with the same text, or null.
+static const struct ep_region *twin_of(const struct ep_region *region,
+                                       const struct ep_region *first) {
   for (const struct ep_region *it = region;
-       it-- > mapping->regions.items &&
-       !ep_compare_positions(it->start, region->start);)
-    if (it->kind == EP_CODE && has_same_range(it, region))
-      return true;
-  return false;
+       it-- > first && !ep_compare_positions(it->start, region->start);)
+    if (it->kind == EP_CODE && !ep_compare_positions(it->end, region->end))
+      return it;
+  return NULL;
 }
 
 void ep_separate_regions(struct ep_mapping *mapping) {
-  for (size_t i = 0; i < mapping->regions.count; ++i) {
-    struct ep_region *region = &mapping->regions.items[i];
-    if (region->kind != EP_CODE)
+  struct ep_region *first = mapping->regions.items;
+  for (struct ep_region *it = first;
+       it < first + mapping->regions.count && !it->file; ++it) {
+    if (it->kind != EP_CODE)
       continue;
-    region->end.column += !ep_compare_positions(region->start, region->end);
-    while (has_twin_before(mapping, region))
-      ++region->end.column;
+    bool is_empty = !ep_compare_positions(it->start, it->end);
+    it->end.column += is_empty;
+    for (const struct ep_region *twin;
+         (twin = twin_of(it, first)) &&
+         (is_empty || ep_is_same_count(twin->count, it->count));)
+      ++it->end.column;
   }
 }
 

@@ -14,9 +14,9 @@
 
 void ep_add_gaps(struct ep_mapping *mapping, const ep_lines *lines);
 
-/// Macros can leave a region empty, or two with the same text. llvm-cov would
-/// give the line of the first kind the count of the region around it, and that
-/// of the second their sum. This has such regions end a column later.
+/// A macro can leave a region empty, or leave two that are the same. llvm-cov
+/// would give their line the count of the region around, or twice the true one.
+/// This has such regions end a column later.
 void ep_separate_regions(struct ep_mapping *mapping);
 
 /// The text of a function or of a macro, if it has several lines.

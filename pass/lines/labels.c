@@ -27,6 +27,7 @@ struct note {
 struct labeller {
   const struct ep_graph *graph;
   const struct ep_stretch *stretches;
+  enum ep_run run;
   uint64_t *labels;
   struct note *notes;
   /// Each stretch comes before those that its label depends on.
@@ -47,8 +48,8 @@ static void reach(struct labeller *self, uint32_t stretch) {
 static void search_backwards(struct labeller *self) {
   for (; self->searched < self->order.count; ++self->searched) {
     uint32_t stretch = self->order.items[self->searched];
-    EP_FOR_EACH_SOURCE(source, self->graph, stretch)
-    reach(self, source);
+    EP_FOR_EACH_SOURCE (source, self->graph, stretch)
+      reach(self, source);
     uint32_t branch = self->stretches[stretch].branch;
     if (branch != EP_NONE && !self->notes[branch].is_reached) {
       self->notes[branch].remaining_edge = stretch;
@@ -65,12 +66,13 @@ static void fix(const struct labeller *self, uint32_t stretch, uint64_t label) {
 /// Clang's counts know nothing of its own checks, such as that of a
 /// dynamic_cast. No flow may be lost to their failures.
 static void shut_failures(const struct labeller *self, uint32_t branch) {
-  EP_FOR_EACH_EDGE(edge, self->graph, branch)
-  if (self->stretches[edge].kind == EP_COUNTED)
-    return;
-  EP_FOR_EACH_EDGE(edge, self->graph, branch)
-  if (!self->notes[edge].is_reached)
-    fix(self, edge, 0);
+  EP_FOR_EACH_EDGE (edge, self->graph, branch)
+    if (self->stretches[edge].kind == EP_COUNTED &&
+        self->run == EP_RUN_WITH_FAILURES)
+      return;
+  EP_FOR_EACH_EDGE (edge, self->graph, branch)
+    if (!self->notes[edge].is_reached)
+      fix(self, edge, 0);
 }
 
 static void choose_remaining_edges(struct labeller *self, uint32_t count) {
@@ -106,8 +108,8 @@ static void fix_at_random(const struct labeller *self, uint32_t count) {
 /// What flows into a branch, and not out along its edges.
 static uint64_t surplus(const struct labeller *self, uint32_t branch) {
   uint64_t label = self->labels[branch];
-  EP_FOR_EACH_EDGE(edge, self->graph, branch)
-  label -= self->labels[edge];
+  EP_FOR_EACH_EDGE (edge, self->graph, branch)
+    label -= self->labels[edge];
   return label;
 }
 
@@ -121,18 +123,19 @@ static void spread(const struct labeller *self) {
       continue;
     }
     self->labels[stretch] = 0;
-    EP_FOR_EACH_SOURCE(source, self->graph, stretch)
-    self->labels[stretch] += self->notes[source].is_sink
-                                 ? random_label(~(uint64_t)source)
-                                 : self->labels[source];
+    EP_FOR_EACH_SOURCE (source, self->graph, stretch)
+      self->labels[stretch] += self->notes[source].is_sink
+                                   ? random_label(~(uint64_t)source)
+                                   : self->labels[source];
   }
 }
 
 static uint32_t only_earlier_source(const struct labeller *self,
                                     uint32_t stretch) {
-  EP_FOR_EACH_SOURCE(source, self->graph, stretch)
-  if (source < stretch)
-    return self->stretches[source].earlier_source == EP_NONE ? source : EP_NONE;
+  EP_FOR_EACH_SOURCE (source, self->graph, stretch)
+    if (source < stretch)
+      return self->stretches[source].earlier_source == EP_NONE ? source
+                                                               : EP_NONE;
   return EP_NONE;
 }
 
@@ -170,16 +173,16 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 void ep_label(const struct ep_graph *graph, const struct ep_mapping *mapping,
-              struct ep_labels *labels) {
+              enum ep_run run, struct ep_labels *labels) {
   uint32_t count = (uint32_t)graph->stretches.count;
   *labels = (struct ep_labels){
       .of_stretches = ep_allocate(count, sizeof(uint64_t)),
       .of_counters = ep_allocate(graph->counter_count, sizeof(uint64_t)),
-      .left_out_counters = ep_allocate(graph->counter_count, sizeof(uint64_t)),
       .sorted = ep_allocate(count, sizeof *labels->sorted),
       .count = count};
   struct labeller self = {.graph = graph,
                           .stretches = graph->stretches.items,
+                          .run = run,
                           .labels = labels->of_stretches,
                           .notes = ep_allocate(count, sizeof *self.notes)};
   choose_remaining_edges(&self, count);
@@ -188,10 +191,6 @@ void ep_label(const struct ep_graph *graph, const struct ep_mapping *mapping,
   for (uint32_t i = 0; i < graph->counter_count; ++i)
     if (graph->counted[i] != EP_NONE)
       labels->of_counters[i] = self.labels[graph->counted[i]];
-    else
-      labels->left_out_counters[i] = 1;
-  ep_evaluate(mapping, labels->left_out_counters, graph->counter_count,
-              &labels->left_out);
   ep_evaluate(mapping, labels->of_counters, graph->counter_count,
               &labels->evaluation);
   follow_clang(&self, mapping, labels);
@@ -237,8 +236,6 @@ uint32_t ep_last_with_label(const struct ep_labels *labels, uint64_t label,
 void ep_free_labels(struct ep_labels *labels) {
   free(labels->of_stretches);
   free(labels->of_counters);
-  free(labels->left_out_counters);
   free(labels->sorted);
-  ep_free_evaluation(&labels->left_out);
   ep_free_evaluation(&labels->evaluation);
 }

@@ -15,17 +15,17 @@
 struct ep_labels {
   uint64_t *of_stretches, *of_counters;
   struct ep_evaluation evaluation;
-  /// Gives 1 for each counter that clang has left out of the code, and else 0.
-  struct ep_evaluation left_out;
-  uint64_t *left_out_counters;
   struct ep_label_entry *sorted;
   size_t count;
   /// No stretch has the label of the dead code after such a loop.
   bool has_endless_loop;
 };
 
+/// Whether the run ever takes a branch to a call that never returns.
+enum ep_run { EP_RUN_WITH_FAILURES, EP_RUN_WITHOUT_FAILURES };
+
 void ep_label(const struct ep_graph *graph, const struct ep_mapping *mapping,
-              struct ep_labels *labels);
+              enum ep_run run, struct ep_labels *labels);
 
 /// The label of one of clang's counts. It is 0 for code that clang left out.
 static inline uint64_t ep_label_of(const struct ep_labels *labels,

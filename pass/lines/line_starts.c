@@ -16,15 +16,16 @@ static struct ep_count count_of_twins(const struct ep_measurer *self,
 /// For a line whose first code does not run as often as its region, such as
 /// `: b;` at the end of a ?:. Clang would give it the region's count.
 static struct ep_count count_own_code(const struct ep_measurer *self,
-                                      struct ep_range line, uint64_t label,
+                                      struct ep_range line,
+                                      struct ep_count count,
                                       struct ep_anchor_span own) {
   uint32_t first = ep_stretch_of(self->search, own.first);
   // A line that begins with && also has the test of what came before.
-  uint32_t found = ep_find_hinted(self->search, line, label);
+  uint32_t found = ep_find_hinted(self->search, line, count);
   if (found > first)
     found = ep_has_one_entry(self->search, own)
                 ? EP_NONE
-                : ep_last_with_label(self->search.labels, label, 0, first);
+                : ep_find_last(self->search, count, 0, first);
   return found != EP_NONE ? self->sums.of_stretches[found]
                           : count_of_twins(self, first);
 }
@@ -63,7 +64,7 @@ struct ep_count ep_measure_line(struct ep_measurer *self, struct ep_item item) {
   if (place->latest_stretch == EP_NONE)
     return place->count;
 
-  uint64_t label = ep_region_label(self, item.region);
+  struct ep_count count = region->count;
   struct ep_range rest = ep_without_brace(
       (struct ep_range){{item.line, 0}, self->ends[item.region]});
   struct ep_range line = rest;
@@ -78,9 +79,9 @@ struct ep_count ep_measure_line(struct ep_measurer *self, struct ep_item item) {
   bool continues = before.first != EP_NONE && before.last > next;
   uint32_t found = continues && own.first != EP_NONE
                        ? EP_NONE
-                       : ep_find_before(self->search, next, label);
+                       : ep_find_before(self->search, next, count);
   if (found == EP_NONE)
-    found = ep_find_before(self->search, own.first, label);
+    found = ep_find_before(self->search, own.first, count);
 
   if (found != EP_NONE) {
     place->latest_stretch = found;
@@ -90,6 +91,6 @@ struct ep_count ep_measure_line(struct ep_measurer *self, struct ep_item item) {
     return place->latest_count =
                self->sums.of_stretches[ep_stretch_of(self->search, next)];
   return place->latest_count = own.first != EP_NONE
-                                   ? count_own_code(self, line, label, own)
+                                   ? count_own_code(self, line, count, own)
                                    : count_without_code(self, item, before);
 }

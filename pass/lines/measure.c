@@ -153,10 +153,18 @@ static size_t replace_counts(const struct ep_measurer *self,
 
 size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
                   ep_lines *lines) {
-  struct ep_labels labels;
-  ep_label(graph, mapping, &labels);
+  struct ep_labels labels, spare_labels;
+  ep_label(graph, mapping, EP_RUN_WITH_FAILURES, &labels);
+  ep_label(graph, mapping, EP_RUN_WITHOUT_FAILURES, &spare_labels);
+  uint64_t *is_left_out =
+      ep_allocate(graph->counter_count, sizeof *is_left_out);
+  for (uint32_t i = 0; i < graph->counter_count; ++i)
+    is_left_out[i] = graph->counted[i] == EP_NONE;
+  struct ep_evaluation left_out;
+  ep_evaluate(mapping, is_left_out, graph->counter_count, &left_out);
   struct ep_measurer self = {
-      .search = {graph, &labels},
+      .search = {graph, &labels, &spare_labels},
+      .left_out = left_out,
       .sums = ep_make_sums(graph, mapping),
       .regions = mapping->regions.items,
       .places = ep_allocate(mapping->regions.count, sizeof *self.places),
@@ -183,5 +191,8 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
   free(self.is_passed);
   ep_free_sums(&self.sums);
   ep_free_labels(&labels);
+  ep_free_labels(&spare_labels);
+  ep_free_evaluation(&left_out);
+  free(is_left_out);
   return unfound;
 }

@@ -39,6 +39,8 @@ struct ep_place {
 struct ep_measurer {
   struct ep_search search;
   struct ep_sums sums;
+  /// Gives 1 for each counter that clang has left out of the code, and else 0.
+  struct ep_evaluation left_out;
   const struct ep_region *regions; ///< With clang's counts.
   struct ep_place *places;         ///< One for each of them.
   /// Where the code of each ends. A region that ends in a macro stops at the

@@ -64,32 +64,31 @@ static uint32_t find_unlabelled(const struct ep_measurer *self,
 
 /// The first stretch with the label from `earliest` on, or else the last
 /// before.
-static uint32_t find_near(const struct ep_measurer *self, uint64_t label,
+static uint32_t find_near(const struct ep_measurer *self, struct ep_count count,
                           uint32_t earliest) {
-  const struct ep_labels *labels = self->search.labels;
   uint32_t found =
-      ep_first_with_label(labels, label, earliest, last_stretch(self));
+      ep_find_first(self->search, count, earliest, last_stretch(self));
   return found != EP_NONE ? found
-                          : ep_last_with_label(labels, label, 0, earliest);
+                          : ep_find_last(self->search, count, 0, earliest);
 }
 
 static uint32_t find_in_own_file(const struct ep_measurer *self,
-                                 struct ep_item item, uint64_t label) {
+                                 struct ep_item item, struct ep_count count) {
   struct ep_range range = range_of(self, item.region);
   bool is_gap = self->regions[item.region].kind == EP_GAP;
   uint32_t anchor = is_gap ? EP_NONE : ep_anchors_in(self->search, range).first;
-  uint32_t found = ep_find_before(self->search, anchor, label);
+  uint32_t found = ep_find_before(self->search, anchor, count);
   if (found == EP_NONE && !is_gap)
-    found = ep_find_hinted(self->search, range, label);
+    found = ep_find_hinted(self->search, range, count);
   if (found == EP_NONE && anchor != EP_NONE)
-    found = ep_last_with_label(self->search.labels, label, 0,
-                               ep_stretch_of(self->search, anchor));
+    found = ep_find_last(self->search, count, 0,
+                         ep_stretch_of(self->search, anchor));
   if (found == EP_NONE) {
     uint32_t earliest =
         ep_earliest_at(self->search, range_of(self, item.parent), range.start);
     if (item.parent != EP_NONE)
       earliest = later(earliest, self->places[item.parent].latest_stretch);
-    found = find_near(self, label, earliest);
+    found = find_near(self, count, earliest);
   }
   return found != EP_NONE || is_gap ? found
                                     : find_unlabelled(self, item.region);
@@ -105,7 +104,7 @@ static bool has_count_of_parent(const struct ep_measurer *self,
 /// Whether this is the body of `do ... while (0)`. Its count adds that of the
 /// repeats, whose counter clang has left out.
 static bool is_body_of_do(const struct ep_measurer *self, struct ep_item item) {
-  const struct ep_evaluation *left_out = &self->search.labels->left_out;
+  const struct ep_evaluation *left_out = &self->left_out;
   return item.parent != EP_NONE && !self->places[item.parent].is_in_do &&
          ep_region_label(self, item.region) ==
              ep_region_label(self, item.parent) &&
@@ -121,19 +120,19 @@ static bool is_part_of_do(const struct ep_measurer *self, struct ep_item item) {
 }
 
 static uint32_t find_in_macro(const struct ep_measurer *self,
-                              struct ep_item item, uint64_t label) {
-  const struct ep_labels *labels = self->search.labels;
+                              struct ep_item item, struct ep_count count) {
   if (has_count_of_parent(self, item))
-    return ep_first_with_label(labels, label, self->previous, self->macro_end);
-  uint32_t found = is_part_of_do(self, item)
-                       ? ep_find_jump(self->search, label, self->previous)
-                       : EP_NONE;
+    return ep_find_first(self->search, count, self->previous, self->macro_end);
+  uint32_t found =
+      is_part_of_do(self, item) && ep_region_label(self, item.region)
+          ? ep_find_jump(self->search, count, self->previous)
+          : EP_NONE;
   if (found == EP_NONE)
     found =
-        ep_first_with_label(labels, label, self->previous, last_stretch(self));
+        ep_find_first(self->search, count, self->previous, last_stretch(self));
   // The body of a for loop runs before the increment, which is written first.
   if (found == EP_NONE)
-    found = ep_first_with_label(labels, label, 0, last_stretch(self));
+    found = ep_find_first(self->search, count, 0, last_stretch(self));
   bool is_whole_macro =
       item.use != EP_NONE && self->has_positions &&
       (item.parent == EP_NONE || !self->regions[item.parent].file);
@@ -149,20 +148,21 @@ static struct ep_place place_of(const struct ep_measurer *self,
   if (region->count.kind == EP_ZERO)
     return place;
 
-  uint64_t label = ep_region_label(self, item.region);
+  struct ep_count count = region->count;
   // The first region's count is also that of the function's calls.
   uint32_t stretch = !item.region
                          ? ep_counted_by(self->search.graph, region->count)
                      : self->has_positions && !region->file
-                         ? find_in_own_file(self, item, label)
-                         : find_in_macro(self, item, label);
+                         ? find_in_own_file(self, item, count)
+                         : find_in_macro(self, item, count);
   if (stretch != EP_NONE) {
     place.count = self->sums.of_stretches[stretch];
     place.latest_stretch = stretch;
   } else if (has_count_of_parent(self, item)) {
     place = self->places[item.parent];
     place.count = place.latest_count;
-  } else if (!label || self->search.labels->has_endless_loop) {
+  } else if (!ep_region_label(self, item.region) ||
+             self->search.labels->has_endless_loop) {
     place.count = (struct ep_count){0};
   } else {
     place.is_found = false;

@@ -6,6 +6,29 @@ static const struct ep_stretch *at(struct ep_search self, uint32_t stretch) {
   return &self.graph->stretches.items[stretch];
 }
 
+typedef uint32_t label_search(const struct ep_labels *, uint64_t, uint32_t,
+                              uint32_t);
+
+static uint32_t find(struct ep_search self, label_search *search,
+                     struct ep_count count, uint32_t low, uint32_t high) {
+  uint32_t found =
+      search(self.labels, ep_label_of(self.labels, count), low, high);
+  return found != EP_NONE
+             ? found
+             : search(self.spare_labels, ep_label_of(self.spare_labels, count),
+                      low, high);
+}
+
+uint32_t ep_find_first(struct ep_search self, struct ep_count count,
+                       uint32_t low, uint32_t high) {
+  return find(self, ep_first_with_label, count, low, high);
+}
+
+uint32_t ep_find_last(struct ep_search self, struct ep_count count,
+                      uint32_t low, uint32_t high) {
+  return find(self, ep_last_with_label, count, low, high);
+}
+
 uint32_t ep_stretch_of(struct ep_search self, uint32_t anchor) {
   const struct ep_anchor_table *firm = &self.graph->anchors.firm;
   return anchor < firm->all.count ? firm->all.items[anchor].stretch
@@ -27,36 +50,34 @@ static uint32_t stretch_after(struct ep_search self, uint32_t anchor) {
 }
 
 uint32_t ep_find_before(struct ep_search self, uint32_t anchor,
-                        uint64_t label) {
+                        struct ep_count count) {
   if (anchor == EP_NONE)
     return EP_NONE;
   uint32_t stretch = ep_stretch_of(self, anchor);
-  uint32_t found =
-      ep_last_with_label(self.labels, label,
-                         anchor ? stretch_after(self, anchor - 1) : 0, stretch);
+  uint32_t found = ep_find_last(
+      self, count, anchor ? stretch_after(self, anchor - 1) : 0, stretch);
   while (found == EP_NONE && (stretch = at(self, stretch)->twin) != EP_NONE)
-    found = ep_last_with_label(self.labels, label, stretch, stretch);
+    found = ep_find_last(self, count, stretch, stretch);
   return found;
 }
 
 uint32_t ep_find_hinted(struct ep_search self, struct ep_range range,
-                        uint64_t label) {
+                        struct ep_count count) {
   const struct ep_anchor_table *hints = &self.graph->anchors.hints;
   uint32_t hint = ep_find_anchors(hints, range.start, range.end).first;
   if (hint == EP_NONE)
     return EP_NONE;
   uint32_t stretch = hints->all.items[hint].stretch;
-  return ep_last_with_label(self.labels, label, stretch, stretch);
+  return ep_find_last(self, count, stretch, stretch);
 }
 
-uint32_t ep_find_jump(struct ep_search self, uint64_t label, uint32_t low) {
-  uint32_t high = (uint32_t)self.graph->stretches.count;
-  for (uint32_t it = low;
-       (it = ep_first_with_label(self.labels, label, it, high)) != EP_NONE;
-       ++it) {
+uint32_t ep_find_jump(struct ep_search self, struct ep_count count,
+                      uint32_t low) {
+  for (uint32_t it = low; it < self.graph->stretches.count; ++it) {
     const struct ep_stretch *stretch = at(self, it);
     if (LLVMIsABranchInst(stretch->last) && !LLVMIsConditional(stretch->last) &&
-        at(self, stretch->next)->last_source < stretch->next)
+        at(self, stretch->next)->last_source < stretch->next &&
+        ep_find_first(self, count, it, it) == it)
       return it;
   }
   return EP_NONE;
@@ -80,9 +101,9 @@ bool ep_has_one_entry(struct ep_search self, struct ep_anchor_span span) {
   for (uint32_t it = ep_stretch_of(self, span.last); it > first; --it) {
     if (at(self, it)->branch < first)
       return false;
-    EP_FOR_EACH_SOURCE(source, self.graph, it)
-    if (source < first)
-      return false;
+    EP_FOR_EACH_SOURCE (source, self.graph, it)
+      if (source < first)
+        return false;
   }
   return true;
 }

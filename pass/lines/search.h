@@ -8,8 +8,17 @@
 
 struct ep_search {
   const struct ep_graph *graph;
-  const struct ep_labels *labels;
+  /// Clang sees that some calls never return, but not others. So a region can
+  /// lack a stretch in the run with failures, and have one in the run without.
+  const struct ep_labels *labels, *spare_labels;
 };
+
+/// These search the stretches from `low` to `high`, both included, for one that
+/// has the label of a count.
+uint32_t ep_find_first(struct ep_search search, struct ep_count count,
+                       uint32_t low, uint32_t high);
+uint32_t ep_find_last(struct ep_search search, struct ep_count count,
+                      uint32_t low, uint32_t high);
 
 struct ep_range {
   struct ep_position start, end;
@@ -25,15 +34,16 @@ struct ep_anchor_span ep_anchors_in(struct ep_search search,
 /// One with the label, from which no other firm anchor is passed on the way to
 /// this one. It need not be the anchor's own, which may be in a loop, say.
 uint32_t ep_find_before(struct ep_search search, uint32_t anchor,
-                        uint64_t label);
+                        struct ep_count count);
 
 /// That of the first hint in the range, if it has the label.
 uint32_t ep_find_hinted(struct ep_search search, struct ep_range range,
-                        uint64_t label);
+                        struct ep_count count);
 
 /// The first from `low` on that has the label, and that ends by jumping to
 /// something other than a loop.
-uint32_t ep_find_jump(struct ep_search search, uint64_t label, uint32_t low);
+uint32_t ep_find_jump(struct ep_search search, struct ep_count count,
+                      uint32_t low);
 
 /// The earliest that can stand for a point with no code, which lies in `range`.
 /// This is 0 if no code comes before it.

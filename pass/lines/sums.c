@@ -21,8 +21,8 @@ static void pass_on(const struct ep_sums *self, uint32_t stretch,
        it != EP_NONE && is_sum(&stretches[it]) && !--awaited[it];
        it = stretches[it].next) {
     struct ep_count sum = {0};
-    EP_FOR_EACH_SOURCE(source, self->graph, it)
-    sum = ep_add(self, sum, self->of_stretches[source]);
+    EP_FOR_EACH_SOURCE (source, self->graph, it)
+      sum = ep_add(self, sum, self->of_stretches[source]);
     self->of_stretches[it] = sum;
   }
 }
@@ -59,7 +59,7 @@ struct ep_count ep_sum_of_other_edges(const struct ep_sums *self,
   // so that the mapping stays linear in size.
   uint32_t branch = self->graph->stretches.items[edge].branch;
   struct ep_count before = {0}, after = {0};
-  EP_FOR_EACH_EDGE(it, self->graph, branch) {
+  EP_FOR_EACH_EDGE (it, self->graph, branch) {
     others[it] = before;
     before = ep_add(self, before, self->of_stretches[it]);
   }

@@ -427,8 +427,9 @@ class Statements(Expressions):
         direct, jumped = out.here, self.flow.unknown()
         out.put(f"if (setjmp({landing}.buffer) == 0) {{")
         if self.llvm < 19:
-            # The region starts after the macro, so it has the second return too.
+            # The condition's region starts after the macro, and has the second return too.
             out.region(direct + jumped)
+            out.here = direct
         out.branch(direct, jumped)
         out.line(f"  arm(&{landing});")
         self.contents(place.but(targets=()), last=last)
