@@ -6,49 +6,61 @@ struct walk {
   const struct ep_sums *sums;
   const struct ep_stretch *stretches;
   uint32_t first, last;
-  bool ends_inside_last;
-  bool *is_reached; ///< From the first on.
-  EP_LIST(uint32_t) unvisited;
+  uint32_t next_anchor;    ///< The first that is no longer part of the code.
+  EP_LIST(bool) is_inside; ///< From the first stretch to the last.
   struct ep_exits exits;
 };
 
-static void find_end(struct walk *self, struct ep_code_before code) {
-  const struct ep_graph *graph = self->sums->graph;
-  const struct ep_anchor *anchors = graph->anchors.firm.all.items;
-  uint32_t next_anchor = self->stretches[self->first].first_anchor;
-  if (code.last_anchor != EP_NONE && code.last_anchor >= next_anchor) {
-    // A statement's last code may be the hidden cleanup of a temporary.
-    for (next_anchor = code.last_anchor + 1;
-         next_anchor < graph->anchors.firm.all.count &&
-         anchors[next_anchor].is_hidden &&
-         anchors[next_anchor].position.line < code.line;)
-      ++next_anchor;
-    if (self->last < anchors[next_anchor - 1].stretch)
-      self->last = anchors[next_anchor - 1].stretch;
-  }
+static void include_anchors(struct walk *self, struct ep_code_before code) {
+  const struct ep_anchor_table *firm = &self->sums->graph->anchors.firm;
+  uint32_t next = self->next_anchor = self->stretches[self->first].first_anchor;
+  if (code.last_anchor == EP_NONE || code.last_anchor < next)
+    return;
+  // A statement's last code may be the hidden cleanup of a temporary.
+  for (next = code.last_anchor + 1;
+       next < firm->all.count && firm->all.items[next].is_hidden &&
+       firm->all.items[next].position.line < code.line;)
+    ++next;
+  self->next_anchor = next;
+  if (self->last < firm->all.items[next - 1].stretch)
+    self->last = firm->all.items[next - 1].stretch;
+}
+
+static bool is_inside(const struct walk *self, uint32_t stretch) {
+  return stretch >= self->first &&
+         stretch - self->first < self->is_inside.count &&
+         self->is_inside.items[stretch - self->first];
+}
+
+static bool is_reached(const struct walk *self, uint32_t it,
+                       const bool *is_passed) {
+  const struct ep_stretch *stretch = &self->stretches[it];
+  if (stretch->branch != EP_NONE)
+    return is_inside(self, stretch->branch);
+  EP_FOR_EACH_SOURCE (source, self->sums->graph, it)
+    if (is_inside(self, source))
+      return true;
+  return stretch->last_source == EP_NONE && is_passed[it];
+}
+
+static void find_inside(struct walk *self, const bool *is_passed) {
+  EP_APPEND(self->is_inside, true);
   for (uint32_t it = self->first + 1; it <= self->last; ++it) {
+    bool reached = is_reached(self, it, is_passed);
+    EP_APPEND(self->is_inside, reached);
     uint32_t source = self->stretches[it].last_source;
-    if (source != EP_NONE && self->last < source)
+    if (reached && source != EP_NONE && self->last < source)
       self->last = source;
   }
-  self->ends_inside_last = ep_has_anchor(graph, self->last, next_anchor);
 }
 
 static void add(struct walk *self, struct ep_count *sum, uint32_t stretch) {
   *sum = ep_add(self->sums, *sum, self->sums->of_stretches[stretch]);
 }
 
-static void reach(struct walk *self, uint32_t stretch) {
-  if (!self->is_reached[stretch - self->first])
-    EP_APPEND(self->unvisited, stretch);
-  self->is_reached[stretch - self->first] = true;
-}
-
 static void step(struct walk *self, uint32_t from, uint32_t to) {
-  if (self->first < to && to <= self->last) {
-    reach(self, to);
+  if (to != self->first && is_inside(self, to))
     return;
-  }
   bool loses_some = self->stretches[to].kind == EP_AFTER_CALL ||
                     self->stretches[to].branch == from;
   add(self, &self->exits.normal, loses_some ? to : from);
@@ -62,9 +74,11 @@ static bool throws(LLVMValueRef last) {
   return !strcmp(name, "__cxa_throw") || !strcmp(name, "_CxxThrowException");
 }
 
-static void visit(struct walk *self, uint32_t it) {
+static void add_exits(struct walk *self, uint32_t it) {
+  const struct ep_graph *graph = self->sums->graph;
   const struct ep_stretch *stretch = &self->stretches[it];
-  if ((it == self->last && self->ends_inside_last) || ep_is_way_out(stretch)) {
+  if (ep_is_way_out(stretch) ||
+      (it == self->last && ep_has_anchor(graph, it, self->next_anchor))) {
     add(self, &self->exits.normal, it);
   } else if (ep_is_end(stretch)) {
     add(self, &self->exits.dead_ends, it);
@@ -73,7 +87,7 @@ static void visit(struct walk *self, uint32_t it) {
   } else if (stretch->next != EP_NONE) {
     step(self, it, stretch->next);
   } else {
-    EP_FOR_EACH_EDGE (edge, self->sums->graph, it)
+    EP_FOR_EACH_EDGE (edge, graph, it)
       step(self, it, edge);
   }
 }
@@ -84,16 +98,11 @@ struct ep_exits ep_count_exits(const struct ep_sums *sums,
                       .stretches = sums->graph->stretches.items,
                       .first = code.first_stretch,
                       .last = code.last_stretch};
-  find_end(&self, code);
-  self.is_reached = ep_allocate(self.last - self.first + 1, sizeof(bool));
+  include_anchors(&self, code);
+  find_inside(&self, code.is_passed);
   for (uint32_t it = self.first; it <= self.last; ++it)
-    if (it == self.first ||
-        (code.is_passed[it] && self.stretches[it].last_source == EP_NONE &&
-         self.stretches[it].branch == EP_NONE))
-      reach(&self, it);
-  while (self.unvisited.count)
-    visit(&self, self.unvisited.items[--self.unvisited.count]);
-  free(self.is_reached);
-  free(self.unvisited.items);
+    if (is_inside(&self, it))
+      add_exits(&self, it);
+  free(self.is_inside.items);
   return self.exits;
 }

@@ -1,6 +1,3 @@
-// Blocks stay as they are laid out, except that each waits for all that lead to
-// it other than by closing a loop.
-
 #include "order.h"
 
 #include "edit.h"
@@ -69,15 +66,14 @@ ep_values ep_order_blocks(LLVMValueRef function, const ep_values *numbered) {
                       .terminator = LLVMGetBasicBlockTerminator(
                           LLVMValueAsBasicBlock(layout.items[i]))};
   count_ways_in(self, note_on(self, layout.items[0]));
-  bool has_handlers = LLVMHasPersonalityFn(function);
 
   for (size_t i = 0; i < layout.count;) {
     struct note *note = note_on(self, layout.items[i]);
-    if (note->state != SEARCHED || (has_handlers && note->awaited)) {
+    if (note->state != SEARCHED || note->awaited) {
       ++i;
     } else {
       EP_APPEND(order, layout.items[i]);
-      i = has_handlers ? place(self, note) : i + 1;
+      i = place(self, note);
     }
   }
   free(self.notes);

@@ -1,4 +1,5 @@
-// Puts a function's blocks in the order of its source, as far as can be.
+// Puts a function's blocks in the order of its source, as far as can be, with
+// each after all that lead to it other than by closing a loop.
 //
 // Clang lays them out in that order, but for a catch handler. That goes next to
 // its first landing pad, in the middle of the try block, and takes along some
