@@ -65,15 +65,16 @@ struct ep_count ep_measure_line(struct ep_measurer *self, struct ep_item item) {
     return place->count;
 
   struct ep_count count = region->count;
-  struct ep_range rest = ep_without_brace(
-      (struct ep_range){{item.line, 0}, self->ends[item.region]});
+  struct ep_range range = self->ranges[item.region];
+  struct ep_range rest =
+      ep_without_brace((struct ep_range){{item.line, 0}, range.end});
   struct ep_range line = rest;
   if (item.line < rest.end.line)
     line.end = (struct ep_position){item.line + 1, 0};
   struct ep_anchor_span own = ep_anchors_in(self->search, line);
   uint32_t next = ep_anchors_in(self->search, rest).first;
   struct ep_anchor_span before =
-      ep_anchors_in(self->search, (struct ep_range){region->start, rest.start});
+      ep_anchors_in(self->search, (struct ep_range){range.start, rest.start});
   // A statement's first line is reached when any part of the statement is. Its
   // further lines may run in any order, and each is reached with its own code.
   bool continues = before.first != EP_NONE && before.last > next;

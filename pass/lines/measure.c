@@ -58,8 +58,8 @@ static uint32_t first_piece(const struct ep_measurer *self,
   return best;
 }
 
-static void find_ends(const struct ep_measurer *self,
-                      const ep_outline *outline) {
+static void find_ranges(const struct ep_measurer *self,
+                        const ep_outline *outline) {
   // The arguments end before the next region starts.
   struct ep_position next_start = {UINT32_MAX, 0};
   for (size_t i = outline->count; i--;) {
@@ -68,15 +68,16 @@ static void find_ends(const struct ep_measurer *self,
     if (item.line || region->file || region->kind == EP_SKIPPED ||
         ep_is_branch(region))
       continue;
-    struct ep_position *end = &self->ends[item.region];
+    struct ep_position *end = &self->ranges[item.region].end;
+    self->ranges[item.region].start = region->start;
     if (region->kind == EP_EXPANSION && ep_is_before(region->end, next_start))
       *end = next_start;
     else if (!end->line)
       *end = region->end;
     if (item.parent != EP_NONE &&
         !ep_compare_positions(self->regions[item.parent].end, region->end) &&
-        ep_is_before(self->ends[item.parent], *end))
-      self->ends[item.parent] = *end;
+        ep_is_before(self->ranges[item.parent].end, *end))
+      self->ranges[item.parent].end = *end;
     next_start = region->start;
   }
 }
@@ -168,14 +169,14 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
       .sums = ep_make_sums(graph, mapping),
       .regions = mapping->regions.items,
       .places = ep_allocate(mapping->regions.count, sizeof *self.places),
-      .ends = ep_allocate(mapping->regions.count, sizeof *self.ends),
+      .ranges = ep_allocate(mapping->regions.count, sizeof *self.ranges),
       .has_positions = lines != NULL,
       .is_passed = ep_allocate(graph->stretches.count, sizeof(bool)),
       .macro_end = (uint32_t)graph->stretches.count - 1};
   ep_outline outline = ep_make_outline(mapping);
   struct ep_count *line_counts =
       ep_allocate(outline.count, sizeof *line_counts);
-  find_ends(&self, &outline);
+  find_ranges(&self, &outline);
   walk(&self, &outline, line_counts);
 
   for (size_t i = 0; lines && i < outline.count; ++i) {
@@ -187,7 +188,7 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
   free(line_counts);
   free(outline.items);
   free(self.places);
-  free(self.ends);
+  free(self.ranges);
   free(self.is_passed);
   ep_free_sums(&self.sums);
   ep_free_labels(&labels);

@@ -43,17 +43,20 @@ struct ep_measurer {
   struct ep_evaluation left_out;
   const struct ep_region *regions; ///< With clang's counts.
   struct ep_place *places;         ///< One for each of them.
-  /// Where the code of each ends. A region that ends in a macro stops at the
-  /// macro's name, but from LLVM 22 on, its arguments' code is said to be after
-  /// it.
-  struct ep_position *ends;
+  /// Where the code is of those in the function's own file. A region that
+  /// starts or ends in a macro has only the text after its name or up to it.
+  /// The code is said to be at the name, or from LLVM 22 on, at the arguments
+  /// too.
+  struct ep_range *ranges;
   bool has_positions;
   /// The stretches of the last region that was found, and of the last that
   /// begins at one of clang's counters.
   uint32_t previous, previous_counted;
   bool *is_passed; ///< For each stretch, whether a region has begun at its
                    ///< counter.
-  /// Where the code of the macro at hand must end.
+  /// Where the name is of the macro at hand, and by which stretch its code
+  /// ends.
+  struct ep_position macro_start;
   uint32_t macro_end;
 };
 

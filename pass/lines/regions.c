@@ -1,6 +1,7 @@
 // Finds where a region of code begins: by its first anchor if it has one, and
 // otherwise by its label and by what comes before it.
 
+#include "do_once.h"
 #include "measure.h"
 
 static uint32_t last_stretch(const struct ep_measurer *self) {
@@ -11,7 +12,7 @@ static struct ep_range range_of(const struct ep_measurer *self,
                                 uint32_t region) {
   if (region == EP_NONE)
     return (struct ep_range){{1, 1}, {UINT32_MAX, 0}};
-  return (struct ep_range){self->regions[region].start, self->ends[region]};
+  return self->ranges[region];
 }
 
 static uint32_t later(uint32_t stretch, uint32_t other) {
@@ -23,6 +24,7 @@ static uint32_t later(uint32_t stretch, uint32_t other) {
 static void enter_macro(struct ep_measurer *self, struct ep_item item) {
   struct ep_range around = range_of(self, item.parent);
   struct ep_position name = self->regions[item.region].start;
+  self->macro_start = name;
   struct ep_position line_end = {name.line + 1, 0};
   // In f(SIZE), the call is written before the macro but comes after it.
   if (ep_anchors_in(self->search, (struct ep_range){name, line_end}).first ==
@@ -112,30 +114,31 @@ static bool is_body_of_do(const struct ep_measurer *self, struct ep_item item) {
              ep_value_of(left_out, self->regions[item.parent].count) + 1;
 }
 
-/// Its body and its condition each begin with a jump, which tells them from the
-/// calls around them.
-static bool is_part_of_do(const struct ep_measurer *self, struct ep_item item) {
-  return is_body_of_do(self, item) ||
-         (item.parent != EP_NONE && self->places[item.parent].is_in_do);
+static bool is_condition_of_do(const struct ep_measurer *self,
+                               struct ep_item item) {
+  return item.parent != EP_NONE && self->places[item.parent].is_in_do;
 }
 
 static uint32_t find_in_macro(const struct ep_measurer *self,
                               struct ep_item item, struct ep_count count) {
   if (has_count_of_parent(self, item))
     return ep_find_first(self->search, count, self->previous, self->macro_end);
-  uint32_t found =
-      is_part_of_do(self, item) && ep_region_label(self, item.region)
-          ? ep_find_jump(self->search, count, self->previous)
-          : EP_NONE;
+  bool is_whole_macro =
+      item.use != EP_NONE && self->has_positions &&
+      (item.parent == EP_NONE || !self->regions[item.parent].file);
+  if (!ep_region_label(self, item.region) && !is_whole_macro)
+    return EP_NONE;
+  uint32_t found = EP_NONE;
+  if (is_body_of_do(self, item))
+    found = ep_find_do_body(self->search, count, self->previous);
+  else if (is_condition_of_do(self, item))
+    found = ep_find_do_condition(self->search, count, self->previous);
   if (found == EP_NONE)
     found =
         ep_find_first(self->search, count, self->previous, last_stretch(self));
   // The body of a for loop runs before the increment, which is written first.
   if (found == EP_NONE)
     found = ep_find_first(self->search, count, 0, last_stretch(self));
-  bool is_whole_macro =
-      item.use != EP_NONE && self->has_positions &&
-      (item.parent == EP_NONE || !self->regions[item.parent].file);
   return found == EP_NONE && is_whole_macro ? find_unlabelled(self, item.use)
                                             : found;
 }
@@ -182,13 +185,16 @@ void ep_measure_region(struct ep_measurer *self, struct ep_item item,
   if (first_piece != EP_NONE &&
       self->places[first_piece].latest_stretch != EP_NONE) {
     *place = self->places[first_piece];
+    self->ranges[item.region].start = self->regions[first_piece].file
+                                          ? self->macro_start
+                                          : self->regions[first_piece].start;
     return;
   }
   *place = place_of(self, item);
   place->latest_count = place->count;
   place->is_in_do = false;
-  bool is_in_do = is_part_of_do(self, item);
-  if (is_in_do && region->kind == EP_CODE)
+  bool ends_do = is_condition_of_do(self, item);
+  if (region->kind == EP_CODE && item.parent != EP_NONE)
     self->places[item.parent].is_in_do = is_body_of_do(self, item);
   if (place->latest_stretch == EP_NONE || region->kind == EP_GAP)
     return;
@@ -198,9 +204,7 @@ void ep_measure_region(struct ep_measurer *self, struct ep_item item,
     self->previous_counted = place->latest_stretch;
     self->is_passed[counted] = true;
   }
-  // The next region in the macro cannot begin at the same jump.
-  if (region->file && is_in_do)
-    self->previous =
-        later(self->previous,
-              self->search.graph->stretches.items[self->previous].next);
+  if (ends_do && item.use != EP_NONE)
+    self->previous = ep_after_do_condition(self->search, self->previous,
+                                           self->ranges[item.use]);
 }

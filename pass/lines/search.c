@@ -1,7 +1,5 @@
 #include "search.h"
 
-#include <llvm-c/Core.h>
-
 static const struct ep_stretch *at(struct ep_search self, uint32_t stretch) {
   return &self.graph->stretches.items[stretch];
 }
@@ -69,18 +67,6 @@ uint32_t ep_find_hinted(struct ep_search self, struct ep_range range,
     return EP_NONE;
   uint32_t stretch = hints->all.items[hint].stretch;
   return ep_find_last(self, count, stretch, stretch);
-}
-
-uint32_t ep_find_jump(struct ep_search self, struct ep_count count,
-                      uint32_t low) {
-  for (uint32_t it = low; it < self.graph->stretches.count; ++it) {
-    const struct ep_stretch *stretch = at(self, it);
-    if (LLVMIsABranchInst(stretch->last) && !LLVMIsConditional(stretch->last) &&
-        at(self, stretch->next)->last_source < stretch->next &&
-        ep_find_first(self, count, it, it) == it)
-      return it;
-  }
-  return EP_NONE;
 }
 
 uint32_t ep_earliest_at(struct ep_search self, struct ep_range range,

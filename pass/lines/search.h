@@ -40,11 +40,6 @@ uint32_t ep_find_before(struct ep_search search, uint32_t anchor,
 uint32_t ep_find_hinted(struct ep_search search, struct ep_range range,
                         struct ep_count count);
 
-/// The first from `low` on that has the label, and that ends by jumping to
-/// something other than a loop.
-uint32_t ep_find_jump(struct ep_search search, struct ep_count count,
-                      uint32_t low);
-
 /// The earliest that can stand for a point with no code, which lies in `range`.
 /// This is 0 if no code comes before it.
 uint32_t ep_earliest_at(struct ep_search search, struct ep_range range,

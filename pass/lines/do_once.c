@@ -1,0 +1,63 @@
+#include "do_once.h"
+
+#include "edit.h"
+
+#include <llvm-c/Core.h>
+
+static const struct ep_stretch *at(struct ep_search self, uint32_t stretch) {
+  return &self.graph->stretches.items[stretch];
+}
+
+/// Whether a stretch ends by jumping to something other than a loop.
+static bool jumps_on(struct ep_search self, uint32_t it) {
+  const struct ep_stretch *stretch = at(self, it);
+  return LLVMIsABranchInst(stretch->last) &&
+         !LLVMIsConditional(stretch->last) &&
+         at(self, stretch->next)->last_source < stretch->next;
+}
+
+/// The other way into a body is from the dead block that would count repeats.
+static bool jumps_to_body(struct ep_search self, uint32_t it) {
+  const struct ep_stretch *stretch = at(self, it);
+  return jumps_on(self, it) && at(self, stretch->next)->last_source == it &&
+         stretch->earlier_source == EP_NONE &&
+         !at(self, stretch->next)->site.holder &&
+         !ep_is_only_way_in(stretch->last, LLVMGetSuccessor(stretch->last, 0));
+}
+
+static uint32_t find_jump(struct ep_search self, struct ep_count count,
+                          uint32_t low, bool to_body) {
+  for (uint32_t it = low; it < self.graph->stretches.count; ++it)
+    if (jumps_on(self, it) && jumps_to_body(self, it) == to_body &&
+        ep_find_first(self, count, it, it) == it)
+      return it;
+  return EP_NONE;
+}
+
+uint32_t ep_find_do_body(struct ep_search self, struct ep_count count,
+                         uint32_t low) {
+  uint32_t jump = find_jump(self, count, low, true);
+  return jump == EP_NONE ? EP_NONE : at(self, jump)->next;
+}
+
+uint32_t ep_find_do_condition(struct ep_search self, struct ep_count count,
+                              uint32_t low) {
+  return find_jump(self, count, low, false);
+}
+
+uint32_t ep_after_do_condition(struct ep_search self, uint32_t condition,
+                               struct ep_range macro) {
+  if (!jumps_on(self, condition))
+    return condition;
+  // While any cleanup is pending, clang leaves the condition an empty block. An
+  // empty block may also be the end of an outer body, if the macro ends there.
+  uint32_t next = at(self, condition)->next;
+  bool is_empty = at(self, next)->site.instruction == at(self, next)->last;
+  struct ep_anchor_span code = ep_anchors_in(self, macro);
+  bool macro_goes_on =
+      code.first != EP_NONE && ep_stretch_of(self, code.last) > next;
+  return is_empty && macro_goes_on && jumps_on(self, next) &&
+                 !jumps_to_body(self, next)
+             ? at(self, next)->next
+             : next;
+}
