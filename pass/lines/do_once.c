@@ -26,8 +26,8 @@ static bool jumps_to_body(struct ep_search self, uint32_t it) {
 }
 
 static uint32_t find_jump(struct ep_search self, struct ep_count count,
-                          uint32_t low, bool to_body) {
-  for (uint32_t it = low; it < self.graph->stretches.count; ++it)
+                          uint32_t low, uint32_t high, bool to_body) {
+  for (uint32_t it = low; it <= high; ++it)
     if (jumps_on(self, it) && jumps_to_body(self, it) == to_body &&
         ep_find_first(self, count, it, it) == it)
       return it;
@@ -35,14 +35,14 @@ static uint32_t find_jump(struct ep_search self, struct ep_count count,
 }
 
 uint32_t ep_find_do_body(struct ep_search self, struct ep_count count,
-                         uint32_t low) {
-  uint32_t jump = find_jump(self, count, low, true);
+                         uint32_t low, uint32_t high) {
+  uint32_t jump = find_jump(self, count, low, high, true);
   return jump == EP_NONE ? EP_NONE : at(self, jump)->next;
 }
 
 uint32_t ep_find_do_condition(struct ep_search self, struct ep_count count,
                               uint32_t low) {
-  return find_jump(self, count, low, false);
+  return find_jump(self, count, low, ep_stretch_of(self, EP_NONE), false);
 }
 
 uint32_t ep_after_do_condition(struct ep_search self, uint32_t condition,

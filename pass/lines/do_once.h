@@ -9,12 +9,12 @@
 
 /// These search from `low` on, and return EP_NONE if they find nothing.
 uint32_t ep_find_do_body(struct ep_search search, struct ep_count count,
-                         uint32_t low);
+                         uint32_t low, uint32_t high);
 uint32_t ep_find_do_condition(struct ep_search search, struct ep_count count,
                               uint32_t low);
 
-/// Where to search for what follows a condition, in a macro whose code is in
-/// the range.
+/// Where to search for what follows a condition, in a macro whose name is the
+/// range.
 uint32_t ep_after_do_condition(struct ep_search search, uint32_t condition,
                                struct ep_range macro);
 

@@ -15,8 +15,17 @@ static struct ep_range range_of(const struct ep_measurer *self,
   return self->ranges[region];
 }
 
-static uint32_t later(uint32_t stretch, uint32_t other) {
-  return other != EP_NONE && other > stretch ? other : stretch;
+/// The earliest stretch that can stand for a point with no code in a region.
+static uint32_t earliest_at(const struct ep_measurer *self, uint32_t region,
+                            struct ep_position point) {
+  uint32_t earliest =
+      ep_earliest_at(self->search, range_of(self, region), point);
+  if (earliest != EP_NONE)
+    return earliest;
+  if (region == EP_NONE || self->places[region].latest_stretch == EP_NONE)
+    return 0;
+  return ep_rewind(self->search, self->places[region].latest_stretch,
+                   self->regions[region].count);
 }
 
 /// Works out which stretches a macro in the function's own file can lie
@@ -30,16 +39,14 @@ static void enter_macro(struct ep_measurer *self, struct ep_item item) {
   if (ep_anchors_in(self->search, (struct ep_range){name, line_end}).first ==
       EP_NONE)
     name.column = 0;
-  self->previous = ep_earliest_at(self->search, around, name);
-  if (!self->previous && item.parent != EP_NONE)
-    self->previous = later(0, self->places[item.parent].latest_stretch);
+  self->previous = earliest_at(self, item.parent, name);
 
   struct ep_anchor_span span =
       ep_anchors_in(self->search, (struct ep_range){around.start, line_end});
-  self->macro_end =
-      span.first == EP_NONE
-          ? last_stretch(self)
-          : later(self->previous, ep_stretch_of(self->search, span.last + 1));
+  self->macro_end = ep_stretch_of(
+      self->search, span.first == EP_NONE ? EP_NONE : span.last + 1);
+  if (self->macro_end < self->previous)
+    self->macro_end = self->previous;
 }
 
 /// Clang's count can be wrong, as it is after a try in which nothing can throw.
@@ -85,13 +92,8 @@ static uint32_t find_in_own_file(const struct ep_measurer *self,
   if (found == EP_NONE && anchor != EP_NONE)
     found = ep_find_last(self->search, count, 0,
                          ep_stretch_of(self->search, anchor));
-  if (found == EP_NONE) {
-    uint32_t earliest =
-        ep_earliest_at(self->search, range_of(self, item.parent), range.start);
-    if (item.parent != EP_NONE)
-      earliest = later(earliest, self->places[item.parent].latest_stretch);
-    found = find_near(self, count, earliest);
-  }
+  if (found == EP_NONE)
+    found = find_near(self, count, earliest_at(self, item.parent, range.start));
   return found != EP_NONE || is_gap ? found
                                     : find_unlabelled(self, item.region);
 }
@@ -130,7 +132,8 @@ static uint32_t find_in_macro(const struct ep_measurer *self,
     return EP_NONE;
   uint32_t found = EP_NONE;
   if (is_body_of_do(self, item))
-    found = ep_find_do_body(self->search, count, self->previous);
+    found =
+        ep_find_do_body(self->search, count, self->previous, self->macro_end);
   else if (is_condition_of_do(self, item))
     found = ep_find_do_condition(self->search, count, self->previous);
   if (found == EP_NONE)
@@ -205,6 +208,8 @@ void ep_measure_region(struct ep_measurer *self, struct ep_item item,
     self->is_passed[counted] = true;
   }
   if (ends_do && item.use != EP_NONE)
-    self->previous = ep_after_do_condition(self->search, self->previous,
-                                           self->ranges[item.use]);
+    self->previous =
+        ep_after_do_condition(self->search, self->previous,
+                              (struct ep_range){self->regions[item.use].start,
+                                                self->regions[item.use].end});
 }

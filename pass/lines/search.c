@@ -74,12 +74,20 @@ uint32_t ep_earliest_at(struct ep_search self, struct ep_range range,
   struct ep_anchor_span before =
       ep_anchors_in(self, (struct ep_range){range.start, point});
   if (before.first == EP_NONE)
-    return 0;
+    return EP_NONE;
   // In f(1, g()), f is written before the 1, but is called after g.
   uint32_t next =
       ep_anchors_in(self, (struct ep_range){point, range.end}).first;
   return next < before.last ? ep_stretch_of(self, next)
                             : stretch_after(self, before.last);
+}
+
+uint32_t ep_rewind(struct ep_search self, uint32_t stretch,
+                   struct ep_count count) {
+  uint32_t anchor = at(self, stretch)->first_anchor;
+  uint32_t found = ep_find_first(
+      self, count, anchor ? stretch_after(self, anchor - 1) : 0, stretch);
+  return found != EP_NONE ? found : stretch;
 }
 
 bool ep_has_one_entry(struct ep_search self, struct ep_anchor_span span) {

@@ -41,9 +41,14 @@ uint32_t ep_find_hinted(struct ep_search search, struct ep_range range,
                         struct ep_count count);
 
 /// The earliest that can stand for a point with no code, which lies in `range`.
-/// This is 0 if no code comes before it.
+/// EP_NONE if no code in the range comes before it.
 uint32_t ep_earliest_at(struct ep_search search, struct ep_range range,
                         struct ep_position point);
+
+/// The first with the label, from which no firm anchor is passed on the way to
+/// `stretch`. This gives `stretch` itself if there is no other.
+uint32_t ep_rewind(struct ep_search search, uint32_t stretch,
+                   struct ep_count count);
 
 /// Whether the code from one firm anchor to another is only entered at the
 /// first.
