@@ -12,6 +12,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 Command = Sequence[str | Path]
+DERIVED = "bias with derived lines"
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Setup:
         continuous = (*stock, "-mllvm", "-runtime-counter-relocation")
         atomic = (*continuous, "-mllvm", "-instrprof-atomic-counter-update-all")
         ours = self.flags("--link", "--mode", mode)
+        derived = self.flags("--compile", "--lines", "derived")
         return [
             Variant("stock at exit", stock, stock + linker),
             Variant("stock continuous", continuous, stock + linker, "%m%c.profraw"),
@@ -49,6 +51,7 @@ class Setup:
                 Variant(name, self.flags("--compile", "--mode", mode, "--counters", name), ours)
                 for name in counters
             ),
+            *([Variant(DERIVED, derived, ours)] if mode == "coverage" else []),
         ]
 
     def uninstrumented(self) -> Variant:

@@ -21,17 +21,18 @@ def main() -> None:
         parser.add_argument(name, type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
+    parser.add_argument("--counters", nargs="+", choices=COUNTERS, default=COUNTERS)
     parser.add_argument("--repeats", type=int, default=11, help="of each timed run")
     options = parser.parse_args()
 
     options.work.mkdir(parents=True, exist_ok=True)
     setup = Setup(options.llvm_bin, options.everprof, options.work)
     if "throughput" in options.parts:
-        throughput.run(setup, options.modes, COUNTERS, options.repeats)
+        throughput.run(setup, options.modes, options.counters, options.repeats)
     if "startup" in options.parts:
         startup.run(setup, min(options.repeats, 5))
     if "compile" in options.parts:
-        throughput.run_compile_time(setup, options.modes, COUNTERS, min(options.repeats, 3))
+        throughput.run_compile_time(setup, options.modes, options.counters, min(options.repeats, 3))
     if "lines" in options.parts:
         lines.run(setup)
     if "report" in options.parts:

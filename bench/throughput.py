@@ -192,7 +192,9 @@ def run_compile_time(
     rows = [["", *names, "geometric mean"]]
     for mode in modes:
         variants = [
-            v for v in setup.variants(mode, counters) if v.name in ("stock continuous", *counters)
+            v
+            for v in setup.variants(mode, counters)
+            if v.name not in ("stock at exit", "stock atomic")
         ]
 
         def best_times(name: str, variants: Sequence[Variant] = variants) -> list[float]:

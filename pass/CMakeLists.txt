@@ -8,7 +8,7 @@ add_library(everprof_pass MODULE
   lines/line_starts.c lines/lines.c lines/measure.c lines/order.c
   lines/outline.c lines/paths.c
   lines/positions.c lines/regions.c lines/renumber.c lines/search.c lines/sums.c
-  lines/ties.c)
+  lines/thrift.c lines/ties.c)
 
 separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")
 target_compile_options(everprof_pass PRIVATE ${llvm_definitions}

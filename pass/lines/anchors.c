@@ -1,6 +1,6 @@
 #include "anchors.h"
 
-#include "edit.h"
+#include "calls.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
@@ -19,17 +19,6 @@ struct ep_position ep_position_of(const struct ep_anchors *anchors,
   return (struct ep_position){LLVMDILocationGetLine(location) +
                                   anchors->line_shift,
                               LLVMDILocationGetColumn(location)};
-}
-
-/// Whether it comes and goes with options such as -O and -g.
-static bool is_annotation(LLVMValueRef instruction) {
-  static const char *const intrinsics[] = {
-      "llvm.assume",     "llvm.dbg.",       "llvm.expect",   "llvm.fake.use",
-      "llvm.instrprof.", "llvm.invariant.", "llvm.lifetime."};
-  for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; ++i)
-    if (ep_calls_intrinsic(instruction, intrinsics[i]))
-      return true;
-  return false;
 }
 
 static bool loads_result(LLVMValueRef load) {
@@ -57,7 +46,7 @@ static struct ep_anchor_table *table_for(struct ep_anchors *anchors,
       return NULL;
     return loads_result(instruction) ? &anchors->hints : &anchors->firm;
   case LLVMCall:
-    return is_annotation(instruction) ? NULL : &anchors->firm;
+    return ep_is_annotation(instruction) ? NULL : &anchors->firm;
   default:
     return &anchors->firm;
   }

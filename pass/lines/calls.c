@@ -13,13 +13,83 @@ uint64_t ep_constant_operand(LLVMValueRef increment, unsigned operand) {
   return LLVMConstIntGetZExtValue(LLVMGetOperand(increment, operand));
 }
 
+bool ep_is_annotation(LLVMValueRef instruction) {
+  static const char *const intrinsics[] = {
+      "llvm.assume",     "llvm.dbg.",       "llvm.expect",   "llvm.fake.use",
+      "llvm.instrprof.", "llvm.invariant.", "llvm.lifetime."};
+  for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; ++i)
+    if (ep_calls_intrinsic(instruction, intrinsics[i]))
+      return true;
+  return false;
+}
+
+/// The variable that an address is known to lie in, or null.
+static LLVMValueRef variable_at(LLVMValueRef address) {
+  for (; LLVMIsAGetElementPtrInst(address);
+       address = LLVMGetOperand(address, 0))
+    for (int i = 1; i < LLVMGetNumOperands(address); ++i)
+      if (!LLVMIsAConstantInt(LLVMGetOperand(address, (unsigned)i)))
+        return NULL;
+  if (LLVMIsAGlobalVariable(address))
+    return LLVMGetLinkage(address) == LLVMExternalWeakLinkage ? NULL : address;
+  return LLVMIsAAllocaInst(address);
+}
+
+bool ep_is_quiet(LLVMValueRef it) {
+  switch (LLVMGetInstructionOpcode(it)) {
+  case LLVMLoad:
+    return !LLVMGetVolatile(it) && variable_at(LLVMGetOperand(it, 0));
+  case LLVMStore:
+    return !LLVMGetVolatile(it) &&
+           LLVMIsAAllocaInst(variable_at(LLVMGetOperand(it, 1)));
+  case LLVMCall:
+    return ep_is_annotation(it);
+  case LLVMSDiv:
+  case LLVMSRem:
+  case LLVMUDiv:
+  case LLVMURem:
+    return LLVMIsAConstantInt(LLVMGetOperand(it, 1)) &&
+           LLVMConstIntGetSExtValue(LLVMGetOperand(it, 1)) > 0;
+  case LLVMAlloca:
+    return LLVMIsAConstantInt(LLVMGetOperand(it, 0));
+  case LLVMBr:
+  case LLVMExtractValue:
+  case LLVMGetElementPtr:
+  case LLVMPHI:
+  case LLVMRet:
+  case LLVMSelect:
+  case LLVMSwitch:
+    return true;
+  default:
+    return LLVMIsABinaryOperator(it) || LLVMIsACastInst(it) ||
+           LLVMIsACmpInst(it);
+  }
+}
+
+/// Only what every object that calls the function knows of it can be used, or
+/// their copies of the caller would have different counters.
+static bool surely_returns(LLVMValueRef callee) {
+  enum { MAX_INSTRUCTIONS = 50 };
+  LLVMLinkage linkage =
+      LLVMIsAFunction(callee) ? LLVMGetLinkage(callee) : LLVMExternalLinkage;
+  if (linkage != LLVMInternalLinkage && linkage != LLVMLinkOnceODRLinkage)
+    return false;
+  LLVMValueRef it = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(callee));
+  for (unsigned count = 0; count < MAX_INSTRUCTIONS && ep_is_quiet(it) &&
+                           !LLVMIsATerminatorInst(it);
+       it = LLVMGetNextInstruction(it))
+    count += !ep_is_annotation(it);
+  return LLVMIsAReturnInst(it);
+}
+
 bool ep_is_barrier(LLVMValueRef instruction) {
   static const char *const intrinsics[] = {
       "llvm.coro.await", "llvm.coro.destroy",   "llvm.coro.resume",
       "llvm.debugtrap",  "llvm.eh.sjlj.setjmp", "llvm.trap"};
   if (!LLVMIsAIntrinsicInst(instruction))
-    return LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction) ||
-           LLVMIsACallBrInst(instruction);
+    return (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction) ||
+            LLVMIsACallBrInst(instruction)) &&
+           !surely_returns(LLVMGetCalledValue(instruction));
   for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; ++i)
     if (ep_calls_intrinsic(instruction, intrinsics[i]))
       return true;

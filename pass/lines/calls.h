@@ -19,6 +19,13 @@ bool ep_is_increment(LLVMValueRef instruction);
 
 uint64_t ep_constant_operand(LLVMValueRef increment, unsigned operand);
 
+/// Whether it comes and goes with options such as -O and -g, and does nothing.
+bool ep_is_annotation(LLVMValueRef instruction);
+
+/// Whether an instruction cannot fault, and does nothing that could be seen
+/// from outside its function.
+bool ep_is_quiet(LLVMValueRef instruction);
+
 /// Whether what follows may run less often than this instruction, or more. It
 /// may block, exit, throw, jump or fork.
 bool ep_is_barrier(LLVMValueRef instruction);

@@ -40,7 +40,8 @@ static bool is_reached(const struct walk *self, uint32_t it,
   EP_FOR_EACH_SOURCE (source, self->sums->graph, it)
     if (is_inside(self, source))
       return true;
-  return stretch->last_source == EP_NONE && is_passed[it];
+  return stretch->last_source == EP_NONE &&
+         (is_passed[it] || stretch->kind == EP_JOINED);
 }
 
 static void find_inside(struct walk *self, const bool *is_passed) {

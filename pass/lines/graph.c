@@ -40,6 +40,7 @@ static struct ep_stretch *start(const struct builder *self,
                                .branch = EP_NONE,
                                .last_source = EP_NONE,
                                .twin = EP_NONE,
+                               .is_quiet = true,
                                .first_anchor = anchor_count(self)};
   stretch.site.instruction = instruction;
   EP_APPEND(self->graph->stretches, stretch);
@@ -108,6 +109,10 @@ static void add_edges(const struct builder *self, struct ep_visit visit,
                       LLVMValueRef terminator) {
   uint32_t last = newest(self);
   at(self, last)->last = terminator;
+  // The arms of an if-else that is stepped over have not been looked at.
+  if (!visit.branches && LLVMIsABranchInst(terminator) &&
+      LLVMIsConditional(terminator))
+    at(self, last)->is_quiet = false;
   for (uint32_t i = visit.first_edge; i < visit.first_edge + visit.edge_count;
        ++i) {
     struct ep_edge edge = self->paths.edges.items[i];
@@ -143,6 +148,7 @@ static void add_visit(struct builder *self, struct ep_visit visit) {
                   (struct ep_anchor){ep_position_of(anchors, it), newest(self),
                                      is_conditional || self->is_in_prologue});
 
+    at(self, newest(self))->is_quiet &= ep_is_quiet(it);
     bool is_barrier = ep_is_barrier(it);
     if (is_barrier && never_returns(it)) {
       at(self, newest(self))->last = it;

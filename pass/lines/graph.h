@@ -51,6 +51,7 @@ struct ep_stretch {
   uint32_t twin; ///< The same code, for a later destination of cleanups.
 
   LLVMValueRef last;     ///< The instruction that ends it; null for an edge.
+  bool is_quiet;         ///< All its instructions are: see calls.h.
   uint32_t first_anchor; ///< How many firm anchors come before it.
 };
 

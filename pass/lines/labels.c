@@ -100,8 +100,10 @@ static void fix_at_random(const struct labeller *self, uint32_t count) {
     uint32_t branch = self->stretches[i].branch;
     bool is_free = branch == EP_NONE ? self->stretches[i].last_source == EP_NONE
                                      : self->notes[branch].remaining_edge != i;
+    // Clang does not believe in a handler that it has no counter for.
+    bool is_unknown = i && self->stretches[i].kind == EP_JOINED;
     if (is_free && !self->notes[i].is_fixed)
-      fix(self, i, random_label(i));
+      fix(self, i, is_unknown ? 0 : random_label(i));
   }
 }
 

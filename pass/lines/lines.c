@@ -17,7 +17,8 @@
 //   positions.h   check that the code and the mapping agree on the lines
 //   measure.h     find the stretches of each region, branch and line
 //   gaps.h        add a region for each line
-//   renumber.h    choose the new counters
+//   thrift.h      do without the counters that others imply
+//   renumber.h    number the rest
 //   increments.h  add them to the code
 
 #include "pass.h"
@@ -29,6 +30,7 @@
 #include "note.h"
 #include "positions.h"
 #include "target.h"
+#include "thrift.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
@@ -54,6 +56,7 @@ static enum ep_note rewrite(const struct module *module,
   ep_separate_regions(mapping);
   ep_add_gaps(mapping, &lines);
   free(lines.items);
+  ep_spare_counters(graph, mapping, first_sum);
   // What is nested may differ between objects, and must not change the hash.
   struct ep_numbers numbers =
       ep_renumber(graph, mapping, first_sum, record->hash);

@@ -142,6 +142,18 @@ static void follow_from(struct finder *self, LLVMValueRef start) {
   }
 }
 
+/// Null if no handler or label begins in the block.
+static LLVMValueRef start_of_handler(LLVMBasicBlockRef block) {
+  LLVMValueRef it = LLVMGetFirstInstruction(block);
+  while (it && !ep_is_increment(it))
+    it = LLVMGetNextInstruction(it);
+  // Clang has no counter for Windows' __except.
+  LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
+  return !it && use && LLVMIsACatchReturnInst(LLVMGetUser(use))
+             ? ep_first_after_phis(block)
+             : it;
+}
+
 void ep_find_paths(LLVMValueRef function, struct ep_paths *paths) {
   *paths = (struct ep_paths){.blocks = ep_blocks_of(function)};
   ep_number(&paths->blocks);
@@ -155,9 +167,7 @@ void ep_find_paths(LLVMValueRef function, struct ep_paths *paths) {
     LLVMBasicBlockRef block = LLVMValueAsBasicBlock(paths->order.items[i]);
     if (paths->first_visits[number_of(paths, block)] != EP_NONE)
       continue;
-    LLVMValueRef it = LLVMGetFirstInstruction(block);
-    while (it && !ep_is_increment(it))
-      it = LLVMGetNextInstruction(it);
+    LLVMValueRef it = start_of_handler(block);
     if (it)
       follow_from(&self, it);
   }
