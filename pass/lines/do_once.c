@@ -8,12 +8,14 @@ static const struct ep_stretch *at(struct ep_search self, uint32_t stretch) {
   return &self.graph->stretches.items[stretch];
 }
 
-/// Whether a stretch ends by jumping to something other than a loop.
+/// Whether a stretch ends by jumping, neither into a loop nor past one. The
+/// latter is what follows the cleanup of a for loop's variable.
 static bool jumps_on(struct ep_search self, uint32_t it) {
   const struct ep_stretch *stretch = at(self, it);
   return LLVMIsABranchInst(stretch->last) &&
          !LLVMIsConditional(stretch->last) &&
-         at(self, stretch->next)->last_source < stretch->next;
+         at(self, stretch->next)->last_source < stretch->next &&
+         at(self, stretch->next - 1)->next > it;
 }
 
 /// The other way into a body is from the dead block that would count repeats.
