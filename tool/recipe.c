@@ -130,13 +130,12 @@ struct flags compile_flags(const struct recipe *recipe) {
     add(&flags, "-fprofile-instr-generate");
     add(&flags, "-fcoverage-mapping");
   }
-  const char *plugin = format("%s/everprof.so", recipe->build->folder);
-  add_clang_option(&flags, recipe, format("-fpass-plugin=%s", plugin));
-
   bool is_coverage = recipe->mode == MODE_COVERAGE;
   bool derives_lines = is_coverage && recipe->lines == LINES_DERIVED;
   if (is_coverage && !derives_lines)
     add_location_tracking(&flags, recipe);
+  const char *plugin = format("%s/everprof.so", recipe->build->folder);
+  add_clang_option(&flags, recipe, format("-fpass-plugin=%s", plugin));
 
   // Clang reads its options before it loads pass plugins, but after these.
   if (derives_lines || recipe->pinning != PIN_AUTO ||

@@ -238,15 +238,23 @@ static void spare_tail_calls(const struct builder *self,
       at(self, i + 1)->kind = EP_JOINED;
 }
 
+static uint32_t line_shift(LLVMValueRef function, uint32_t body_line) {
+  // What OpenMP has outlined is said to start at its pragma.
+  size_t length;
+  const char *name = LLVMGetValueName2(function, &length);
+  if (strstr(name, ".omp_") || ep_starts_with(name, "__omp_"))
+    return 0;
+  return body_line - ep_line_of_body(LLVMGetSubprogram(function));
+}
+
 bool ep_build_graph(LLVMValueRef function, uint32_t counter_count,
                     uint32_t body_line, const struct ep_cycles *tail_cycles,
                     struct ep_graph *graph) {
-  LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
-  *graph = (struct ep_graph){.anchors.file = LLVMDIScopeGetFile(subprogram),
-                             .anchors.line_shift =
-                                 body_line - ep_line_of_body(subprogram),
-                             .counter_count = counter_count,
-                             .counted = ep_nones(counter_count)};
+  *graph = (struct ep_graph){
+      .anchors.file = LLVMDIScopeGetFile(LLVMGetSubprogram(function)),
+      .anchors.line_shift = line_shift(function, body_line),
+      .counter_count = counter_count,
+      .counted = ep_nones(counter_count)};
   struct builder self = {.graph = graph, .is_usual = true};
   ep_find_paths(function, &self.paths);
   self.entries = ep_nones(self.paths.visits.count);

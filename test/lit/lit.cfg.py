@@ -79,6 +79,7 @@ for name in ("HOME", "RUSTUP_HOME", "CARGO_HOME", *sizes):
 config.substitutions += [
     ("%cflags-thread-pgo", flags("--compile", "--counters", "thread", "--mode", "pgo")),
     ("%cflags-thread", flags("--compile", "--counters", "thread")),
+    ("%cflags-derived", flags("--compile", "--lines", "derived")),
     ("%cflags-pgo", flags("--compile", "--mode", "pgo")),
     ("%cflags", flags("--compile")),
     ("%link-bfd", flags("--link", "--linker", "bfd")),

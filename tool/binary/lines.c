@@ -116,17 +116,18 @@ struct explanation explain_note(enum ep_note note) {
       [EP_NO_COLUMNS] = {"no-columns", "the code gives lines but not columns",
                          "remove -gno-column-info, or add -gcolumn-info last"},
       [EP_OTHER_LOCATIONS] = {"other-locations",
-                              "the code gives other lines than the source "
-                              "has, as after #line",
+                              "the code gives other lines than the source has, "
+                              "as after a #line inside the function",
                               "generate the source without #line, as with "
                               "'bison -l' or 'flex -L'"},
       [EP_BYTE_COUNTERS] = {"byte-counters", "the counters are single bytes",
                             "remove -mllvm -enable-single-byte-coverage"},
-      [EP_UNUSUAL_CODE] = {"unusual-code",
-                           "a counter is in several places, as in an OpenMP "
-                           "loop; or a later everprof had another reason",
-                           "build without -fopenmp, or ask the doctor of the "
-                           "everprof that compiled it"},
+      [EP_UNUSUAL_CODE] =
+          {"unusual-code",
+           "a counter is in several places, as in a loop that OpenMP has "
+           "copied; or a later everprof had another reason",
+           "build without -fopenmp, or ask the doctor of the "
+           "everprof that compiled it"},
   };
   return explanations[note];
 }

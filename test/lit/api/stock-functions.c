@@ -1,7 +1,7 @@
 // The smaller functions of stock's runtime behave the same in both runtimes.
 //
 // RUN: clang %plain %s -o stock
-// RUN: clang %cflags %s %link-gold -o ours
+// RUN: clang %cflags-derived %s %link-gold -o ours
 // RUN: for runtime in stock ours; do rm -rf made && (umask 0 && \
 // RUN:   env -u LLVM_PROFILE_FILE ./$runtime && stat -c %%a made/deep) > $runtime.out && \
 // RUN:   expect-counts main=1 handler=1 made/x.profraw || exit; done

@@ -2,10 +2,11 @@
 // stock's. The program is killed, so an address that the pass missed would lose
 // its counts.
 //
+// RUN: plugin=$(echo %cflags-derived | grep -o -e '-fpass-plugin=.*')
 // RUN: for flags in -O1 -O2 '-O3 -march=native' -Oz '-O2 -fno-pic -no-pie' '-O2 -g'; do \
 // RUN:   for mode in '%plain' -fprofile-generate; do rm -rf p s && \
 // RUN:     clang $flags $mode %s -o stock && LLVM_PROFILE_FILE=s/x ./stock && \
-// RUN:     clang $flags $mode -fpass-plugin=%plugin %s %link-gold -o ours && \
+// RUN:     clang $flags $mode $plugin %s %link-gold -o ours && \
 // RUN:     killed ./ours kill && counts s/x | grep -v ^main: > expected && \
 // RUN:     counts p/* | grep -v ^main: | diff expected - || exit; done; done
 

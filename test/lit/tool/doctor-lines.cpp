@@ -7,8 +7,7 @@
 // ALL-NEXT: 0 findings
 
 // RUN: lines %plain | FileCheck %s --check-prefix=NOT-TRIED
-// RUN: derived=$(everprof flags --compile --lines derived)
-// RUN: lines $derived | FileCheck %s --check-prefix=NOT-TRIED
+// RUN: lines %cflags-derived | FileCheck %s --check-prefix=NOT-TRIED
 // NOT-TRIED: lines: 0 functions measured, 3 derived
 // NOT-TRIED-NEXT: 3 derived: built with --lines derived, an older everprof
 // NOT-TRIED-NEXT: remedy: compile with the flags from
@@ -35,7 +34,7 @@
 // RUN:   grep '3 derived: the counters are single bytes' %}
 
 // An inline function that two objects have in different forms.
-// RUN: clang -fPIC -c $derived -Dstraight=s -Duser=u %s -o derived.o
+// RUN: clang -fPIC -c %cflags-derived -Dstraight=s -Duser=u %s -o derived.o
 // RUN: lines %cflags derived.o | FileCheck %s --check-prefix=MIXED
 // MIXED: lines: 2 functions measured, 3 derived
 // MIXED: 1 mixed: both a measured form and another are here
@@ -91,16 +90,17 @@ inline int shared(int n) {
   return n;
 }
 
-#ifdef LINE
-#line 1000 "grammar.y"
-#endif
 #ifdef NODEBUG
 __attribute__((nodebug))
 #endif
 int user(int n) {
-#pragma omp parallel for
+#pragma omp parallel for simd if (simd : n)
   for (int i = 0; i < n; ++i)
-    call();
+    if (i)
+      call();
+#ifdef LINE
+#line 1000 "grammar.y"
+#endif
   if (shared(n))
     call();
   return n;

@@ -1,0 +1,31 @@
+// Copies of an inline function from different builds link together.
+//
+// RUN: copy() { clang++ -c -I$INPUTS -DNAME=$1 "${@:2}" %s -o $1.o; }
+// RUN: copy O0 -O0 %cflags && copy O2 -O2 %cflags && copy debug -O1 -g %cflags
+// RUN: copy derived -O2 %cflags-derived
+// RUN: copy plain -O2 %plain
+// RUN: clang++ -c -I$INPUTS %cflags %s -o main.o
+// RUN: run() { rm -rf p; clang++ "${@/%/.o}" main.o %link -o a && ./a; }
+//
+// Measured copies share their counters, whichever the linker keeps.
+//
+// RUN: for order in "O0 O2 debug" "O2 debug O0" "debug O0 O2"; do \
+// RUN:   run $order && expect-lines $INPUTS/copies.h a && \
+// RUN:   test $(counts p/*.profraw | grep -c _Z6sharedi) = 1 || exit; done
+//
+// Others keep their own, and the profile has every call.
+//
+// RUN: for order in "O2 derived plain" "plain O2 derived" "derived plain O0" "O0 plain O2"; do \
+// RUN:   run $order && expect-counts _Z6sharedi=3 _Z9neighbourv=1 _Z5touchPi=24 || exit; done
+
+#include "copies.h"
+
+extern int calls;
+
+#ifdef NAME
+static const int result = calls += shared(5) == 2;
+#else
+int calls;
+void touch(int *) {}
+int main() { return neighbour() + (calls != 3); }
+#endif
