@@ -9,29 +9,24 @@ static bool is_line_gap(const struct ep_region *region) {
   return region->kind == EP_GAP && region->start.column > FAR_COLUMN / 2;
 }
 
-/// An earlier region of code with the same text, or null.
-static const struct ep_region *twin_of(const struct ep_region *region,
-                                       const struct ep_region *first) {
+/// Whether an earlier region of code has the same text.
+static bool has_twin(const struct ep_region *region,
+                     const struct ep_region *first) {
   for (const struct ep_region *it = region;
-       it-- > first && !ep_compare_positions(it->start, region->start);)
-    if (it->kind == EP_CODE && !ep_compare_positions(it->end, region->end))
-      return it;
-  return NULL;
+       it != first && !ep_compare_positions(it[-1].start, region->start); --it)
+    if (it[-1].kind == EP_CODE &&
+        !ep_compare_positions(it[-1].end, region->end))
+      return true;
+  return false;
 }
 
 void ep_separate_regions(struct ep_mapping *mapping) {
   struct ep_region *first = mapping->regions.items;
   for (struct ep_region *it = first;
-       it < first + mapping->regions.count && !it->file; ++it) {
-    if (it->kind != EP_CODE)
-      continue;
-    bool is_empty = !ep_compare_positions(it->start, it->end);
-    it->end.column += is_empty;
-    for (const struct ep_region *twin;
-         (twin = twin_of(it, first)) &&
-         (is_empty || ep_is_same_count(twin->count, it->count));)
+       it < first + mapping->regions.count && !it->file; ++it)
+    while (it->kind == EP_CODE &&
+           (!ep_compare_positions(it->start, it->end) || has_twin(it, first)))
       ++it->end.column;
-  }
 }
 
 void ep_add_gaps(struct ep_mapping *mapping, const ep_lines *lines) {

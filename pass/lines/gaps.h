@@ -14,8 +14,8 @@
 
 void ep_add_gaps(struct ep_mapping *mapping, const ep_lines *lines);
 
-/// A macro can leave a region empty, or leave two that are the same. llvm-cov
-/// would give their line the count of the region around, or twice the true one.
+/// A macro can leave a region empty, or two with the same text. llvm-cov
+/// would give their line the count of the region around, or the sum of the two.
 /// This has such regions end a column later.
 void ep_separate_regions(struct ep_mapping *mapping);
 

@@ -43,8 +43,8 @@ int main(void) {
   for (int i = 0; i < 3; ++i) {
     after_block(i);
     cases(i);
-    UNLESS(i < 3)-- total; // runs 3
     // clang-format off
+    UNLESS(i < 3) --total; // runs 3
     total = i < 3
         ? parse(i)   // runs 3
         : parse(-i); // runs 0
