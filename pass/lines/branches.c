@@ -36,11 +36,19 @@ static bool count_several_edges(const struct ep_measurer *self,
     *count = ep_add(&self->sums, *count, self->sums.of_stretches[source]);
     missing -= self->search.labels->of_stretches[source];
   }
-  return count->kind != EP_ZERO;
+  return count->kind != EP_ZERO &&
+         (!missing || ep_label_of(self->search.spare_labels, tie.other_count));
 }
 
 static bool count_other_side(const struct ep_measurer *self, struct ep_tie tie,
                              struct ep_count *count) {
+  // When clang folds a switch, a case's counter may directly follow an edge of
+  // some other branch, which has a counter of its own.
+  if (tie.other_edge != EP_NONE && tie.counted_edge != EP_NONE &&
+      self->search.graph->stretches.items[tie.other_edge].kind == EP_COUNTED &&
+      ep_find_first(self->search, tie.other_count, tie.other_edge,
+                    tie.other_edge) == EP_NONE)
+    return false;
   if (tie.other_edge != EP_NONE)
     *count = self->sums.of_stretches[tie.other_edge];
   else if (tie.counted_edge != EP_NONE)
@@ -80,13 +88,16 @@ static bool count_by_label(const struct ep_measurer *self, uint32_t condition,
   }
   if (count->kind == EP_COUNTER)
     return true;
-  uint32_t stretch =
-      ep_first_with_label(labels, label, 0, (uint32_t)labels->count);
-  if (stretch != EP_NONE)
+  uint32_t stretch = ep_find_first(self->search, *count, 0,
+                                   ep_stretch_of(self->search, EP_NONE));
+  if (stretch != EP_NONE) {
     *count = self->sums.of_stretches[stretch];
-  else if (!label)
-    *count = never(self, *count);
-  return stretch != EP_NONE || !label;
+    return true;
+  }
+  if (label && ep_label_of(self->search.spare_labels, *count))
+    return false;
+  *count = never(self, *count);
+  return true;
 }
 
 void ep_measure_branch(struct ep_measurer *self, struct ep_item item) {

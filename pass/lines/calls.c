@@ -74,6 +74,10 @@ static bool surely_returns(LLVMValueRef callee) {
       LLVMIsAFunction(callee) ? LLVMGetLinkage(callee) : LLVMExternalLinkage;
   if (linkage != LLVMInternalLinkage && linkage != LLVMLinkOnceODRLinkage)
     return false;
+  // With optimisation, clang may call a base's destructor in place of another.
+  if (LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(callee))) ==
+      LLVMVoidTypeKind)
+    return false;
   LLVMValueRef it = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(callee));
   for (unsigned count = 0; count < MAX_INSTRUCTIONS && ep_is_quiet(it) &&
                            !LLVMIsATerminatorInst(it);

@@ -58,8 +58,8 @@ uint32_t ep_after_do_condition(struct ep_search self, uint32_t condition,
   struct ep_anchor_span code = ep_anchors_in(self, macro);
   bool macro_goes_on =
       code.first != EP_NONE && ep_stretch_of(self, code.last) > next;
-  return is_empty && macro_goes_on && jumps_on(self, next) &&
-                 !jumps_to_body(self, next)
+  return at(self, next)->has_pending_cleanups && is_empty && macro_goes_on &&
+                 jumps_on(self, next) && !jumps_to_body(self, next)
              ? at(self, next)->next
              : next;
 }

@@ -13,7 +13,9 @@ struct builder {
   uint32_t *entries;   ///< For each visit, its first stretch.
   uint32_t *sources;   ///< For each edge of the paths, the stretch it ends.
   struct ep_site site; ///< What all the sites of the visit at hand share.
-  bool is_usual;
+  bool is_usual, can_unwind;
+  int live_locals; ///< Those whose lifetime has been marked as begun, and not
+                   ///< as ended.
   /// Before a coroutine's body starts, its parameters are copied at the
   /// position of its first co_await.
   bool is_in_prologue;
@@ -41,6 +43,8 @@ static struct ep_stretch *start(const struct builder *self,
                                .last_source = EP_NONE,
                                .twin = EP_NONE,
                                .is_quiet = true,
+                               .has_pending_cleanups =
+                                   self->can_unwind || self->live_locals > 0,
                                .first_anchor = anchor_count(self)};
   stretch.site.instruction = instruction;
   EP_APPEND(self->graph->stretches, stretch);
@@ -109,9 +113,11 @@ static void add_edges(const struct builder *self, struct ep_visit visit,
                       LLVMValueRef terminator) {
   uint32_t last = newest(self);
   at(self, last)->last = terminator;
-  // The arms of an if-else that is stepped over have not been looked at.
+  // The arms of an if-else that is stepped over have not been looked at. One
+  // that tests a flag only ends a lifetime.
   if (!visit.branches && LLVMIsABranchInst(terminator) &&
-      LLVMIsConditional(terminator))
+      LLVMIsConditional(terminator) &&
+      !ep_loads_flag(LLVMGetCondition(terminator)))
     at(self, last)->is_quiet = false;
   for (uint32_t i = visit.first_edge; i < visit.first_edge + visit.edge_count;
        ++i) {
@@ -134,16 +140,25 @@ static bool is_conditional_cleanup(LLVMBasicBlockRef block) {
          ep_loads_flag(LLVMGetCondition(branch));
 }
 
+static void note_intrinsic(struct builder *self, LLVMValueRef call) {
+  if (ep_calls_intrinsic(call, "llvm.lifetime.start"))
+    ++self->live_locals;
+  else if (ep_calls_intrinsic(call, "llvm.lifetime.end"))
+    --self->live_locals;
+  else if (ep_calls_intrinsic(call, "llvm.coro.id"))
+    self->is_in_prologue = true;
+  else if (ep_calls_intrinsic(call, "llvm.coro.suspend"))
+    self->is_in_prologue = false;
+}
+
 static void add_visit(struct builder *self, struct ep_visit visit) {
   struct ep_anchors *anchors = &self->graph->anchors;
   bool is_conditional =
       is_conditional_cleanup(LLVMGetInstructionParent(visit.first));
   LLVMValueRef it = visit.first;
   for (start(self, EP_JOINED, it);; it = LLVMGetNextInstruction(it)) {
-    if (ep_calls_intrinsic(it, "llvm.coro.id"))
-      self->is_in_prologue = true;
-    else if (ep_calls_intrinsic(it, "llvm.coro.suspend"))
-      self->is_in_prologue = false;
+    if (LLVMIsAIntrinsicInst(it))
+      note_intrinsic(self, it);
     ep_add_anchor(anchors, it,
                   (struct ep_anchor){ep_position_of(anchors, it), newest(self),
                                      is_conditional || self->is_in_prologue});
@@ -169,10 +184,12 @@ static void add_block(struct builder *self, LLVMValueRef block) {
   size_t number = ep_number_of(&self->paths.blocks, block);
   self->site.holder = self->paths.cleanups.holders[number];
   uint32_t twins = EP_NONE;
+  int live_locals = self->live_locals;
   for (uint32_t it = self->paths.first_visits[number]; it != EP_NONE;
        it = self->paths.visits.items[it].other) {
     uint32_t entry = self->entries[it] = (uint32_t)self->graph->stretches.count;
     self->site.destination = self->paths.visits.items[it].destination;
+    self->live_locals = live_locals;
     add_visit(self, self->paths.visits.items[it]);
     for (uint32_t i = entry; twins < entry && i <= newest(self); ++i)
       at(self, twins++)->twin = i;
@@ -255,7 +272,9 @@ bool ep_build_graph(LLVMValueRef function, uint32_t counter_count,
       .anchors.line_shift = line_shift(function, body_line),
       .counter_count = counter_count,
       .counted = ep_nones(counter_count)};
-  struct builder self = {.graph = graph, .is_usual = true};
+  struct builder self = {.graph = graph,
+                         .is_usual = true,
+                         .can_unwind = LLVMHasPersonalityFn(function)};
   ep_find_paths(function, &self.paths);
   self.entries = ep_nones(self.paths.visits.count);
   self.sources = ep_nones(self.paths.edges.count);

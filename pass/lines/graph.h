@@ -50,9 +50,10 @@ struct ep_stretch {
   uint32_t last_source, earlier_source;
   uint32_t twin; ///< The same code, for a later destination of cleanups.
 
-  LLVMValueRef last;     ///< The instruction that ends it; null for an edge.
-  bool is_quiet;         ///< All its instructions are: see calls.h.
-  uint32_t first_anchor; ///< How many firm anchors come before it.
+  LLVMValueRef last; ///< The instruction that ends it; null for an edge.
+  bool has_pending_cleanups; ///< It may have, at its start.
+  bool is_quiet;             ///< All its instructions are: see calls.h.
+  uint32_t first_anchor;     ///< How many firm anchors come before it.
 };
 
 struct ep_graph {

@@ -159,7 +159,8 @@ static void follow_clang(const struct labeller *self,
   for (size_t i = 0; i < mapping->regions.count; ++i) {
     struct ep_tie tie =
         ep_tie(self->graph, &mapping->regions.items[i], mapping);
-    if (tie.other_edge != EP_NONE)
+    if (tie.other_edge != EP_NONE &&
+        self->stretches[tie.other_edge].kind != EP_COUNTED)
       fix(self, tie.other_edge, ep_label_of(labels, tie.other_count));
   }
   spread(self);

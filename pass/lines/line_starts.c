@@ -61,6 +61,7 @@ static struct ep_count count_without_code(const struct ep_measurer *self,
 struct ep_count ep_measure_line(struct ep_measurer *self, struct ep_item item) {
   const struct ep_region *region = &self->regions[item.region];
   struct ep_place *place = &self->places[item.region];
+  place->latest_line = item.line;
   if (place->latest_stretch == EP_NONE)
     return place->count;
 

@@ -28,8 +28,9 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
 struct ep_place {
   bool is_found;
   struct ep_count count, false_count;
-  /// These two move on with each line that the region runs into. The stretch is
-  /// EP_NONE for dead code.
+  /// These three move on with each line that the region runs into. The stretch
+  /// is EP_NONE for dead code.
+  uint32_t latest_line;
   struct ep_count latest_count;
   uint32_t latest_stretch;
   uint32_t code_after; ///< For a gap, the region that it leads up to.

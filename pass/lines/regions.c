@@ -146,6 +146,35 @@ static uint32_t find_in_macro(const struct ep_measurer *self,
                                             : found;
 }
 
+/// Whether this is something like a constant, which has no code, and is reached
+/// with the line that it is on.
+static bool goes_with_line(const struct ep_measurer *self,
+                           struct ep_item item) {
+  const struct ep_region *text =
+      &self->regions[item.use == EP_NONE ? item.region : item.use];
+  if (!self->has_positions || text->file || !has_count_of_parent(self, item))
+    return false;
+  return (self->regions[item.parent].file ||
+          self->places[item.parent].latest_line == text->start.line) &&
+         ep_anchors_in(self->search,
+                       item.use == EP_NONE
+                           ? self->ranges[item.region]
+                           : (struct ep_range){text->start, text->end})
+                 .first == EP_NONE;
+}
+
+static uint32_t find(const struct ep_measurer *self, struct ep_item item) {
+  const struct ep_region *region = &self->regions[item.region];
+  // The first region's count is also that of the function's calls.
+  if (!item.region)
+    return ep_counted_by(self->search.graph, region->count);
+  if (goes_with_line(self, item))
+    return EP_NONE;
+  return self->has_positions && !region->file
+             ? find_in_own_file(self, item, region->count)
+             : find_in_macro(self, item, region->count);
+}
+
 static struct ep_place place_of(const struct ep_measurer *self,
                                 struct ep_item item) {
   const struct ep_region *region = &self->regions[item.region];
@@ -154,13 +183,7 @@ static struct ep_place place_of(const struct ep_measurer *self,
   if (region->count.kind == EP_ZERO)
     return place;
 
-  struct ep_count count = region->count;
-  // The first region's count is also that of the function's calls.
-  uint32_t stretch = !item.region
-                         ? ep_counted_by(self->search.graph, region->count)
-                     : self->has_positions && !region->file
-                         ? find_in_own_file(self, item, count)
-                         : find_in_macro(self, item, count);
+  uint32_t stretch = find(self, item);
   if (stretch != EP_NONE) {
     place.count = self->sums.of_stretches[stretch];
     place.latest_stretch = stretch;
@@ -188,6 +211,7 @@ void ep_measure_region(struct ep_measurer *self, struct ep_item item,
   if (first_piece != EP_NONE &&
       self->places[first_piece].latest_stretch != EP_NONE) {
     *place = self->places[first_piece];
+    place->latest_line = region->start.line;
     self->ranges[item.region].start = self->regions[first_piece].file
                                           ? self->macro_start
                                           : self->regions[first_piece].start;
@@ -195,13 +219,15 @@ void ep_measure_region(struct ep_measurer *self, struct ep_item item,
   }
   *place = place_of(self, item);
   place->latest_count = place->count;
+  place->latest_line = region->start.line;
   place->is_in_do = false;
   bool ends_do = is_condition_of_do(self, item);
   if (region->kind == EP_CODE && item.parent != EP_NONE)
     self->places[item.parent].is_in_do = is_body_of_do(self, item);
   if (place->latest_stretch == EP_NONE || region->kind == EP_GAP)
     return;
-  self->previous = place->latest_stretch;
+  if (!goes_with_line(self, item))
+    self->previous = place->latest_stretch;
   uint32_t counted = ep_counted_by(self->search.graph, region->count);
   if (counted != EP_NONE && !has_count_of_parent(self, item)) {
     self->previous_counted = place->latest_stretch;

@@ -9,6 +9,10 @@ typedef uint32_t label_search(const struct ep_labels *, uint64_t, uint32_t,
 
 static uint32_t find(struct ep_search self, label_search *search,
                      struct ep_count count, uint32_t low, uint32_t high) {
+  // What comes before a counter may run as often, but only by chance.
+  uint32_t counted = ep_counted_by(self.graph, count);
+  if (counted != EP_NONE && low < counted && counted <= high)
+    low = counted;
   uint32_t found =
       search(self.labels, ep_label_of(self.labels, count), low, high);
   return found != EP_NONE
