@@ -1,11 +1,37 @@
 #include "do_once.h"
 
+#include "calls.h"
 #include "edit.h"
 
 #include <llvm-c/Core.h>
 
 static const struct ep_stretch *at(struct ep_search self, uint32_t stretch) {
   return &self.graph->stretches.items[stretch];
+}
+
+/// Such a counter is in a block that nothing leads to, and that jumps to the
+/// body.
+static bool counts_repeats(LLVMBasicBlockRef block) {
+  LLVMValueRef first = LLVMGetFirstInstruction(block);
+  return !LLVMGetFirstUse(LLVMBasicBlockAsValue(block)) &&
+         ep_is_increment(first) &&
+         LLVMIsABranchInst(LLVMGetNextInstruction(first));
+}
+
+uint64_t *ep_find_repeat_counters(const struct ep_graph *graph) {
+  uint64_t *counters = ep_allocate(graph->counter_count, sizeof *counters);
+  LLVMValueRef function =
+      ep_function_of(graph->stretches.items[0].site.instruction);
+  for (LLVMBasicBlockRef block = LLVMGetEntryBasicBlock(function);
+       (block = LLVMGetNextBasicBlock(block));) {
+    uint64_t counter = counts_repeats(block)
+                           ? ep_constant_operand(LLVMGetFirstInstruction(block),
+                                                 EP_INDEX_OPERAND)
+                           : UINT64_MAX;
+    if (counter < graph->counter_count)
+      counters[counter] = 1;
+  }
+  return counters;
 }
 
 /// Whether a stretch ends by jumping, neither into a loop nor past one. The
@@ -18,13 +44,17 @@ static bool jumps_on(struct ep_search self, uint32_t it) {
          at(self, stretch->next - 1)->next > it;
 }
 
-/// The other way into a body is from the dead block that would count repeats.
 static bool jumps_to_body(struct ep_search self, uint32_t it) {
   const struct ep_stretch *stretch = at(self, it);
-  return jumps_on(self, it) && at(self, stretch->next)->last_source == it &&
-         stretch->earlier_source == EP_NONE &&
-         !at(self, stretch->next)->site.holder &&
-         !ep_is_only_way_in(stretch->last, LLVMGetSuccessor(stretch->last, 0));
+  if (!jumps_on(self, it) || at(self, stretch->next)->last_source != it ||
+      stretch->earlier_source != EP_NONE)
+    return false;
+  for (LLVMUseRef use = LLVMGetFirstUse(LLVMGetOperand(stretch->last, 0)); use;
+       use = LLVMGetNextUse(use))
+    if (LLVMIsAInstruction(LLVMGetUser(use)) &&
+        counts_repeats(LLVMGetInstructionParent(LLVMGetUser(use))))
+      return true;
+  return false;
 }
 
 static uint32_t find_jump(struct ep_search self, struct ep_count count,

@@ -7,6 +7,10 @@
 
 #include "search.h"
 
+/// For each of clang's counters, 1 if it would count the repeats of such a
+/// loop, and else 0. The caller frees this.
+uint64_t *ep_find_repeat_counters(const struct ep_graph *graph);
+
 /// These search from `low` on, and return EP_NONE if they find nothing.
 uint32_t ep_find_do_body(struct ep_search search, struct ep_count count,
                          uint32_t low, uint32_t high);

@@ -1,5 +1,7 @@
 #include "measure.h"
 
+#include "do_once.h"
+
 /// The region whose code a gap leads up to: one that starts at its end, or else
 /// the one around it. Clang means to give the gap that count, but after a block
 /// with a jump in it, may give it an older one. Returns EP_NONE for the gap
@@ -157,22 +159,19 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
   struct ep_labels labels, spare_labels;
   ep_label(graph, mapping, EP_RUN_WITH_FAILURES, &labels);
   ep_label(graph, mapping, EP_RUN_WITHOUT_FAILURES, &spare_labels);
-  uint64_t *is_left_out =
-      ep_allocate(graph->counter_count, sizeof *is_left_out);
-  for (uint32_t i = 0; i < graph->counter_count; ++i)
-    is_left_out[i] = graph->counted[i] == EP_NONE;
-  struct ep_evaluation left_out;
-  ep_evaluate(mapping, is_left_out, graph->counter_count, &left_out);
+  uint64_t *repeat_counters = ep_find_repeat_counters(graph);
+  struct ep_evaluation repeats;
+  ep_evaluate(mapping, repeat_counters, graph->counter_count, &repeats);
   struct ep_measurer self = {
       .search = {graph, &labels, &spare_labels},
-      .left_out = left_out,
+      .repeats = repeats,
       .sums = ep_make_sums(graph, mapping),
       .regions = mapping->regions.items,
       .places = ep_allocate(mapping->regions.count, sizeof *self.places),
       .ranges = ep_allocate(mapping->regions.count, sizeof *self.ranges),
       .has_positions = lines != NULL,
       .is_passed = ep_allocate(graph->stretches.count, sizeof(bool)),
-      .macro_end = (uint32_t)graph->stretches.count - 1};
+      .macro.last = (uint32_t)graph->stretches.count - 1};
   ep_outline outline = ep_make_outline(mapping);
   struct ep_count *line_counts =
       ep_allocate(outline.count, sizeof *line_counts);
@@ -193,7 +192,7 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
   ep_free_sums(&self.sums);
   ep_free_labels(&labels);
   ep_free_labels(&spare_labels);
-  ep_free_evaluation(&left_out);
-  free(is_left_out);
+  ep_free_evaluation(&repeats);
+  free(repeat_counters);
   return unfound;
 }

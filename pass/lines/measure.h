@@ -28,11 +28,12 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
 struct ep_place {
   bool is_found;
   struct ep_count count, false_count;
-  /// These three move on with each line that the region runs into. The stretch
-  /// is EP_NONE for dead code.
+
+  // These move on with each line that the region runs into.
   uint32_t latest_line;
+  uint32_t latest_stretch; ///< EP_NONE for dead code.
   struct ep_count latest_count;
-  uint32_t latest_stretch;
+
   uint32_t code_after; ///< For a gap, the region that it leads up to.
   bool is_in_do;       ///< The next region in it is the condition of a `do`.
 };
@@ -40,28 +41,30 @@ struct ep_place {
 struct ep_measurer {
   struct ep_search search;
   struct ep_sums sums;
-  /// Gives 1 for each counter that clang has left out of the code, and else 0.
-  struct ep_evaluation left_out;
+  bool has_positions;
+  /// How many counters of `do ... while (0)` each of clang's counts adds.
+  struct ep_evaluation repeats;
+
   const struct ep_region *regions; ///< With clang's counts.
   struct ep_place *places;         ///< One for each of them.
   /// Where the code is of those in the function's own file. A region that
-  /// starts or ends in a macro has only the text after its name or up to it.
-  /// The code is said to be at the name, or from LLVM 22 on, at the arguments
+  /// starts or ends in a macro has only the text after the macro's name, or up
+  /// to there. Its code is at the name, and from LLVM 22 on, at the arguments
   /// too.
   struct ep_range *ranges;
-  bool has_positions;
-  /// The stretches of the last region that was found, and of the last that
-  /// begins at one of clang's counters.
-  uint32_t previous, previous_counted;
-  bool *is_passed; ///< For each stretch, whether a region has begun at its
-                   ///< counter.
-  /// Where the name is of the macro at hand, and by which stretch its code
-  /// ends.
-  struct ep_position macro_start;
-  uint32_t macro_end;
+
+  // The rest is how far the walk along the outline has come.
+  uint32_t previous;         ///< The stretch of the last region that was found.
+  uint32_t previous_counted; ///< That of the last with a counter of its own.
+  bool *is_passed;           ///< For each stretch: such a counter is in it.
+  struct {
+    struct ep_position name;
+    uint32_t first, last; ///< The stretches that its code lies between.
+  } macro;
 };
 
-/// Call these in the order of the outline.
+// Call these in the order of the outline. `first_piece` is the region that this
+// one continues, or EP_NONE.
 void ep_measure_region(struct ep_measurer *measurer, struct ep_item item,
                        uint32_t first_piece);
 void ep_measure_branch(struct ep_measurer *measurer, struct ep_item item);

@@ -33,20 +33,20 @@ static uint32_t earliest_at(const struct ep_measurer *self, uint32_t region,
 static void enter_macro(struct ep_measurer *self, struct ep_item item) {
   struct ep_range around = range_of(self, item.parent);
   struct ep_position name = self->regions[item.region].start;
-  self->macro_start = name;
+  self->macro.name = name;
   struct ep_position line_end = {name.line + 1, 0};
   // In f(SIZE), the call is written before the macro but comes after it.
   if (ep_anchors_in(self->search, (struct ep_range){name, line_end}).first ==
       EP_NONE)
     name.column = 0;
-  self->previous = earliest_at(self, item.parent, name);
+  self->previous = self->macro.first = earliest_at(self, item.parent, name);
 
   struct ep_anchor_span span =
       ep_anchors_in(self->search, (struct ep_range){around.start, line_end});
-  self->macro_end = ep_stretch_of(
+  self->macro.last = ep_stretch_of(
       self->search, span.first == EP_NONE ? EP_NONE : span.last + 1);
-  if (self->macro_end < self->previous)
-    self->macro_end = self->previous;
+  if (self->macro.last < self->previous)
+    self->macro.last = self->previous;
 }
 
 /// Clang's count can be wrong, as it is after a try in which nothing can throw.
@@ -105,15 +105,26 @@ static bool has_count_of_parent(const struct ep_measurer *self,
                           self->regions[item.parent].count);
 }
 
-/// Whether this is the body of `do ... while (0)`. Its count adds that of the
-/// repeats, whose counter clang has left out.
+static bool has_text_of_parent(const struct ep_measurer *self,
+                               struct ep_item item) {
+  if (item.parent == EP_NONE)
+    return false;
+  const struct ep_region *region = &self->regions[item.region],
+                         *parent = &self->regions[item.parent];
+  return region->file == parent->file &&
+         !ep_compare_positions(region->start, parent->start) &&
+         !ep_compare_positions(region->end, parent->end) &&
+         !ep_is_same_count(region->count, parent->count);
+}
+
+/// Whether this is the body of `do ... while (0)`.
 static bool is_body_of_do(const struct ep_measurer *self, struct ep_item item) {
-  const struct ep_evaluation *left_out = &self->left_out;
+  const struct ep_evaluation *repeats = &self->repeats;
   return item.parent != EP_NONE && !self->places[item.parent].is_in_do &&
          ep_region_label(self, item.region) ==
              ep_region_label(self, item.parent) &&
-         ep_value_of(left_out, self->regions[item.region].count) ==
-             ep_value_of(left_out, self->regions[item.parent].count) + 1;
+         ep_value_of(repeats, self->regions[item.region].count) ==
+             ep_value_of(repeats, self->regions[item.parent].count) + 1;
 }
 
 static bool is_condition_of_do(const struct ep_measurer *self,
@@ -123,8 +134,11 @@ static bool is_condition_of_do(const struct ep_measurer *self,
 
 static uint32_t find_in_macro(const struct ep_measurer *self,
                               struct ep_item item, struct ep_count count) {
+  // All the regions of an argument have the text of its parameter, in no order.
+  uint32_t low =
+      has_text_of_parent(self, item) ? self->macro.first : self->previous;
   if (has_count_of_parent(self, item))
-    return ep_find_first(self->search, count, self->previous, self->macro_end);
+    return ep_find_first(self->search, count, low, self->macro.last);
   bool is_whole_macro =
       item.use != EP_NONE && self->has_positions &&
       (item.parent == EP_NONE || !self->regions[item.parent].file);
@@ -132,13 +146,11 @@ static uint32_t find_in_macro(const struct ep_measurer *self,
     return EP_NONE;
   uint32_t found = EP_NONE;
   if (is_body_of_do(self, item))
-    found =
-        ep_find_do_body(self->search, count, self->previous, self->macro_end);
+    found = ep_find_do_body(self->search, count, low, self->macro.last);
   else if (is_condition_of_do(self, item))
-    found = ep_find_do_condition(self->search, count, self->previous);
+    found = ep_find_do_condition(self->search, count, low);
   if (found == EP_NONE)
-    found =
-        ep_find_first(self->search, count, self->previous, last_stretch(self));
+    found = ep_find_first(self->search, count, low, last_stretch(self));
   // The body of a for loop runs before the increment, which is written first.
   if (found == EP_NONE)
     found = ep_find_first(self->search, count, 0, last_stretch(self));
@@ -213,7 +225,7 @@ void ep_measure_region(struct ep_measurer *self, struct ep_item item,
     *place = self->places[first_piece];
     place->latest_line = region->start.line;
     self->ranges[item.region].start = self->regions[first_piece].file
-                                          ? self->macro_start
+                                          ? self->macro.name
                                           : self->regions[first_piece].start;
     return;
   }
