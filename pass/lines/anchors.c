@@ -113,17 +113,17 @@ static size_t entries_before(const struct ep_anchor_table *self,
                         sizeof *self->by_position, compare_entries);
 }
 
-struct ep_anchor_span ep_find_anchors(const struct ep_anchor_table *self,
+struct ep_anchor_span ep_find_anchors(const struct ep_anchor_table *table,
                                       struct ep_position start,
                                       struct ep_position end) {
   struct ep_anchor_span span = {EP_NONE, 0};
-  for (size_t low = self->all.count + entries_before(self, start),
-              high = self->all.count + entries_before(self, end);
+  for (size_t low = table->all.count + entries_before(table, start),
+              high = table->all.count + entries_before(table, end);
        low < high; low /= 2, high /= 2) {
     if (low % 2)
-      span = unite(span, self->tree[low++]);
+      span = unite(span, table->tree[low++]);
     if (high % 2)
-      span = unite(span, self->tree[--high]);
+      span = unite(span, table->tree[--high]);
   }
   return span;
 }

@@ -88,8 +88,8 @@ static bool count_by_label(const struct ep_measurer *self, uint32_t condition,
   }
   if (count->kind == EP_COUNTER)
     return true;
-  uint32_t stretch = ep_find_first(self->search, *count, 0,
-                                   ep_stretch_of(self->search, EP_NONE));
+  uint32_t stretch =
+      ep_find_first(self->search, *count, 0, ep_last_stretch(self->search));
   if (stretch != EP_NONE) {
     *count = self->sums.of_stretches[stretch];
     return true;
@@ -100,26 +100,27 @@ static bool count_by_label(const struct ep_measurer *self, uint32_t condition,
   return true;
 }
 
-void ep_measure_branch(struct ep_measurer *self, struct ep_item item) {
-  const struct ep_region *region = &self->regions[item.region];
-  struct ep_place *place = &self->places[item.region];
+void ep_measure_branch(struct ep_measurer *measurer, struct ep_item item) {
+  const struct ep_region *region = &measurer->regions[item.region];
+  struct ep_place *place = &measurer->places[item.region];
   *place = (struct ep_place){.is_found = true,
                              .count = region->count,
                              .false_count = region->false_count};
-  struct ep_tie tie = ep_tie(self->search.graph, region, self->sums.mapping);
+  struct ep_tie tie =
+      ep_tie(measurer->search.graph, region, measurer->sums.mapping);
   struct ep_count *other =
       tie.other_is_true ? &place->count : &place->false_count;
   struct ep_count *own =
       tie.other_is_true ? &place->false_count : &place->count;
 
   struct ep_count count;
-  if (!count_other_side(self, tie, &count)) {
-    place->is_found = count_by_label(self, item.parent, other);
-    place->is_found &= count_by_label(self, item.parent, own);
+  if (!count_other_side(measurer, tie, &count)) {
+    place->is_found = count_by_label(measurer, item.parent, other);
+    place->is_found &= count_by_label(measurer, item.parent, own);
     return;
   }
   *other = count;
   // For a missing default, the remaining side is all the cases.
   if (ep_is_expression(*own))
-    *own = ep_sum_of_other_edges(&self->sums, tie.other_edge);
+    *own = ep_sum_of_other_edges(&measurer->sums, tie.other_edge);
 }

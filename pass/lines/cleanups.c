@@ -75,17 +75,17 @@ struct ep_cleanups ep_find_cleanups(const ep_values *blocks) {
   return self;
 }
 
-LLVMValueRef ep_destination_after(const struct ep_cleanups *self,
+LLVMValueRef ep_destination_after(const struct ep_cleanups *cleanups,
                                   LLVMBasicBlockRef block,
                                   LLVMValueRef destination) {
-  LLVMValueRef store = last_store(block, self->slot);
+  LLVMValueRef store = last_store(block, cleanups->slot);
   return store ? LLVMIsAConstantInt(LLVMGetOperand(store, 0)) : destination;
 }
 
-LLVMValueRef ep_destination_into(const struct ep_cleanups *self,
+LLVMValueRef ep_destination_into(const struct ep_cleanups *cleanups,
                                  LLVMBasicBlockRef from, LLVMBasicBlockRef to,
                                  LLVMValueRef destination) {
-  LLVMValueRef holder = *holder_of(self, to);
+  LLVMValueRef holder = *holder_of(cleanups, to);
   if (!holder)
     return NULL;
   if (LLVMIsAPHINode(holder) && LLVMGetInstructionParent(holder) == to) {

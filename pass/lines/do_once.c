@@ -66,30 +66,30 @@ static uint32_t find_jump(struct ep_search self, struct ep_count count,
   return EP_NONE;
 }
 
-uint32_t ep_find_do_body(struct ep_search self, struct ep_count count,
+uint32_t ep_find_do_body(struct ep_search search, struct ep_count count,
                          uint32_t low, uint32_t high) {
-  uint32_t jump = find_jump(self, count, low, high, true);
-  return jump == EP_NONE ? EP_NONE : at(self, jump)->next;
+  uint32_t jump = find_jump(search, count, low, high, true);
+  return jump == EP_NONE ? EP_NONE : at(search, jump)->next;
 }
 
-uint32_t ep_find_do_condition(struct ep_search self, struct ep_count count,
+uint32_t ep_find_do_condition(struct ep_search search, struct ep_count count,
                               uint32_t low) {
-  return find_jump(self, count, low, ep_stretch_of(self, EP_NONE), false);
+  return find_jump(search, count, low, ep_last_stretch(search), false);
 }
 
-uint32_t ep_after_do_condition(struct ep_search self, uint32_t condition,
+uint32_t ep_after_do_condition(struct ep_search search, uint32_t condition,
                                struct ep_range macro) {
-  if (!jumps_on(self, condition))
+  if (!jumps_on(search, condition))
     return condition;
   // While any cleanup is pending, clang leaves the condition an empty block. An
   // empty block may also be the end of an outer body, if the macro ends there.
-  uint32_t next = at(self, condition)->next;
-  bool is_empty = at(self, next)->site.instruction == at(self, next)->last;
-  struct ep_anchor_span code = ep_anchors_in(self, macro);
+  uint32_t next = at(search, condition)->next;
+  bool is_empty = at(search, next)->site.instruction == at(search, next)->last;
+  struct ep_anchor_span code = ep_anchors_in(search, macro);
   bool macro_goes_on =
-      code.first != EP_NONE && ep_stretch_of(self, code.last) > next;
-  return at(self, next)->has_pending_cleanups && is_empty && macro_goes_on &&
-                 jumps_on(self, next) && !jumps_to_body(self, next)
-             ? at(self, next)->next
+      code.first != EP_NONE && ep_stretch_of(search, code.last) > next;
+  return at(search, next)->has_pending_cleanups && is_empty && macro_goes_on &&
+                 jumps_on(search, next) && !jumps_to_body(search, next)
+             ? at(search, next)->next
              : next;
 }

@@ -163,19 +163,19 @@ static LLVMValueRef make_global(LLVMModuleRef module,
 static void replace_in_list(LLVMModuleRef module, const ep_records *records) {
   LLVMValueRef list = LLVMGetNamedGlobal(module, used_name);
   LLVMValueRef array = LLVMGetInitializer(list);
-  ep_values items = {0};
-  for (int i = 0; i < LLVMGetNumOperands(array); ++i)
-    EP_APPEND(items, LLVMGetOperand(array, (unsigned)i));
+  unsigned count = (unsigned)LLVMGetNumOperands(array);
+  LLVMValueRef *items = (LLVMValueRef *)ep_allocate(count, sizeof(void *));
+  for (unsigned i = 0; i < count; ++i)
+    items[i] = LLVMGetOperand(array, i);
   LLVMTypeRef type = LLVMGetElementType(LLVMTypeOf(array));
   for (size_t i = 0; i < records->count; ++i) {
     const struct ep_record *record = &records->items[i];
     if (record->has_changed)
-      items.items[record->list_index] =
+      items[record->list_index] =
           LLVMConstBitCast(make_global(module, record), type);
   }
-  LLVMSetInitializer(list,
-                     LLVMConstArray(type, items.items, (unsigned)items.count));
-  free((void *)items.items);
+  LLVMSetInitializer(list, LLVMConstArray(type, items, count));
+  free((void *)items);
 }
 
 void ep_write_records(LLVMModuleRef module, ep_records records) {

@@ -58,41 +58,43 @@ static struct ep_count count_without_code(const struct ep_measurer *self,
   return item.line == region->end.line ? exits.dead_ends : exits.throws;
 }
 
-struct ep_count ep_measure_line(struct ep_measurer *self, struct ep_item item) {
-  const struct ep_region *region = &self->regions[item.region];
-  struct ep_place *place = &self->places[item.region];
+struct ep_count ep_measure_line(struct ep_measurer *measurer,
+                                struct ep_item item) {
+  const struct ep_region *region = &measurer->regions[item.region];
+  struct ep_place *place = &measurer->places[item.region];
   place->latest_line = item.line;
   if (place->latest_stretch == EP_NONE)
     return place->count;
 
   struct ep_count count = region->count;
-  struct ep_range range = self->ranges[item.region];
+  struct ep_range range = measurer->ranges[item.region];
   struct ep_range rest =
       ep_without_brace((struct ep_range){{item.line, 0}, range.end});
   struct ep_range line = rest;
   if (item.line < rest.end.line)
     line.end = (struct ep_position){item.line + 1, 0};
-  struct ep_anchor_span own = ep_anchors_in(self->search, line);
-  uint32_t next = ep_anchors_in(self->search, rest).first;
-  struct ep_anchor_span before =
-      ep_anchors_in(self->search, (struct ep_range){range.start, rest.start});
+  struct ep_anchor_span own = ep_anchors_in(measurer->search, line);
+  uint32_t next = ep_anchors_in(measurer->search, rest).first;
+  struct ep_anchor_span before = ep_anchors_in(
+      measurer->search, (struct ep_range){range.start, rest.start});
   // A statement's first line is reached when any part of the statement is. Its
   // further lines may run in any order, and each is reached with its own code.
   bool continues = before.first != EP_NONE && before.last > next;
   uint32_t found = continues && own.first != EP_NONE
                        ? EP_NONE
-                       : ep_find_before(self->search, next, count);
+                       : ep_find_before(measurer->search, next, count);
   if (found == EP_NONE)
-    found = ep_find_before(self->search, own.first, count);
+    found = ep_find_before(measurer->search, own.first, count);
 
   if (found != EP_NONE) {
     place->latest_stretch = found;
-    return place->latest_count = self->sums.of_stretches[found];
+    return place->latest_count = measurer->sums.of_stretches[found];
   }
-  if (own.first == EP_NONE && is_amid_arm(self, before, next))
+  if (own.first == EP_NONE && is_amid_arm(measurer, before, next))
     return place->latest_count =
-               self->sums.of_stretches[ep_stretch_of(self->search, next)];
+               measurer->sums
+                   .of_stretches[ep_stretch_of(measurer->search, next)];
   return place->latest_count = own.first != EP_NONE
-                                   ? count_own_code(self, line, count, own)
-                                   : count_without_code(self, item, before);
+                                   ? count_own_code(measurer, line, count, own)
+                                   : count_without_code(measurer, item, before);
 }

@@ -3,9 +3,9 @@
 // every call returned once:
 //
 //                       clang     measured
-//   int f(int x) {      c0        c0
+//   int f(int *p) {     c0        c0
 //     g();              c0        c0
-//     if (x)            c0        c2          ; new, after the call
+//     if (*p)           c0        c2          ; new, after the call
 //       return 1;       c1        c1
 //     return 0;         c0 - c1   c3          ; new, on the false edge
 //   }                   c0        c1 + c3
@@ -77,7 +77,8 @@ static enum ep_note measure(const struct module *module,
     return EP_BYTE_COUNTERS;
   if (!LLVMGetSubprogram(ep_function_of(record->intrinsic)))
     return EP_NO_LOCATIONS;
-  if (record->is_in_several_functions)
+  if (record->is_in_several_functions ||
+      ep_has_attribute(ep_function_of(record->intrinsic), "naked"))
     return EP_UNUSUAL_CODE;
   ep_remove_stray_increments(record->intrinsic);
   struct ep_graph graph;

@@ -1,88 +1,7 @@
 #include "measure.h"
 
 #include "do_once.h"
-
-/// The region whose code a gap leads up to: one that starts at its end, or else
-/// the one around it. Clang means to give the gap that count, but after a block
-/// with a jump in it, may give it an older one. Returns EP_NONE for the gap
-/// that holds all the cases of a switch.
-static uint32_t code_after_gap(const struct ep_measurer *self,
-                               const ep_outline *outline, size_t index) {
-  struct ep_item item = outline->items[index];
-  const struct ep_region *gap = &self->regions[item.region];
-  uint32_t first = EP_NONE;
-  while (++index < outline->count) {
-    uint32_t number = outline->items[index].region;
-    const struct ep_region *next = &self->regions[number];
-    if (outline->items[index].line || next->kind == EP_SKIPPED)
-      continue;
-    int order = next->file == gap->file
-                    ? ep_compare_positions(next->start, gap->end)
-                    : 0;
-    if (order < 0)
-      return EP_NONE;
-    if (order > 0 || next->file < gap->file)
-      break;
-    if (next->kind == EP_CODE && ep_is_same_count(next->count, gap->count))
-      return number;
-    if (next->kind == EP_CODE && first == EP_NONE)
-      first = number;
-  }
-  return first != EP_NONE ? first : item.parent;
-}
-
-/// A region that starts in a macro and ends outside it is stored in pieces. If
-/// this is such a second piece, returns the first. Else EP_NONE.
-static uint32_t first_piece(const struct ep_measurer *self,
-                            const ep_outline *outline, size_t index) {
-  const struct ep_region *piece = &self->regions[outline->items[index].region];
-  if (!index || piece->file || piece->kind != EP_CODE)
-    return EP_NONE;
-  uint32_t use = outline->items[index - 1].use, best = EP_NONE;
-  if (use != EP_NONE &&
-      ep_compare_positions(self->regions[use].end, piece->start))
-    return EP_NONE;
-  while (index-- && !outline->items[index].line &&
-         outline->items[index].use == use) {
-    uint32_t other = outline->items[index].region;
-    const struct ep_region *region = &self->regions[other];
-    bool could_be = region->kind == EP_CODE &&
-                    ep_is_same_count(region->count, piece->count);
-    // In a macro from a system header, the first piece is empty.
-    if (use == EP_NONE && !ep_is_branch(region))
-      return could_be && !ep_compare_positions(region->start, region->end)
-                 ? other
-                 : EP_NONE;
-    if (could_be && region->file == self->regions[use].expanded_file &&
-        (best == EP_NONE || ep_is_before(self->regions[best].end, region->end)))
-      best = other;
-  }
-  return best;
-}
-
-static void find_ranges(const struct ep_measurer *self,
-                        const ep_outline *outline) {
-  // The arguments end before the next region starts.
-  struct ep_position next_start = {UINT32_MAX, 0};
-  for (size_t i = outline->count; i--;) {
-    struct ep_item item = outline->items[i];
-    const struct ep_region *region = &self->regions[item.region];
-    if (item.line || region->file || region->kind == EP_SKIPPED ||
-        ep_is_branch(region))
-      continue;
-    struct ep_position *end = &self->ranges[item.region].end;
-    self->ranges[item.region].start = region->start;
-    if (region->kind == EP_EXPANSION && ep_is_before(region->end, next_start))
-      *end = next_start;
-    else if (!end->line)
-      *end = region->end;
-    if (item.parent != EP_NONE &&
-        !ep_compare_positions(self->regions[item.parent].end, region->end) &&
-        ep_is_before(self->ranges[item.parent].end, *end))
-      self->ranges[item.parent].end = *end;
-    next_start = region->start;
-  }
-}
+#include "neighbours.h"
 
 /// A gap and its lines may have to wait for the region after them.
 static bool waits(const struct ep_measurer *self, uint32_t region) {
@@ -115,20 +34,34 @@ static struct ep_count measure_line(struct ep_measurer *self,
   return ep_measure_line(self, item);
 }
 
+static void measure_region(struct ep_measurer *self, const ep_outline *outline,
+                           size_t index) {
+  struct ep_item item = outline->items[index];
+  const struct ep_region *region = &self->regions[item.region];
+  if (ep_is_branch(region)) {
+    ep_measure_branch(self, item);
+  } else if (region->kind == EP_CODE) {
+    ep_measure_region(self, item,
+                      ep_first_piece(self->regions, outline, index));
+  } else if (region->kind == EP_GAP) {
+    ep_measure_region(self, item, EP_NONE);
+    self->places[item.region].code_after =
+        ep_code_after_gap(self->regions, outline, index);
+  } else if (region->kind == EP_EXPANSION && self->has_positions &&
+             !region->file) {
+    ep_enter_macro(self, item);
+  }
+}
+
+/// `line_counts` has an entry for each item of the outline.
 static void walk(struct ep_measurer *self, const ep_outline *outline,
                  struct ep_count *line_counts) {
-  for (size_t i = 0; i < outline->count; ++i) {
-    struct ep_item item = outline->items[i];
-    const struct ep_region *region = &self->regions[item.region];
-    if (item.line && self->has_positions)
-      line_counts[i] = measure_line(self, item);
-    else if (!item.line && ep_is_branch(region))
-      ep_measure_branch(self, item);
-    else if (!item.line && region->kind != EP_SKIPPED)
-      ep_measure_region(self, item, first_piece(self, outline, i));
-    if (!item.line && region->kind == EP_GAP)
-      self->places[item.region].code_after = code_after_gap(self, outline, i);
-  }
+  for (size_t i = 0; i < outline->count; ++i)
+    if (!outline->items[i].line)
+      measure_region(self, outline, i);
+    else if (self->has_positions)
+      line_counts[i] = measure_line(self, outline->items[i]);
+
   for (size_t i = 0; i < outline->count; ++i) {
     struct ep_place *place = &self->places[outline->items[i].region];
     if (waits(self, outline->items[i].region) &&
@@ -162,20 +95,19 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
   uint64_t *repeat_counters = ep_find_repeat_counters(graph);
   struct ep_evaluation repeats;
   ep_evaluate(mapping, repeat_counters, graph->counter_count, &repeats);
+  ep_outline outline = ep_make_outline(mapping);
   struct ep_measurer self = {
       .search = {graph, &labels, &spare_labels},
       .repeats = repeats,
       .sums = ep_make_sums(graph, mapping),
       .regions = mapping->regions.items,
       .places = ep_allocate(mapping->regions.count, sizeof *self.places),
-      .ranges = ep_allocate(mapping->regions.count, sizeof *self.ranges),
+      .ranges = ep_find_ranges(mapping, &outline),
       .has_positions = lines != NULL,
       .is_passed = ep_allocate(graph->stretches.count, sizeof(bool)),
       .macro.last = (uint32_t)graph->stretches.count - 1};
-  ep_outline outline = ep_make_outline(mapping);
   struct ep_count *line_counts =
       ep_allocate(outline.count, sizeof *line_counts);
-  find_ranges(&self, &outline);
   walk(&self, &outline, line_counts);
 
   for (size_t i = 0; lines && i < outline.count; ++i) {

@@ -1,6 +1,6 @@
 // Gives each region, each side of a branch and each line a count that is a sum
-// of counters. This is what measure.c, regions.c, branches.c and line_starts.c
-// share.
+// of counters. The first part of this header is the interface. The rest is
+// shared by measure.c, regions.c, macros.c, branches.c and line_starts.c.
 
 #ifndef EVERPROF_MEASURE_H
 #define EVERPROF_MEASURE_H
@@ -47,11 +47,7 @@ struct ep_measurer {
 
   const struct ep_region *regions; ///< With clang's counts.
   struct ep_place *places;         ///< One for each of them.
-  /// Where the code is of those in the function's own file. A region that
-  /// starts or ends in a macro has only the text after the macro's name, or up
-  /// to there. Its code is at the name, and from LLVM 22 on, at the arguments
-  /// too.
-  struct ep_range *ranges;
+  struct ep_range *ranges;         ///< Likewise: see neighbours.h.
 
   // The rest is how far the walk along the outline has come.
   uint32_t previous;         ///< The stretch of the last region that was found.
@@ -71,13 +67,42 @@ void ep_measure_branch(struct ep_measurer *measurer, struct ep_item item);
 struct ep_count ep_measure_line(struct ep_measurer *measurer,
                                 struct ep_item item);
 
+// What regions.c and macros.c ask of each other. All give a stretch or EP_NONE.
+
+/// The earliest that can stand for a point with no code in a region.
+uint32_t ep_earliest_in(const struct ep_measurer *measurer, uint32_t region,
+                        struct ep_position point);
+
+/// That of whatever code a region begins with, for when clang's count is wrong,
+/// as it is after a try in which nothing can throw.
+uint32_t ep_find_unlabelled(const struct ep_measurer *measurer,
+                            uint32_t region);
+
+uint32_t ep_find_in_macro(const struct ep_measurer *measurer,
+                          struct ep_item item);
+
+/// Call the first for an expansion in the function's own file, and the second
+/// after any region of code has got its place.
+void ep_enter_macro(struct ep_measurer *measurer, struct ep_item item);
+void ep_pass_do_once(struct ep_measurer *measurer, struct ep_item item);
+
+/// All the text if the region is EP_NONE.
+static inline struct ep_range ep_range_of(const struct ep_measurer *measurer,
+                                          uint32_t region) {
+  return region == EP_NONE ? (struct ep_range){{1, 1}, {UINT32_MAX, 0}}
+                           : measurer->ranges[region];
+}
+
+static inline bool ep_has_count_of_parent(const struct ep_measurer *measurer,
+                                          struct ep_item item) {
+  return item.parent != EP_NONE &&
+         ep_is_same_count(measurer->regions[item.region].count,
+                          measurer->regions[item.parent].count);
+}
+
 static inline uint64_t ep_region_label(const struct ep_measurer *measurer,
                                        uint32_t region) {
   return ep_label_of(measurer->search.labels, measurer->regions[region].count);
-}
-
-static inline bool ep_is_same_count(struct ep_count a, struct ep_count b) {
-  return a.kind == b.kind && a.index == b.index;
 }
 
 /// Code at a region's last character is mostly what its closing brace cleans

@@ -7,6 +7,18 @@
 
 #include "mapping.h"
 
+struct ep_range {
+  struct ep_position start, end;
+};
+
+static inline struct ep_range ep_text_of(const struct ep_region *region) {
+  return (struct ep_range){region->start, region->end};
+}
+
+static inline bool ep_is_same_count(struct ep_count a, struct ep_count b) {
+  return a.kind == b.kind && a.index == b.index;
+}
+
 struct ep_item {
   /// An index into the mapping's regions. For a line, it is the region from
   /// which llvm-cov takes the count at the line's start.

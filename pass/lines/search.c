@@ -21,25 +21,25 @@ static uint32_t find(struct ep_search self, label_search *search,
                       low, high);
 }
 
-uint32_t ep_find_first(struct ep_search self, struct ep_count count,
+uint32_t ep_find_first(struct ep_search search, struct ep_count count,
                        uint32_t low, uint32_t high) {
-  return find(self, ep_first_with_label, count, low, high);
+  return find(search, ep_first_with_label, count, low, high);
 }
 
-uint32_t ep_find_last(struct ep_search self, struct ep_count count,
+uint32_t ep_find_last(struct ep_search search, struct ep_count count,
                       uint32_t low, uint32_t high) {
-  return find(self, ep_last_with_label, count, low, high);
+  return find(search, ep_last_with_label, count, low, high);
 }
 
-uint32_t ep_stretch_of(struct ep_search self, uint32_t anchor) {
-  const struct ep_anchor_table *firm = &self.graph->anchors.firm;
+uint32_t ep_stretch_of(struct ep_search search, uint32_t anchor) {
+  const struct ep_anchor_table *firm = &search.graph->anchors.firm;
   return anchor < firm->all.count ? firm->all.items[anchor].stretch
-                                  : (uint32_t)self.graph->stretches.count - 1;
+                                  : (uint32_t)search.graph->stretches.count - 1;
 }
 
-struct ep_anchor_span ep_anchors_in(struct ep_search self,
+struct ep_anchor_span ep_anchors_in(struct ep_search search,
                                     struct ep_range range) {
-  return ep_find_anchors(&self.graph->anchors.firm, range.start, range.end);
+  return ep_find_anchors(&search.graph->anchors.firm, range.start, range.end);
 }
 
 /// The first stretch that runs as often as an anchor's instruction is left.
@@ -51,55 +51,55 @@ static uint32_t stretch_after(struct ep_search self, uint32_t anchor) {
   return goes_on ? stretch : stretch + 1;
 }
 
-uint32_t ep_find_before(struct ep_search self, uint32_t anchor,
+uint32_t ep_find_before(struct ep_search search, uint32_t anchor,
                         struct ep_count count) {
   if (anchor == EP_NONE)
     return EP_NONE;
-  uint32_t stretch = ep_stretch_of(self, anchor);
+  uint32_t stretch = ep_stretch_of(search, anchor);
   uint32_t found = ep_find_last(
-      self, count, anchor ? stretch_after(self, anchor - 1) : 0, stretch);
-  while (found == EP_NONE && (stretch = at(self, stretch)->twin) != EP_NONE)
-    found = ep_find_last(self, count, stretch, stretch);
+      search, count, anchor ? stretch_after(search, anchor - 1) : 0, stretch);
+  while (found == EP_NONE && (stretch = at(search, stretch)->twin) != EP_NONE)
+    found = ep_find_last(search, count, stretch, stretch);
   return found;
 }
 
-uint32_t ep_find_hinted(struct ep_search self, struct ep_range range,
+uint32_t ep_find_hinted(struct ep_search search, struct ep_range range,
                         struct ep_count count) {
-  const struct ep_anchor_table *hints = &self.graph->anchors.hints;
+  const struct ep_anchor_table *hints = &search.graph->anchors.hints;
   uint32_t hint = ep_find_anchors(hints, range.start, range.end).first;
   if (hint == EP_NONE)
     return EP_NONE;
   uint32_t stretch = hints->all.items[hint].stretch;
-  return ep_find_last(self, count, stretch, stretch);
+  return ep_find_last(search, count, stretch, stretch);
 }
 
-uint32_t ep_earliest_at(struct ep_search self, struct ep_range range,
+uint32_t ep_earliest_at(struct ep_search search, struct ep_range range,
                         struct ep_position point) {
   struct ep_anchor_span before =
-      ep_anchors_in(self, (struct ep_range){range.start, point});
+      ep_anchors_in(search, (struct ep_range){range.start, point});
   if (before.first == EP_NONE)
     return EP_NONE;
   // In f(1, g()), f is written before the 1, but is called after g.
   uint32_t next =
-      ep_anchors_in(self, (struct ep_range){point, range.end}).first;
-  return next < before.last ? ep_stretch_of(self, next)
-                            : stretch_after(self, before.last);
+      ep_anchors_in(search, (struct ep_range){point, range.end}).first;
+  return next < before.last ? ep_stretch_of(search, next)
+                            : stretch_after(search, before.last);
 }
 
-uint32_t ep_rewind(struct ep_search self, uint32_t stretch,
+uint32_t ep_rewind(struct ep_search search, uint32_t stretch,
                    struct ep_count count) {
-  uint32_t anchor = at(self, stretch)->first_anchor;
+  uint32_t anchor = at(search, stretch)->first_anchor;
   uint32_t found = ep_find_first(
-      self, count, anchor ? stretch_after(self, anchor - 1) : 0, stretch);
+      search, count, anchor ? stretch_after(search, anchor - 1) : 0, stretch);
   return found != EP_NONE ? found : stretch;
 }
 
-bool ep_has_one_entry(struct ep_search self, struct ep_anchor_span span) {
-  uint32_t first = ep_stretch_of(self, span.first);
-  for (uint32_t it = ep_stretch_of(self, span.last); it > first; --it) {
-    if (at(self, it)->branch < first)
+bool ep_has_one_entry(struct ep_search search, struct ep_anchor_span span) {
+  uint32_t first = ep_stretch_of(search, span.first);
+  for (uint32_t it = ep_stretch_of(search, span.last); it > first; --it) {
+    if (at(search, it)->branch < first)
       return false;
-    EP_FOR_EACH_SOURCE (source, self.graph, it)
+    EP_FOR_EACH_SOURCE (source, search.graph, it)
       if (source < first)
         return false;
   }

@@ -5,6 +5,7 @@
 #define EVERPROF_SEARCH_H
 
 #include "labels.h"
+#include "outline.h"
 
 struct ep_search {
   const struct ep_graph *graph;
@@ -20,9 +21,9 @@ uint32_t ep_find_first(struct ep_search search, struct ep_count count,
 uint32_t ep_find_last(struct ep_search search, struct ep_count count,
                       uint32_t low, uint32_t high);
 
-struct ep_range {
-  struct ep_position start, end;
-};
+static inline uint32_t ep_last_stretch(struct ep_search search) {
+  return (uint32_t)search.graph->stretches.count - 1;
+}
 
 /// The stretch of a firm anchor, or the function's last if there is none of
 /// that number.

@@ -1,12 +1,12 @@
 #include "sums.h"
 
-struct ep_count ep_add(const struct ep_sums *self, struct ep_count left,
+struct ep_count ep_add(const struct ep_sums *sums, struct ep_count left,
                        struct ep_count right) {
   if (left.kind == EP_ZERO || right.kind == EP_ZERO)
     return left.kind == EP_ZERO ? right : left;
-  EP_APPEND(self->mapping->expressions, (struct ep_expression){left, right});
+  EP_APPEND(sums->mapping->expressions, (struct ep_expression){left, right});
   return (struct ep_count){EP_ADD,
-                           (uint32_t)self->mapping->expressions.count - 1};
+                           (uint32_t)sums->mapping->expressions.count - 1};
 }
 
 static bool is_sum(const struct ep_stretch *stretch) {
@@ -49,29 +49,29 @@ struct ep_sums ep_make_sums(const struct ep_graph *graph,
   return self;
 }
 
-struct ep_count ep_sum_of_other_edges(const struct ep_sums *self,
+struct ep_count ep_sum_of_other_edges(const struct ep_sums *sums,
                                       uint32_t edge) {
-  struct ep_count *others = self->of_other_edges;
+  struct ep_count *others = sums->of_other_edges;
   if (others[edge].kind != EP_ZERO)
     return others[edge];
 
   // The cases of a switch share the sums of those before and those after them,
   // so that the mapping stays linear in size.
-  uint32_t branch = self->graph->stretches.items[edge].branch;
+  uint32_t branch = sums->graph->stretches.items[edge].branch;
   struct ep_count before = {0}, after = {0};
-  EP_FOR_EACH_EDGE (it, self->graph, branch) {
+  EP_FOR_EACH_EDGE (it, sums->graph, branch) {
     others[it] = before;
-    before = ep_add(self, before, self->of_stretches[it]);
+    before = ep_add(sums, before, sums->of_stretches[it]);
   }
-  for (uint32_t it = branch + self->graph->stretches.items[branch].edge_count;
+  for (uint32_t it = branch + sums->graph->stretches.items[branch].edge_count;
        it > branch; --it) {
-    others[it] = ep_add(self, others[it], after);
-    after = ep_add(self, after, self->of_stretches[it]);
+    others[it] = ep_add(sums, others[it], after);
+    after = ep_add(sums, after, sums->of_stretches[it]);
   }
   return others[edge];
 }
 
-void ep_free_sums(struct ep_sums *self) {
-  free(self->of_stretches);
-  free(self->of_other_edges);
+void ep_free_sums(struct ep_sums *sums) {
+  free(sums->of_stretches);
+  free(sums->of_other_edges);
 }

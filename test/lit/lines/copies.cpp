@@ -1,10 +1,10 @@
 // Copies of an inline function from different builds link together.
 //
-// RUN: copy() { clang++ -c -I$INPUTS -DNAME=$1 "${@:2}" %s -o $1.o; }
+// RUN: copy() { clang++ -c -DNAME=$1 "${@:2}" %s -o $1.o; }
 // RUN: copy O0 -O0 %cflags && copy O2 -O2 %cflags && copy debug -O1 -g %cflags
 // RUN: copy derived -O2 %cflags-derived
 // RUN: copy plain -O2 %plain
-// RUN: clang++ -c -I$INPUTS %cflags %s -o main.o
+// RUN: clang++ -c %cflags %s -o main.o
 // RUN: run() { rm -rf p; clang++ "${@/%/.o}" main.o %link -o a && ./a; }
 //
 // Measured copies share their counters, whichever the linker keeps.
@@ -18,7 +18,7 @@
 // RUN: for order in "O2 derived plain" "plain O2 derived" "derived plain O0" "O0 plain O2"; do \
 // RUN:   run $order && expect-counts _Z6sharedi=3 _Z9neighbourv=1 _Z5touchPi=24 || exit; done
 
-#include "copies.h"
+#include "../Inputs/copies.h"
 
 extern int calls;
 

@@ -46,7 +46,7 @@ static void uses_default() { // runs 1
   pick();
 }
 
-int main() {
+int main() { // NOLINT(bugprone-exception-escape)
   for (int i = 0; i < 4; ++i) {
     try {
       scopes(i); // runs 4

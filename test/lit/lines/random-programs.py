@@ -2,8 +2,7 @@
 
 RUN: %python -m random_programs
 
-With derived lines, they are right after a whole run only. That shows that the programs
-count as clang does, and that each ending is noticed.
+With derived lines, each ending is noticed.
 
 RUN: %python -m random_programs --programs 4 --flags='--lines derived' --expect-wrong
 

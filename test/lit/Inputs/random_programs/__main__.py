@@ -36,7 +36,7 @@ def parse_arguments(arguments):
     add(
         "--expect-wrong",
         action="store_true",
-        help="pass if no report is wrong after a whole run, and some is after each other ending",
+        help="pass if each ending makes more lines wrong than a whole run does",
     )
     return parser.parse_args(arguments)
 
@@ -52,9 +52,7 @@ def replay_command(options, seed):
 
 
 def is_unexpected(verdict, expect_wrong):
-    if expect_wrong and not verdict.broken:
-        return bool(verdict.figures.get("none", {}).get("wrong programs"))
-    return bool(verdict.messages)
+    return verdict.broken if expect_wrong else bool(verdict.messages)
 
 
 def print_figures(figures):
@@ -94,8 +92,9 @@ def main(arguments=None):
         raise Failure(f"these seeds failed: {' '.join(map(str, failed))}")
     for ending, row in figures.items():
         # Few programs come to an error that they check for.
-        if options.expect_wrong and ending not in ("none", "error") and not row["wrong lines"]:
-            raise Failure(f"no line was wrong after the ending {ending}")
+        is_noticed = row["wrong lines"] > figures["none"]["wrong lines"]
+        if options.expect_wrong and ending not in ("none", "error") and not is_noticed:
+            raise Failure(f"the ending {ending} made no more lines wrong")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from .build import Failure, Target, build_command, output_of, shown
-from .flow import CALLS, CALLS_THAT_CAN_JUMP
+from .flow import ALL_CALLS, CALLS_THAT_CAN_JUMP
 from .program import generate
 from .report import compare, read_report
 from .runs import is_possible, run
@@ -69,7 +69,7 @@ def judge(settings, program, source, verdict):
             continue
         calls, tallies = [], whole_run
         if ending != "none":
-            last = whole_run[CALLS_THAT_CAN_JUMP if ending == "longjmp" else CALLS]
+            last = whole_run[CALLS_THAT_CAN_JUMP if ending == "longjmp" else ALL_CALLS]
             rng = random.Random(f"{seed} {ending}")
             calls = [rng.randint(1, last) for _ in range(RUNS_PER_ENDING)]
             tallies = run(target, source.parent, flow.tallies, seed, ending, calls)

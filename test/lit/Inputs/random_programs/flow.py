@@ -1,7 +1,7 @@
 """True counts, as sums of what a program tallies and of unknowns that follow from that."""
 
 # The first tallies are those that step.c and prelude.h name.
-CALLS, CALLS_THAT_CAN_JUMP, RESERVED = 0, 1, 5
+ALL_CALLS, CALLS_THAT_CAN_JUMP, RESERVED = 0, 1, 5
 
 
 class Count:

@@ -10,7 +10,7 @@
 #include <string.h>
 
 // flow.py and runs.py have these too.
-enum { CALLS, CALLS_THAT_CAN_JUMP };
+enum { ALL_CALLS, CALLS_THAT_CAN_JUMP };
 enum { EXITED = 10, GAVE_UP, KILLED, CRASHED, ABORTED, BROKEN };
 
 unsigned *tally;
@@ -114,7 +114,7 @@ static int next_random(void) {
 int step(int site) {
   bool can_jump = innermost && innermost->objects == objects;
   ++tally[site];
-  ++tally[CALLS];
+  ++tally[ALL_CALLS];
   tally[CALLS_THAT_CAN_JUMP] += can_jump;
   if ((can_jump || !ends_by("longjmp")) && --calls_left == 0)
     end();
