@@ -33,7 +33,7 @@ static bool is_inside(const struct walk *self, uint32_t stretch) {
 }
 
 static bool is_reached(const struct walk *self, uint32_t it,
-                       const bool *is_passed) {
+                       const struct ep_code_before *code) {
   const struct ep_stretch *stretch = &self->stretches[it];
   if (stretch->branch != EP_NONE)
     return is_inside(self, stretch->branch);
@@ -41,13 +41,14 @@ static bool is_reached(const struct walk *self, uint32_t it,
     if (is_inside(self, source))
       return true;
   return stretch->last_source == EP_NONE &&
-         (is_passed[it] || stretch->kind == EP_JOINED);
+         (!ep_is_before(code->counted_regions[it], code->start) ||
+          stretch->kind == EP_JOINED);
 }
 
-static void find_inside(struct walk *self, const bool *is_passed) {
+static void find_inside(struct walk *self, const struct ep_code_before *code) {
   EP_APPEND(self->is_inside, true);
   for (uint32_t it = self->first + 1; it <= self->last; ++it) {
-    bool reached = is_reached(self, it, is_passed);
+    bool reached = is_reached(self, it, code);
     EP_APPEND(self->is_inside, reached);
     uint32_t source = self->stretches[it].last_source;
     if (reached && source != EP_NONE && self->last < source)
@@ -100,7 +101,7 @@ struct ep_exits ep_count_exits(const struct ep_sums *sums,
                       .first = code.first_stretch,
                       .last = code.last_stretch};
   include_anchors(&self, code);
-  find_inside(&self, code.is_passed);
+  find_inside(&self, &code);
   for (uint32_t it = self.first; it <= self.last; ++it)
     if (is_inside(&self, it))
       add_exits(&self, it);

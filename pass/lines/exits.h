@@ -9,13 +9,14 @@
 /// The code is that between two stretches, as far as the first leads to it. A
 /// loop that begins in it is included whole.
 struct ep_code_before {
+  struct ep_position start;
   uint32_t line; ///< The one that it comes before.
   uint32_t first_stretch, last_stretch;
   uint32_t last_anchor; ///< Any later one is not part of it. May be EP_NONE.
-  /// For each stretch, whether it begins a region that is written earlier.
-  /// Nothing leads to a handler, so this is what shows it to be part of the
-  /// code.
-  const bool *is_passed;
+  /// For each stretch, where the region starts whose counter it has, if that is
+  /// before the line. Nothing leads to a handler, so only this shows whether it
+  /// is part of the code.
+  const struct ep_position *counted_regions;
 };
 
 struct ep_exits {

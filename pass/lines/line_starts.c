@@ -4,11 +4,20 @@
 #include "exits.h"
 #include "measure.h"
 
-static struct ep_count count_of_twins(const struct ep_measurer *self,
-                                      uint32_t stretch) {
+/// How often some code is begun, for any destination of cleanups. The repeats
+/// of a loop that it is the head of do not count.
+static struct ep_count count_entries(const struct ep_measurer *self,
+                                     uint32_t stretch) {
+  const struct ep_graph *graph = self->search.graph;
   struct ep_count sum = {0};
-  for (; stretch != EP_NONE;
-       stretch = self->search.graph->stretches.items[stretch].twin)
+  uint32_t last_source = graph->stretches.items[stretch].last_source;
+  if (last_source != EP_NONE && last_source >= stretch) {
+    EP_FOR_EACH_SOURCE (source, graph, stretch)
+      if (source < stretch)
+        sum = ep_add(&self->sums, sum, self->sums.of_stretches[source]);
+    return sum;
+  }
+  for (; stretch != EP_NONE; stretch = graph->stretches.items[stretch].twin)
     sum = ep_add(&self->sums, sum, self->sums.of_stretches[stretch]);
   return sum;
 }
@@ -27,7 +36,7 @@ static struct ep_count count_own_code(const struct ep_measurer *self,
                 ? EP_NONE
                 : ep_find_last(self->search, count, 0, first);
   return found != EP_NONE ? self->sums.of_stretches[found]
-                          : count_of_twins(self, first);
+                          : count_entries(self, first);
 }
 
 /// Whether the code just before a line and that just after it run equally
@@ -48,9 +57,10 @@ static struct ep_count count_without_code(const struct ep_measurer *self,
   struct ep_exits exits = ep_count_exits(
       &self->sums,
       (struct ep_code_before){
-          item.line, first,
+          self->ranges[item.region].start, item.line, first,
           self->previous_counted > first ? self->previous_counted : first,
-          before.first == EP_NONE ? EP_NONE : before.last, self->is_passed});
+          before.first == EP_NONE ? EP_NONE : before.last,
+          self->counted_regions});
   if (exits.normal.kind != EP_ZERO)
     return exits.normal;
   // If a brace after abort() could never be reached, no test could cover it. A

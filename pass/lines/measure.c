@@ -104,7 +104,8 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
       .places = ep_allocate(mapping->regions.count, sizeof *self.places),
       .ranges = ep_find_ranges(mapping, &outline),
       .has_positions = lines != NULL,
-      .is_passed = ep_allocate(graph->stretches.count, sizeof(bool)),
+      .counted_regions =
+          ep_allocate(graph->stretches.count, sizeof(struct ep_position)),
       .macro.last = (uint32_t)graph->stretches.count - 1};
   struct ep_count *line_counts =
       ep_allocate(outline.count, sizeof *line_counts);
@@ -120,7 +121,7 @@ size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
   free(outline.items);
   free(self.places);
   free(self.ranges);
-  free(self.is_passed);
+  free(self.counted_regions);
   ep_free_sums(&self.sums);
   ep_free_labels(&labels);
   ep_free_labels(&spare_labels);

@@ -52,7 +52,7 @@ struct ep_measurer {
   // The rest is how far the walk along the outline has come.
   uint32_t previous;         ///< The stretch of the last region that was found.
   uint32_t previous_counted; ///< That of the last with a counter of its own.
-  bool *is_passed;           ///< For each stretch: such a counter is in it.
+  struct ep_position *counted_regions; ///< See exits.h.
   struct {
     struct ep_position name;
     uint32_t first, last; ///< The stretches that its code lies between.

@@ -144,7 +144,8 @@ void ep_measure_region(struct ep_measurer *measurer, struct ep_item item,
   if (stretch != EP_NONE && counted != EP_NONE &&
       !ep_has_count_of_parent(measurer, item)) {
     measurer->previous_counted = stretch;
-    measurer->is_passed[counted] = true;
+    measurer->counted_regions[counted] =
+        region->file ? measurer->macro.name : region->start;
   }
   ep_pass_do_once(measurer, item);
 }
