@@ -26,22 +26,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct list {
-  LLVMValueRef *items;
-  size_t count, capacity;
-};
-
-static void append(struct list *list, LLVMValueRef item) {
-  if (list->count == list->capacity) {
-    list->capacity = 2 * list->capacity + 64;
-    LLVMValueRef *items = realloc(list->items, list->capacity * sizeof(void *));
-    if (!items)
-      abort();
-    list->items = items;
-  }
-  list->items[list->count++] = item;
-}
-
 struct rewriter {
   LLVMModuleRef module;
   LLVMBuilderRef builder;
@@ -52,8 +36,8 @@ struct rewriter {
   // For the function at hand.
   LLVMValueRef function;
   LLVMValueRef biases[EP_NO_SECTION];
-  struct list users;   ///< The instructions that name a counter or a bitmap.
-  struct list updates; ///< The atomic additions that they lead to.
+  ep_values users;   ///< The instructions that name a counter or a bitmap.
+  ep_values updates; ///< The atomic additions that they lead to.
   bool has_plain_update;
 };
 
@@ -70,7 +54,7 @@ static void note_access(LLVMValueRef access, void *context) {
       LLVMTypeOf(LLVMGetOperand(access, 0)) == self->i64)
     self->has_plain_update = true;
   if (is_update(access))
-    append(&self->updates, access);
+    EP_APPEND(self->updates, access);
 }
 
 static LLVMValueRef load_bias(struct rewriter *self, enum ep_section section) {
@@ -172,13 +156,13 @@ static int compare_values(const void *left, const void *right) {
 
 static void relax_updates(struct rewriter *self) {
   // The list may have repeats, and the order must be that of the code.
-  struct list *found = &self->updates, *ordered = &self->users;
+  ep_values *found = &self->updates, *ordered = &self->users;
   qsort(found->items, found->count, sizeof(void *), compare_values);
   ordered->count = 0;
   EP_FOR_EACH_INSTRUCTION (it, self->function)
     if (LLVMIsAAtomicRMWInst(it) && bsearch(&it, found->items, found->count,
                                             sizeof(void *), compare_values))
-      append(ordered, it);
+      EP_APPEND(*ordered, it);
   for (size_t first = 0, end; first < ordered->count; first = end) {
     for (end = first + 1; end < ordered->count; ++end)
       if (!ep_can_join_updates(ordered->items[end - 1], ordered->items[end]))
@@ -195,7 +179,7 @@ static void rewrite_function(struct rewriter *self, LLVMValueRef function) {
   self->has_plain_update = false;
   EP_FOR_EACH_INSTRUCTION (it, function)
     if (ep_visit_accesses(it, note_access, self))
-      append(&self->users, it);
+      EP_APPEND(self->users, it);
   self->outcome.changed |= self->users.count != 0;
 
   bool per_thread = self->per_thread && self->wanted[EP_COUNTER_SECTION];

@@ -1,12 +1,16 @@
 // An inline function whose IR differs much between optimisation levels.
 
+#ifndef ALWAYS
+#define ALWAYS
+#endif
+
 void touch(int *value);
 
 struct Guard {
   ~Guard() { touch(nullptr); }
 };
 
-inline int shared(int limit) {
+ALWAYS inline int shared(int limit) {
   int sum = 0; // runs 3
   for (int i = 0; i < limit; ++i) {
     int copy = i;
