@@ -1,7 +1,7 @@
 #include "cover.h"
 
-#include "format.h"
-#include "label.h"
+#include "format/format.h"
+#include "format/label.h"
 
 // A profile with no record would be smaller, but LLVM 15 rejects it.
 #define COVER_NAME "everprof.cover"

@@ -3,8 +3,8 @@
 #ifndef EVERPROF_EMIT_H
 #define EVERPROF_EMIT_H
 
+#include "format/label.h"
 #include "image.h"
-#include "label.h"
 #include "sink.h"
 
 /// A lane with no counts, without the zeros at its end.

@@ -1,6 +1,6 @@
 #include "image.h"
 
-#include "label.h"
+#include "format/label.h"
 #include "values.h"
 
 struct ep_header ep_plain_header(const struct ep_image *image) {

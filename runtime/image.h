@@ -5,7 +5,7 @@
 #define EVERPROF_IMAGE_H
 
 #include "abi.h"
-#include "format.h"
+#include "format/format.h"
 #include "os/os.h"
 
 _Static_assert(EP_RAW_VERSION >= EP_OLDEST_RAW &&

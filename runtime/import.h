@@ -3,8 +3,8 @@
 #ifndef EVERPROF_IMPORT_H
 #define EVERPROF_IMPORT_H
 
+#include "format/parse.h"
 #include "image.h"
-#include "parse.h"
 
 /// Whether `profile`, whose header is at `bytes`, is of this module. If so, and
 /// `body` is not null, copies its counts there.

@@ -5,8 +5,8 @@
 #ifndef EVERPROF_INDEX_H
 #define EVERPROF_INDEX_H
 
+#include "format/parse.h"
 #include "os/os.h"
-#include "parse.h"
 
 struct ep_index_entry {
   uint64_t identity, offset;

@@ -3,7 +3,7 @@
 #ifndef EVERPROF_PATTERN_H
 #define EVERPROF_PATTERN_H
 
-#include "text.h"
+#include "base/text.h"
 
 #define EP_DEFAULT_PATTERN "default.profraw"
 

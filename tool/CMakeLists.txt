@@ -11,7 +11,7 @@ if(NOT ZLIB_FOUND)
   message(FATAL_ERROR "everprof needs zlib's development files (on Debian, zlib1g-dev).")
 endif()
 
-set(from_runtime format.c parse.c text.c os/posix_file.c os/posix_lock.c os/posix_memory.c)
+set(from_runtime format/format.c format/parse.c)
 list(TRANSFORM from_runtime PREPEND ../runtime/)
 add_executable(everprof ${from_runtime}
   bolt_check.c check.c doctor.c flags.c main.c repair.c report.c run.c status.c

@@ -8,7 +8,7 @@
 
 #include "labels.h"
 
-#include "base.h"
+#include "base/base.h"
 #include "ties.h"
 
 struct ep_label_entry {

@@ -1,6 +1,6 @@
 #include "renumber.h"
 
-#include "base.h"
+#include "base/base.h"
 #include "note.h"
 
 /// A signature stands for a set of counts, as the sum of a hash for each.

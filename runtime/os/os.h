@@ -5,7 +5,8 @@
 #ifndef EVERPROF_OS_H
 #define EVERPROF_OS_H
 
-#include "../error.h"
+#include "../base/error.h"
+#include "../format/locks.h"
 
 //===-- Files -------------------------------------------------------------===//
 
@@ -79,13 +80,6 @@ EP_PRIVATE ep_error ep_os_stdio_append(void *stdio, const void *from,
                                        size_t size);
 
 //===-- Locks: none waits; each returns EP_BUSY instead -------------------===//
-
-// Locks lie far beyond the data: one byte for the file, then one for each
-// place where a lane can start.
-#define EP_FILE_LOCK (INT64_C(1) << 62)
-#define EP_LANE_LOCKS (EP_FILE_LOCK + 1)
-#define EP_NUM_LANE_LOCKS (INT64_C(1) << 32)
-enum { EP_LANE_LOCK_UNIT = 4096 };
 
 /// Guards the structure of a file: claiming, appending and replacing.
 EP_PRIVATE ep_error ep_os_lock_file(struct ep_file *file);

@@ -23,7 +23,4 @@ static inline ep_error ep_posix_check(long result) {
 /// Like open, but close-on-exec, and never on a closed standard descriptor.
 EP_PRIVATE ep_error ep_posix_open(const char *path, int flags, intptr_t *fd);
 
-/// EP_BUSY if someone holds the lane. This is for `everprof status`.
-EP_PRIVATE ep_error ep_posix_check_lane(struct ep_file *file, uint64_t offset);
-
 #endif

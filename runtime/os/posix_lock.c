@@ -54,7 +54,8 @@ static ep_error find_lane_locks(struct ep_file *file, struct flock *range) {
     if (result < 0 || system.f_type != OVERLAYFS_MAGIC) {
       file->second_handle = file->handle;
     } else {
-      ep_error error = ep_posix_open("/dev/zero", O_RDWR, &file->second_handle);
+      ep_error error =
+          ep_posix_open(EP_LOCK_DEVICE, O_RDWR, &file->second_handle);
       if (error == EP_NO_FDS)
         return error;
       if (error) {
@@ -66,10 +67,8 @@ static ep_error find_lane_locks(struct ep_file *file, struct flock *range) {
 
   *range = (struct flock){
       .l_type = F_WRLCK, .l_start = EP_LANE_LOCKS, .l_len = EP_NUM_LANE_LOCKS};
-  if (file->second_handle != file->handle) {
-    uint64_t hash = ep_hash(ep_hash(0, file->id.device), file->id.inode);
-    range->l_start = (off_t)(hash >> 34) * EP_NUM_LANE_LOCKS;
-  }
+  if (file->second_handle != file->handle)
+    range->l_start = ep_device_lane_locks(file->id.device, file->id.inode);
   return EP_OK;
 }
 
@@ -95,12 +94,6 @@ static ep_error check_free(struct ep_file *file, struct flock *range) {
 ep_error ep_os_check_unused(struct ep_file *file) {
   struct flock range;
   EP_TRY(find_lane_locks(file, &range));
-  return check_free(file, &range);
-}
-
-ep_error ep_posix_check_lane(struct ep_file *file, uint64_t offset) {
-  struct flock range;
-  EP_TRY(find_lane_lock(file, offset, &range));
   return check_free(file, &range);
 }
 

@@ -1,7 +1,7 @@
 // The part of <string.h> that the runtime uses, which kernel32 lacks. In the
 // single object these are static, and serve the compiler's own calls too.
 
-#include "../base.h"
+#include "../base/base.h"
 
 #define USED __attribute__((used))
 

@@ -2,8 +2,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 # The parts of the runtime below the module, as separate objects.
-set(parts counts cover emit error format image import index lane parse pattern
-  publish sink store targets text values os/posix_file os/posix_lock
+set(parts base/error base/text format/format format/parse
+  counts cover emit image import index lane pattern
+  publish sink store targets values os/posix_file os/posix_lock
   os/posix_memory os/posix_process os/posix_stream)
 list(TRANSFORM parts REPLACE ".+" "${PROJECT_SOURCE_DIR}/runtime/\\0.c")
 add_library(unit_support STATIC ${parts} support.c)

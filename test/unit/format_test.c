@@ -1,8 +1,8 @@
 #include "support.h"
 
 #include "counts.h"
+#include "format/parse.h"
 #include "import.h"
-#include "parse.h"
 
 #include <stdlib.h>
 

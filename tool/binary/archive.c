@@ -1,6 +1,6 @@
 #include "archive.h"
 
-#include "base.h"
+#include "base/base.h"
 
 enum {
   MAGIC_SIZE = 8,

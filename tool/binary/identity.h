@@ -3,7 +3,7 @@
 #ifndef EVERPROF_IDENTITY_H
 #define EVERPROF_IDENTITY_H
 
-#include "format.h"
+#include "format/format.h"
 
 struct identity {
   uint64_t records; ///< The sum of hash_of_record over its functions.

@@ -1,6 +1,6 @@
 #include "linkage.h"
 
-#include "base.h"
+#include "base/base.h"
 
 #include <elf.h>
 

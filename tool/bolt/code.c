@@ -1,6 +1,6 @@
 #include "code.h"
 
-#include "base.h"
+#include "base/base.h"
 
 #include <search.h>
 #include <stdlib.h>

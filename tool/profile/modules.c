@@ -2,11 +2,11 @@
 
 #include "contents.h"
 
-#include "os/posix.h"
+#include "format/locks.h"
 
+#include <fcntl.h>
 #include <search.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { MAX_PATHS = 16 };
 
@@ -76,13 +76,20 @@ const char *module_name(const struct module *module) {
              : format("(unnamed, in %s)", module->first_profile);
 }
 
+static bool is_locked(int fd, int64_t byte) {
+  struct flock range = {.l_type = F_WRLCK, .l_start = byte, .l_len = 1};
+  return !fcntl(fd, F_OFD_GETLK, &range) && range.l_type != F_UNLCK;
+}
+
 bool is_live(const struct reader *reader, const struct ep_profile *profile) {
-  struct ep_file file = {.id = {reader->status.st_dev, reader->status.st_ino},
-                         .handle = reader->fd,
-                         .second_handle = -1};
-  bool live = profile->label.role == EP_LANE &&
-              ep_posix_check_lane(&file, profile->offset) == EP_BUSY;
-  if (file.second_handle >= 0 && file.second_handle != file.handle)
-    close((int)file.second_handle);
-  return live;
+  if (profile->label.role != EP_LANE)
+    return false;
+  int64_t lane = (int64_t)(profile->offset / EP_LANE_LOCK_UNIT);
+  static int device = -1;
+  if (device < 0)
+    device = open(EP_LOCK_DEVICE, O_RDONLY | O_CLOEXEC);
+  return is_locked(reader->fd, EP_LANE_LOCKS + lane) ||
+         is_locked(device, ep_device_lane_locks(reader->status.st_dev,
+                                                reader->status.st_ino) +
+                               lane);
 }

@@ -7,7 +7,7 @@
 
 #include "reader.h"
 
-#include "parse.h"
+#include "format/parse.h"
 
 #include <stdio.h>
 

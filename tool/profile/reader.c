@@ -1,6 +1,6 @@
 #include "reader.h"
 
-#include "base.h"
+#include "base/base.h"
 
 #include <errno.h>
 #include <unistd.h>

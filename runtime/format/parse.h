@@ -4,7 +4,7 @@
 #ifndef EVERPROF_PARSE_H
 #define EVERPROF_PARSE_H
 
-#include "error.h"
+#include "../base/error.h"
 #include "format.h"
 #include "label.h"
 

@@ -25,9 +25,9 @@ _Static_assert(sizeof(void *) == 8, "everprof supports 64-bit targets only");
 #define EP_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 #ifdef _WIN32
-#include "os/windows_traits.h"
+#include "windows_traits.h"
 #else
-#include "os/posix_traits.h"
+#include "posix_traits.h"
 #endif
 
 enum { EP_PATH_MAX = 4096 };

@@ -4,7 +4,7 @@
 #ifndef EVERPROF_LABEL_H
 #define EVERPROF_LABEL_H
 
-#include "base.h"
+#include "../base/base.h"
 
 #define EP_LABEL_MAGIC UINT64_C(0x666f727072657665) // "everprof"
 

@@ -7,8 +7,8 @@
 #ifndef EVERPROF_FORMAT_H
 #define EVERPROF_FORMAT_H
 
-#include "abi.h"
-#include "base.h"
+#include "../abi.h"
+#include "../base/base.h"
 
 #define EP_RAW_MAGIC UINT64_C(0xff6c70726f667281)
 
