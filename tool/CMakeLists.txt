@@ -6,24 +6,20 @@ file(STRINGS "${abi}" definition REGEX "^#define EP_REGISTER ")
 string(REGEX MATCH "__everprof_[a-z0-9_]+" register_prefix "${definition}")
 ep_stage(settings.in ${EP_LLVM_DIR}/settings @ONLY)
 
-find_package(ZLIB)
-if(NOT ZLIB_FOUND)
-  message(FATAL_ERROR "everprof needs zlib's development files (on Debian, zlib1g-dev).")
+find_package(PkgConfig)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(tool_libraries IMPORTED_TARGET glib-2.0>=2.58 jansson zlib)
+endif()
+if(NOT tool_libraries_FOUND)
+  message(FATAL_ERROR "everprof needs pkg-config, and the development files of GLib, jansson "
+    "and zlib (on Debian: pkg-config libglib2.0-dev libjansson-dev zlib1g-dev).")
 endif()
 
-set(from_runtime format/format.c format/parse.c)
-list(TRANSFORM from_runtime PREPEND ../runtime/)
-add_executable(everprof ${from_runtime}
-  bolt_check.c check.c doctor.c flags.c main.c repair.c report.c run.c status.c
-  files.c installation.c output.c recipe.c scratch.c subprocess.c target.c tool.c
-  binary/archive.c binary/facts.c binary/lines.c binary/linkage.c binary/object.c
-  binary/search.c binary/verdict.c
-  bolt/code.c bolt/instruction.c bolt/liveness.c bolt/stubs.c
-  profile/contents.c profile/modules.c profile/pieces.c profile/places.c
-  profile/reader.c
-  report/collect.c report/locate.c report/merge.c report/options.c report/render.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c binary/*.c bolt/*.c commands/*.c coverage/*.c
+  formats/*.c formats/html/*.c profile/*.c report/*.c)
+add_executable(everprof ${sources} ../runtime/format/format.c ../runtime/format/parse.c)
 target_include_directories(everprof PRIVATE ../runtime)
-target_link_libraries(everprof PRIVATE everprof_mapping ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_link_libraries(everprof PRIVATE everprof_mapping PkgConfig::tool_libraries ${CMAKE_DL_LIBS})
 target_compile_definitions(everprof PRIVATE EP_VERSION="${PROJECT_VERSION}")
 set_target_properties(everprof PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/bin>")

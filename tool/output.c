@@ -1,6 +1,5 @@
 #include "output.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
@@ -27,6 +26,8 @@ void make_printable(char *text) {
       *text = '?';
 }
 
+bool says_on_stderr;
+
 void say(const char *format, ...) {
   char line[16384];
   va_list arguments;
@@ -35,98 +36,7 @@ void say(const char *format, ...) {
   va_end(arguments);
   make_printable(line);
   end_progress();
-  puts(line);
-}
-
-static unsigned json_depth;
-static bool json_has_value;
-
-/// The length of the valid UTF-8 character at `text`, or 0.
-static int character_length(const unsigned char *text) {
-  static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-  if (*text < 0x80)
-    return 1;
-  int length = *text >= 0xf8   ? 0
-               : *text >= 0xf0 ? 4
-               : *text >= 0xe0 ? 3
-               : *text >= 0xc0 ? 2
-                               : 0;
-  uint32_t code = *text & (0x7fU >> length);
-  for (int i = 1; i < length; ++i) {
-    if ((text[i] & 0xc0) != 0x80)
-      return 0;
-    code = code << 6 | (text[i] & 0x3f);
-  }
-  return code >= least[length] && code <= 0x10ffff && code >> 11 != 0x1b
-             ? length
-             : 0;
-}
-
-static void put_string(const char *string) {
-  putchar('"');
-  for (const unsigned char *it = (const void *)string; *it;) {
-    int length = character_length(it);
-    if (!length || *it < ' ')
-      printf("\\u%04x", length ? *it : 0xfffd);
-    else
-      printf("%s%.*s", *it == '"' || *it == '\\' ? "\\" : "", length, it);
-    it += length ? length : 1;
-  }
-  putchar('"');
-}
-
-static void begin_value(const char *key) {
-  if (json_has_value)
-    fputs(", ", stdout);
-  if (key)
-    printf("\"%s\": ", key);
-  json_has_value = true;
-}
-
-void json_open(const char *key, char bracket) {
-  begin_value(key);
-  putchar(bracket);
-  json_has_value = false;
-  ++json_depth;
-}
-
-void json_close(char bracket) {
-  putchar(bracket);
-  json_has_value = --json_depth;
-  if (!json_depth)
-    putchar('\n');
-}
-
-void json_string(const char *key, const char *value) {
-  begin_value(key);
-  if (value)
-    put_string(value);
-  else
-    fputs("null", stdout);
-}
-
-void json_number(const char *key, uint64_t value) {
-  begin_value(key);
-  printf("%" PRIu64, value);
-}
-
-void json_optional_number(const char *key, uint64_t value) {
-  if (value)
-    json_number(key, value);
-  else
-    json_string(key, NULL);
-}
-
-void json_strings(const char *key, strings values) {
-  json_open(key, '[');
-  for (size_t i = 0; i < values.count; ++i)
-    json_string(NULL, values.items[i]);
-  json_close(']');
-}
-
-void json_bool(const char *key, bool value) {
-  begin_value(key);
-  fputs(value ? "true" : "false", stdout);
+  fprintf(says_on_stderr ? stderr : stdout, "%s\n", line);
 }
 
 #define CLEAR_LINE "\r\033[K"

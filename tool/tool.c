@@ -33,7 +33,7 @@ void fail(const char *format, ...) {
   exit(failure_status);
 }
 
-static void *check_memory(void *memory) {
+void *check_memory(void *memory) {
   if (!memory)
     fail("out of memory; raise the limit (ulimit -v), or give fewer files");
   return memory;

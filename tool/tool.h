@@ -32,6 +32,8 @@ extern int failure_status;
 PRINTF(1) void warn(const char *format, ...);
 _Noreturn PRINTF(1) void fail(const char *format, ...);
 
+/// Returns its argument, or fails if that is null.
+void *check_memory(void *memory);
 /// Zeros.
 void *allocate(size_t size);
 PRINTF(1) char *format(const char *format, ...);

@@ -1,8 +1,8 @@
 // everprof run: runs a command, and reports however it has ended.
 
-#include "profile/places.h"
-#include "report/report.h"
-#include "scratch.h"
+#include "../profile/places.h"
+#include "../report/report.h"
+#include "../scratch.h"
 
 #include <errno.h>
 #include <signal.h>

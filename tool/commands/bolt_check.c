@@ -1,8 +1,9 @@
 // everprof bolt-check: finds BOLT's stubs that overwrite a live x16.
 
-#include "bolt/instruction.h"
-#include "bolt/liveness.h"
-#include "output.h"
+#include "../bolt/instruction.h"
+#include "../bolt/liveness.h"
+#include "../json.h"
+#include "../output.h"
 
 #include <elf.h>
 #include <inttypes.h>
@@ -73,11 +74,11 @@ static struct findings show_stubs(const struct code *code, stubs stubs,
                              : "These stubs are undecided, since what follows "
                                "them cannot all be traced:");
     if (json) {
-      json_open(NULL, '{');
-      json_string("function", function ? function->name : NULL);
-      json_number("stub", address_of(code, stub->start));
-      json_number("target", stub->target);
-      json_close('}');
+      open_json(NULL, '{');
+      put_json_text("function", function ? function->name : NULL);
+      put_json_count("stub", address_of(code, stub->start));
+      put_json_count("target", stub->target);
+      close_json('}');
     } else {
       say("  %s: from 0x%" PRIx64 " to 0x%" PRIx64,
           function ? function->name : "(no symbol)",
@@ -104,12 +105,12 @@ static size_t show_group(const struct code *code, stubs stubs,
                          bool json) {
   bool live = wanted == X16_LIVE;
   if (json)
-    json_open(live ? "clobbers" : "undecided", '[');
+    open_json(live ? "clobbers" : "undecided", '[');
   struct findings findings = show_stubs(code, stubs, answers, wanted, json);
   const char *option = skip_option(findings.patterns);
   if (json) {
-    json_close(']');
-    json_string(live ? "skip_funcs" : "skip_undecided_funcs", option);
+    close_json(']');
+    put_json_text(live ? "skip_funcs" : "skip_undecided_funcs", option);
   } else if (option) {
     say(live ? "Build with --bolt-safe, or run BOLT again with this, and then "
                "check again:"
@@ -136,15 +137,15 @@ static void check_stubs(const struct object *object, void *argument) {
   const enum liveness *answers = find_liveness(&code, stubs);
 
   if (request->json) {
-    json_open(NULL, '{');
-    json_string("path", request->path);
-    json_number("stubs", stubs.count);
+    open_json(NULL, '{');
+    put_json_text("path", request->path);
+    put_json_count("stubs", stubs.count);
   }
   size_t live = show_group(&code, stubs, answers, X16_LIVE, request->json);
   size_t undecided =
       show_group(&code, stubs, answers, X16_UNDECIDED, request->json);
   if (request->json)
-    json_close('}');
+    close_json('}');
   else if (!is_aarch64)
     say("%s: it is not for AArch64, so it has no such stubs", request->path);
   else

@@ -1,7 +1,7 @@
 // everprof flags: prints a recipe's flags, quoted for a shell.
 
-#include "recipe.h"
-#include "subprocess.h"
+#include "../recipe.h"
+#include "../subprocess.h"
 
 #include "abi.h"
 #include "note.h"

@@ -1,10 +1,10 @@
 // everprof report: from profiles to coverage, with no binary named.
 
-#include "report/report.h"
+#include "../report/report.h"
 
-#include "output.h"
-#include "profile/places.h"
-#include "scratch.h"
+#include "../output.h"
+#include "../profile/places.h"
+#include "../scratch.h"
 
 static const char usage[] =
     "usage: everprof report [OPTION...] [DIR|FILE...]\n"

@@ -1,8 +1,8 @@
 // everprof repair: saves the whole profiles of a damaged file.
 
-#include "output.h"
-#include "profile/pieces.h"
-#include "scratch.h"
+#include "../output.h"
+#include "../profile/pieces.h"
+#include "../scratch.h"
 
 #include <inttypes.h>
 

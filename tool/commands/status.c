@@ -1,9 +1,10 @@
 // everprof status: what a set of profiles holds, and who is writing to them.
 
-#include "output.h"
-#include "profile/contents.h"
-#include "profile/modules.h"
-#include "profile/places.h"
+#include "../json.h"
+#include "../output.h"
+#include "../profile/contents.h"
+#include "../profile/modules.h"
+#include "../profile/places.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -126,30 +127,30 @@ static void show_table(const struct survey *survey) {
 }
 
 static void show_json(const struct survey *survey) {
-  json_open(NULL, '{');
-  json_number("files", survey->files);
-  json_number("bytes_on_disk", survey->bytes);
-  json_open("modules", '[');
+  open_json(NULL, '{');
+  put_json_count("files", survey->files);
+  put_json_count("bytes_on_disk", survey->bytes);
+  open_json("modules", '[');
   for (size_t i = 0; i < survey->tallies.count; ++i) {
     const struct module *module = survey->modules.list.items[i];
     const struct tally *tally = &survey->tallies.items[i];
-    json_open(NULL, '{');
-    json_string("path", module->paths.count ? module->paths.items[0] : NULL);
-    json_string("kind", kind_name(module->version));
-    json_number("raw_version", ep_raw_version(module->version));
-    json_number("lanes", tally->lanes);
-    json_number("bytes", tally->bytes);
-    json_number("functions", module->functions);
-    json_number("functions_hit", tally->functions_hit);
-    json_open("live_writers", '[');
+    open_json(NULL, '{');
+    put_json_text("path", module->paths.count ? module->paths.items[0] : NULL);
+    put_json_text("kind", kind_name(module->version));
+    put_json_count("raw_version", ep_raw_version(module->version));
+    put_json_count("lanes", tally->lanes);
+    put_json_count("bytes", tally->bytes);
+    put_json_count("functions", module->functions);
+    put_json_count("functions_hit", tally->functions_hit);
+    open_json("live_writers", '[');
     for (size_t j = 0; j < tally->writers.count; ++j)
-      json_number(NULL, tally->writers.items[j]);
-    json_close(']');
-    json_close('}');
+      put_json_count(NULL, tally->writers.items[j]);
+    close_json(']');
+    close_json('}');
   }
-  json_close(']');
-  json_strings("problems", survey->problems);
-  json_close('}');
+  close_json(']');
+  put_json_texts("problems", survey->problems);
+  close_json('}');
 }
 
 static int show_status(char **places, bool json, bool watching) {

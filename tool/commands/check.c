@@ -1,8 +1,9 @@
 // everprof check: says what is wrong with raw profiles.
 
-#include "output.h"
-#include "profile/contents.h"
-#include "profile/places.h"
+#include "../json.h"
+#include "../output.h"
+#include "../profile/contents.h"
+#include "../profile/places.h"
 
 #include <inttypes.h>
 
@@ -47,16 +48,16 @@ static void show_fault(const struct check *check, const struct piece *piece) {
     say("%s: %s", check->path, describe_fault(piece));
     return;
   }
-  json_open(NULL, '{');
-  json_number("offset", profile->offset);
-  json_number("length", profile->length);
-  json_string("section", piece->section);
+  open_json(NULL, '{');
+  put_json_count("offset", profile->offset);
+  put_json_count("length", profile->length);
+  put_json_text("section", piece->section);
   if (piece->end) {
-    json_number("cut_at", piece->cut_at);
-    json_number("expected_end", piece->end);
+    put_json_count("cut_at", piece->cut_at);
+    put_json_count("expected_end", piece->end);
   }
-  json_string("message", describe_fault(piece));
-  json_close('}');
+  put_json_text("message", describe_fault(piece));
+  close_json('}');
 }
 
 static void show_summary(const struct check *check) {
@@ -97,23 +98,23 @@ static int check_file(const char *path, bool json) {
   static struct reader reader;
   struct check check = {.path = path, .json = json};
   if (json) {
-    json_open(NULL, '{');
-    json_string("path", path);
-    json_open("faults", '[');
+    open_json(NULL, '{');
+    put_json_text("path", path);
+    open_json("faults", '[');
   }
   if (!open_reader(&reader, path)) {
     check_pieces(&check, &reader);
     close_reader(&reader);
   }
   if (json) {
-    json_close(']');
-    json_bool("ok", !check.faults && !reader.error);
-    json_string("error", reader.error);
-    json_number("size", reader.size);
-    json_number("whole_profiles", check.whole);
-    json_optional_number("raw_version", ep_raw_version(check.version));
-    json_string("kind", check.version ? kind_name(check.version) : NULL);
-    json_close('}');
+    close_json(']');
+    put_json_bool("ok", !check.faults && !reader.error);
+    put_json_text("error", reader.error);
+    put_json_count("size", reader.size);
+    put_json_count("whole_profiles", check.whole);
+    put_json_optional("raw_version", ep_raw_version(check.version));
+    put_json_text("kind", check.version ? kind_name(check.version) : NULL);
+    close_json('}');
   }
   if (reader.error)
     warn("cannot read '%s': %s", path, reader.error);
@@ -133,14 +134,14 @@ int check_command(int argc, char **argv) {
     fail("there is no *.profraw in '%s'; name a file, or another folder",
          argv[optind]);
   if (json) {
-    json_open(NULL, '{');
-    json_open("files", '[');
+    open_json(NULL, '{');
+    open_json("files", '[');
   }
   for (size_t i = 0; i < paths.count; ++i)
     status = worse(status, check_file(paths.items[i], json));
   if (json) {
-    json_close(']');
-    json_close('}');
+    close_json(']');
+    close_json('}');
   }
   return status;
 }

@@ -1,12 +1,13 @@
 // everprof doctor: says which parts of a build would lose their counts, and
 // why.
 
-#include "binary/archive.h"
-#include "binary/lines.h"
-#include "binary/search.h"
-#include "binary/verdict.h"
-#include "files.h"
-#include "output.h"
+#include "../binary/archive.h"
+#include "../binary/lines.h"
+#include "../binary/search.h"
+#include "../binary/verdict.h"
+#include "../files.h"
+#include "../json.h"
+#include "../output.h"
 
 #include <stdlib.h>
 
@@ -90,32 +91,32 @@ static void show_lines_in_text(const struct line_facts *lines) {
 }
 
 static void explain_in_json(size_t functions, struct explanation explanation) {
-  json_open(NULL, '{');
-  json_string("reason", explanation.key);
-  json_number("functions", functions);
-  json_string("cause", explanation.cause);
-  json_string("remedy", explanation.remedy);
-  json_close('}');
+  open_json(NULL, '{');
+  put_json_text("reason", explanation.key);
+  put_json_count("functions", functions);
+  put_json_text("cause", explanation.cause);
+  put_json_text("remedy", explanation.remedy);
+  close_json('}');
 }
 
 static void show_lines_in_json(const struct line_facts *lines) {
   if (!lines->functions && !lines->is_damaged) {
-    json_string("lines", NULL);
+    put_json_text("lines", NULL);
     return;
   }
-  json_open("lines", '{');
-  json_number("measured", lines->with_note[EP_MEASURED]);
-  json_number("derived", derived_functions(lines));
-  json_number("mixed", lines->mixed);
-  json_bool("damaged", lines->is_damaged);
-  json_open("reasons", '[');
+  open_json("lines", '{');
+  put_json_count("measured", lines->with_note[EP_MEASURED]);
+  put_json_count("derived", derived_functions(lines));
+  put_json_count("mixed", lines->mixed);
+  put_json_bool("damaged", lines->is_damaged);
+  open_json("reasons", '[');
   for (enum ep_note note = 0; note < EP_NOTE_COUNT; ++note)
     if (is_a_reason(lines, note))
       explain_in_json(lines->with_note[note], explain_note(note));
   if (lines->mixed)
     explain_in_json(lines->mixed, mixed_explanation);
-  json_close(']');
-  json_close('}');
+  close_json(']');
+  close_json('}');
 }
 
 static void show_text(const char *name, const char *needed_by,
@@ -140,23 +141,23 @@ static void show_text(const char *name, const char *needed_by,
 static void show_json(const char *name, const char *needed_by,
                       const struct facts *facts, struct verdict verdict,
                       const struct line_facts *lines) {
-  json_open(NULL, '{');
-  json_string("path", name);
-  json_string("needed_by", needed_by);
-  json_string("runtime", is_linked(facts->container)
-                             ? runtime_names[facts->runtime]
-                             : NULL);
-  json_string("bias", bias_names[facts->bias]);
-  json_optional_number("raw_version", facts->raw_version);
+  open_json(NULL, '{');
+  put_json_text("path", name);
+  put_json_text("needed_by", needed_by);
+  put_json_text("runtime", is_linked(facts->container)
+                               ? runtime_names[facts->runtime]
+                               : NULL);
+  put_json_text("bias", bias_names[facts->bias]);
+  put_json_optional("raw_version", facts->raw_version);
   if (verdict.safety == SAFETY_UNKNOWN)
-    json_string("kill_safe", NULL);
+    put_json_text("kill_safe", NULL);
   else
-    json_bool("kill_safe", verdict.safety == SAFE);
-  json_string("problem", verdict.problem);
-  json_string("remedy", verdict.remedy);
-  json_string("note", verdict.note);
+    put_json_bool("kill_safe", verdict.safety == SAFE);
+  put_json_text("problem", verdict.problem);
+  put_json_text("remedy", verdict.remedy);
+  put_json_text("note", verdict.note);
   show_lines_in_json(lines);
-  json_close('}');
+  close_json('}');
 }
 
 static void give_up_on(struct doctor *doctor, const char *name,
@@ -273,13 +274,13 @@ static void conclude(struct doctor *doctor) {
            "or flags, and name libraries that are only loaded at run time");
   size_t findings = doctor->troubled + doctor->findings.count;
   if (doctor->json) {
-    json_close(']');
-    json_number("examined", doctor->examined);
-    json_strings("findings", doctor->findings);
-    json_strings("notes", doctor->notes);
-    json_strings("errors", doctor->errors);
-    json_bool("ok", !findings && !doctor->errors.count);
-    json_close('}');
+    close_json(']');
+    put_json_count("examined", doctor->examined);
+    put_json_texts("findings", doctor->findings);
+    put_json_texts("notes", doctor->notes);
+    put_json_texts("errors", doctor->errors);
+    put_json_bool("ok", !findings && !doctor->errors.count);
+    close_json('}');
     return;
   }
   for (size_t i = 0; i < doctor->findings.count; ++i)
@@ -326,8 +327,8 @@ int doctor_command(int argc, char **argv) {
   }
 
   if (doctor.json) {
-    json_open(NULL, '{');
-    json_open("modules", '[');
+    open_json(NULL, '{');
+    open_json("modules", '[');
   }
   for (size_t i = 0; i < doctor.waiting.count; ++i) {
     if (!doctor.json)
