@@ -96,13 +96,28 @@ static bool contains(const struct dl_phdr_info *object, const void *address) {
   return false;
 }
 
-static void find_path(const char *loader_name, char *path) {
-  if (!loader_name || !*loader_name) { // The executable.
-    ssize_t length = readlink("/proc/self/exe", path, EP_PATH_MAX - 1);
+/// Whether the program was run as `ld.so PROGRAM`. The kernel then loads no
+/// interpreter, and takes the loader for the executable.
+static bool was_started_by_loader(const struct dl_phdr_info *executable) {
+  for (size_t i = 0; i < executable->dlpi_phnum; ++i)
+    if (executable->dlpi_phdr[i].p_type == PT_INTERP)
+      return !getauxval(AT_BASE);
+  return false;
+}
+
+static void find_path(const struct dl_phdr_info *object, char *path) {
+  static const char link[] = "/proc/self/exe";
+  const char *loader_name = object->dlpi_name;
+  // The executable has no name; or, in a static musl program, the link's.
+  if (!loader_name || !*loader_name || !strcmp(loader_name, link)) {
+    ssize_t length = was_started_by_loader(object)
+                         ? 0
+                         : readlink(link, path, EP_PATH_MAX - 1);
     if (length > 0) {
       path[length] = '\0';
       return;
     }
+    // glibc's loader, run as a command, points this at the program.
     loader_name = (const char *)getauxval(AT_EXECFN);
     loader_name = loader_name ? loader_name : "(executable)";
   }
@@ -121,7 +136,7 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *data) {
   struct ep_placement *placement = data;
   if (contains(object, (const void *)&__everprof_beacon)) {
     placement->build_id = find_note(object, "GNU", NT_GNU_BUILD_ID);
-    find_path(object->dlpi_name, placement->path);
+    find_path(object, placement->path);
   } else if (!placement->process) {
     struct ep_span note = find_note(object, NOTE_NAME, EP_PROCESS_VERSION);
     uint8_t *beacon =
