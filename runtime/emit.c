@@ -20,12 +20,27 @@ static void emit_header(struct ep_sink *sink, const struct ep_image *image,
   }
 }
 
-static void emit_records(struct ep_sink *sink, const struct ep_image *image) {
+/// Points the `index`th record at the blank counters and bitmap.
+static void redirect_to_spare(uint8_t *record, size_t index,
+                              const struct ep_image *image,
+                              const struct ep_header *header) {
+  uint64_t position = index * EP_RECORD.size;
+  ep_store64(record + EP_RECORD_COUNTERS, header->counters_delta - position +
+                                              image->parts[EP_COUNTERS].size);
+  if (EP_RECORD.bitmap)
+    ep_store64(record + EP_RECORD.bitmap,
+               header->bitmap_delta - position + image->parts[EP_BITMAP].size);
+}
+
+static void emit_records(struct ep_sink *sink, const struct ep_image *image,
+                         const struct ep_header *header) {
   for (size_t i = 0; i < image->num_records; ++i) {
     uint8_t record[EP_RECORD_MAX];
     memcpy(record, ep_image_record(image, i), EP_RECORD.size);
     ep_store64(record + EP_RECORD.function, ep_function_key(record));
     ep_store64(record + EP_RECORD.values, 0);
+    if (ep_image_is_duplicate(image, i))
+      redirect_to_spare(record, i, image, header);
     ep_sink_put(sink, record, EP_RECORD.size);
   }
 }
@@ -37,6 +52,7 @@ static void emit_part(struct ep_sink *sink, const struct ep_image *image,
     ep_sink_put(sink, body + range.offset, range.size);
   else
     ep_sink_fill(sink, ep_blank_byte(image, part), range.size);
+  ep_sink_fill(sink, ep_blank_byte(image, part), image->spare[part]);
 }
 
 static void emit_vtables(struct ep_sink *sink, const struct ep_image *image) {
@@ -105,7 +121,7 @@ void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
                   const struct ep_label *label) {
   struct ep_header header = ep_lane_header(image);
   emit_header(sink, image, &header);
-  emit_records(sink, image);
+  emit_records(sink, image, &header);
   ep_sink_put(sink, label, sizeof *label);
   ep_sink_put(sink, image->path, label->path_size);
   ep_sink_fill(sink, 0,
@@ -118,7 +134,7 @@ void ep_emit_plain(struct ep_sink *sink, const struct ep_image *image,
                    const uint8_t *body) {
   struct ep_header header = ep_plain_header(image);
   emit_header(sink, image, &header);
-  emit_records(sink, image);
+  emit_records(sink, image, &header);
   emit_body(sink, image, &header, body);
 }
 

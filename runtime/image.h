@@ -34,10 +34,17 @@ struct ep_image {
   /// module's counts, in a file or not, has that shape.
   size_t body_size;
   struct ep_range parts[EP_PARTS]; ///< Where they lie in a body.
+  /// A bit for each record, or null if no record is a duplicate.
+  uint8_t *duplicates;
+  /// The size of the blank counters and bitmap that duplicates are given. In a
+  /// profile they follow the part; nothing ever counts in them.
+  size_t spare[EP_VALUES];
 };
 
 /// Returns null, or why the module cannot be recorded and what to do about it.
+/// Either way, ep_image_free undoes it.
 EP_PRIVATE const char *ep_image_measure(struct ep_image *image);
+EP_PRIVATE void ep_image_free(struct ep_image *image);
 
 /// The header of a lane, or of a profile with no more padding than it needs.
 EP_PRIVATE struct ep_header ep_lane_header(const struct ep_image *image);
@@ -46,6 +53,14 @@ EP_PRIVATE struct ep_header ep_plain_header(const struct ep_image *image);
 static inline uint8_t *ep_image_record(const struct ep_image *image,
                                        size_t index) {
   return image->sections.records.start + index * EP_RECORD.size;
+}
+
+/// Whether an earlier record has the same counters. Every definition of a weak
+/// function leaves a record, and the linker points them all at the counters of
+/// the first, which is the one that runs. LLVM would credit each with those.
+static inline bool ep_image_is_duplicate(const struct ep_image *image,
+                                         size_t index) {
+  return image->duplicates && image->duplicates[index / 8] >> index % 8 & 1;
 }
 
 /// The section that instrumented code counts in, for counters or the bitmap.

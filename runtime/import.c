@@ -18,6 +18,8 @@ static bool import_range(const struct importer *self, enum ep_part part,
   bool (*locate)(struct ep_record_format, const struct ep_header *,
                  const uint8_t *, uint64_t, struct ep_range *) =
       part == EP_COUNTERS ? ep_record_counters : ep_record_bitmap;
+  if (ep_image_is_duplicate(self->image, index))
+    return true;
   struct ep_range from, to;
   if (!locate(EP_RECORD, &self->profile->header, theirs, index, &from) ||
       !locate(EP_RECORD, &self->our_header, ep_image_record(self->image, index),

@@ -6,9 +6,6 @@
 #include "threads.h"
 #include "value_hooks.h"
 
-#define OUT_OF_MEMORY                                                          \
-  "out of memory; raise the limit" EP_LIMIT_HINT("ulimit -v")
-
 // The compiler or the program may override each of these.
 enum { AUTOMATIC_START = 0x65766572 };
 EP_HIDDEN EP_WEAK int __llvm_profile_runtime = AUTOMATIC_START;
@@ -100,7 +97,7 @@ static enum ep_phase start_counting(struct ep_module *module) {
   }
   if ((!module->writer.view.body && ep_writer_detach(&module->writer, image)) ||
       ep_value_hooks_start(module) || ep_os_watch_forks())
-    return refuse(module, OUT_OF_MEMORY);
+    return refuse(module, EP_OUT_OF_MEMORY);
   publish_biases(module);
   return waits ? EP_WAITING : EP_ACTIVE;
 }
@@ -114,7 +111,7 @@ static struct ep_process *join_process(struct ep_process *found) {
     return process;
 
   static const char line[] =
-      "everprof: a module is not recorded: " OUT_OF_MEMORY "\n";
+      "everprof: a module is not recorded: " EP_OUT_OF_MEMORY "\n";
   struct ep_file output = ep_os_standard_error();
   ep_os_send(&output, line, sizeof line - 1);
   return NULL;
@@ -154,6 +151,7 @@ static void free_counts(struct ep_module *module) {
   ep_writer_free(&module->writer, &module->image);
   publish_biases(module);
   ep_body_free(&module->image, module->saved);
+  ep_image_free(&module->image);
 }
 
 void ep_on_unload(bool unmapped) {

@@ -38,6 +38,7 @@ struct ep_span {
 };
 
 static inline uint64_t ep_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static inline uint64_t ep_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 /// Rounds up to a multiple of `unit`, a power of two.
 static inline uint64_t ep_align(uint64_t value, uint64_t unit) {

@@ -34,6 +34,10 @@ enum {
   EP_SYSTEM = 1000
 };
 
+/// For messages that have no ep_error to explain.
+#define EP_OUT_OF_MEMORY                                                       \
+  "out of memory; raise the limit" EP_LIMIT_HINT("ulimit -v")
+
 /// Returns from the calling function if `call` fails.
 #define EP_TRY(call)                                                           \
   do {                                                                         \

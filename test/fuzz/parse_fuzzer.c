@@ -38,13 +38,16 @@ static void import_into_twin(const struct ep_profile *profile,
       .call_slots = 8,
       .page = 8,
   };
-  if (ep_image_measure(&image) || !image.body_size || image.body_size > 1 << 20)
-    return;
-  uint8_t *body = calloc(image.body_size, 1), *sum = calloc(image.body_size, 1);
-  if (ep_import(&image, profile, bytes, body))
-    ep_transfer(&image, (struct ep_transfer){EP_COPY, sum, body, NULL});
-  free(body);
-  free(sum);
+  if (!ep_image_measure(&image) && image.body_size &&
+      image.body_size <= 1 << 20) {
+    uint8_t *body = calloc(image.body_size, 1),
+            *sum = calloc(image.body_size, 1);
+    if (ep_import(&image, profile, bytes, body))
+      ep_transfer(&image, (struct ep_transfer){EP_COPY, sum, body, NULL});
+    free(body);
+    free(sum);
+  }
+  ep_image_free(&image);
 }
 
 static ep_error parse_memory(const uint8_t *bytes, size_t size) {
