@@ -34,12 +34,13 @@ uint64_t *ep_find_repeat_counters(const struct ep_graph *graph) {
   return counters;
 }
 
-/// Whether a stretch ends by jumping, neither into a loop nor past one. The
-/// latter is what follows the cleanup of a for loop's variable.
+/// Whether a stretch ends by jumping, but not into shared cleanups, into a loop
+/// or past one. The last is what follows the cleanup of a for loop's variable.
 static bool jumps_on(struct ep_search self, uint32_t it) {
   const struct ep_stretch *stretch = at(self, it);
   return LLVMIsABranchInst(stretch->last) &&
          !LLVMIsConditional(stretch->last) &&
+         !at(self, stretch->next)->site.destination &&
          at(self, stretch->next)->last_source < stretch->next &&
          at(self, stretch->next - 1)->next > it;
 }
