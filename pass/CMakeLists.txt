@@ -5,8 +5,8 @@ add_library(everprof_pass MODULE
   lines/anchors.c lines/branches.c lines/calls.c lines/cleanups.c
   lines/do_once.c lines/exits.c lines/gaps.c lines/globals.c lines/graph.c
   lines/increments.c lines/labels.c lines/line_starts.c lines/lines.c
-  lines/macros.c lines/measure.c lines/neighbours.c lines/order.c
-  lines/outline.c lines/paths.c lines/positions.c lines/regions.c
+  lines/lost_counters.c lines/macros.c lines/measure.c lines/neighbours.c
+  lines/order.c lines/outline.c lines/paths.c lines/positions.c lines/regions.c
   lines/renumber.c lines/search.c lines/sums.c lines/thrift.c lines/ties.c)
 
 separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")

@@ -169,6 +169,25 @@ static void follow_clang(const struct labeller *self,
       spread_backwards(self, i);
 }
 
+static void label_counters(const struct ep_graph *graph,
+                           const struct ep_mapping *mapping,
+                           const ep_lost_counters *lost,
+                           struct ep_labels *labels) {
+  for (uint32_t i = 0; i < graph->counter_count; ++i)
+    if (graph->counted[i] != EP_NONE)
+      labels->of_counters[i] = labels->of_stretches[graph->counted[i]];
+  for (size_t i = 0;; ++i) {
+    ep_evaluate(mapping, labels->of_counters, graph->counter_count,
+                &labels->evaluation);
+    if (i == lost->count)
+      return;
+    struct ep_lost_counter it = lost->items[i];
+    labels->of_counters[it.counter] =
+        labels->of_stretches[it.stretch] - ep_label_of(labels, it.count);
+    ep_free_evaluation(&labels->evaluation);
+  }
+}
+
 static int compare_entries(const void *left, const void *right) {
   const struct ep_label_entry *a = left, *b = right;
   return a->label != b->label ? EP_COMPARE(a->label, b->label)
@@ -176,7 +195,8 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 void ep_label(const struct ep_graph *graph, const struct ep_mapping *mapping,
-              enum ep_run run, struct ep_labels *labels) {
+              const ep_lost_counters *lost, enum ep_run run,
+              struct ep_labels *labels) {
   uint32_t count = (uint32_t)graph->stretches.count;
   *labels = (struct ep_labels){
       .of_stretches = ep_allocate(count, sizeof(uint64_t)),
@@ -191,11 +211,7 @@ void ep_label(const struct ep_graph *graph, const struct ep_mapping *mapping,
   choose_remaining_edges(&self, count);
   fix_at_random(&self, count);
   spread(&self);
-  for (uint32_t i = 0; i < graph->counter_count; ++i)
-    if (graph->counted[i] != EP_NONE)
-      labels->of_counters[i] = self.labels[graph->counted[i]];
-  ep_evaluate(mapping, labels->of_counters, graph->counter_count,
-              &labels->evaluation);
+  label_counters(graph, mapping, lost, labels);
   follow_clang(&self, mapping, labels);
 
   for (uint32_t i = 0; i < count; ++i) {

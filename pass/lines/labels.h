@@ -10,7 +10,7 @@
 #define EVERPROF_LABELS_H
 
 #include "evaluate.h"
-#include "graph.h"
+#include "lost_counters.h"
 
 struct ep_labels {
   uint64_t *of_stretches, *of_counters;
@@ -25,9 +25,10 @@ struct ep_labels {
 enum ep_run { EP_RUN_WITH_FAILURES, EP_RUN_WITHOUT_FAILURES };
 
 void ep_label(const struct ep_graph *graph, const struct ep_mapping *mapping,
-              enum ep_run run, struct ep_labels *labels);
+              const ep_lost_counters *lost, enum ep_run run,
+              struct ep_labels *labels);
 
-/// The label of one of clang's counts. It is 0 for code that clang left out.
+/// The label of one of clang's counts. It is 0 for dead code.
 static inline uint64_t ep_label_of(const struct ep_labels *labels,
                                    struct ep_count count) {
   return ep_value_of(&labels->evaluation, count);

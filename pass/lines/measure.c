@@ -89,13 +89,16 @@ static size_t replace_counts(const struct ep_measurer *self,
 
 size_t ep_measure(const struct ep_graph *graph, struct ep_mapping *mapping,
                   ep_lines *lines) {
+  ep_outline outline = ep_make_outline(mapping);
+  ep_lost_counters lost =
+      ep_find_lost_counters(graph, mapping, &outline, lines != NULL);
   struct ep_labels labels, spare_labels;
-  ep_label(graph, mapping, EP_RUN_WITH_FAILURES, &labels);
-  ep_label(graph, mapping, EP_RUN_WITHOUT_FAILURES, &spare_labels);
+  ep_label(graph, mapping, &lost, EP_RUN_WITH_FAILURES, &labels);
+  ep_label(graph, mapping, &lost, EP_RUN_WITHOUT_FAILURES, &spare_labels);
+  free(lost.items);
   uint64_t *repeat_counters = ep_find_repeat_counters(graph);
   struct ep_evaluation repeats;
   ep_evaluate(mapping, repeat_counters, graph->counter_count, &repeats);
-  ep_outline outline = ep_make_outline(mapping);
   struct ep_measurer self = {
       .search = {graph, &labels, &spare_labels},
       .repeats = repeats,

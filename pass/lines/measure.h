@@ -105,11 +105,4 @@ static inline uint64_t ep_region_label(const struct ep_measurer *measurer,
   return ep_label_of(measurer->search.labels, measurer->regions[region].count);
 }
 
-/// Code at a region's last character is mostly what its closing brace cleans
-/// up, on the way out of other regions too.
-static inline struct ep_range ep_without_brace(struct ep_range range) {
-  range.end.column -= range.end.column > 0;
-  return range;
-}
-
 #endif

@@ -15,6 +15,13 @@ static inline struct ep_range ep_text_of(const struct ep_region *region) {
   return (struct ep_range){region->start, region->end};
 }
 
+/// Code at a region's last character is mostly what its closing brace cleans
+/// up, on the way out of other regions too.
+static inline struct ep_range ep_without_brace(struct ep_range range) {
+  range.end.column -= range.end.column > 0;
+  return range;
+}
+
 static inline bool ep_is_same_count(struct ep_count a, struct ep_count b) {
   return a.kind == b.kind && a.index == b.index;
 }

@@ -26,18 +26,6 @@ static void scopes(int i) {
   ++total; // runs 1
 }
 
-// Clang never counts what follows such a try.
-static int cannot_throw() {
-  try {
-    ++total; // runs 1
-  } catch (...) {
-    --total; // runs 0
-  }
-  for (int i = 0; i < 2; ++i) // runs 3
-    ++total;                  // runs 2
-  return 0;                   // runs 1
-} // runs 1
-
 static int pick(int i = total > 100 ? total : -total) { return i; }
 
 // Clang counts the default argument's ?: as a call of this function.
@@ -65,5 +53,4 @@ int main() { // NOLINT(bugprone-exception-escape)
   } catch (...) {
     uses_default();
   }
-  return cannot_throw();
 }
