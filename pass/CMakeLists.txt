@@ -1,5 +1,5 @@
 add_library(everprof_pass MODULE
-  cycles.c edit.c host.c pass.c plugin.cpp register.c target.c
+  cycles.c edit.c host.c naked.c pass.c plugin.cpp register.c target.c
   counters/counters.c counters/demote.c counters/pin.c counters/rewrite.c
   counters/threads.c counters/tight_loops.c
   lines/anchors.c lines/branches.c lines/calls.c lines/cleanups.c

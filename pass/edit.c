@@ -88,6 +88,31 @@ LLVMValueRef ep_hidden_global(LLVMModuleRef module, const char *name,
   return global;
 }
 
+ep_values ep_list_items(LLVMModuleRef module, const char *name) {
+  ep_values items = {0};
+  LLVMValueRef list = LLVMGetNamedGlobal(module, name);
+  unsigned count = list ? LLVMGetArrayLength(LLVMGlobalGetValueType(list)) : 0;
+  for (unsigned i = 0; i < count; ++i)
+    EP_APPEND(items, LLVMGetAggregateElement(LLVMGetInitializer(list), i));
+  return items;
+}
+
+void ep_set_list(LLVMModuleRef module, const char *name, LLVMTypeRef type,
+                 ep_values items) {
+  // A global cannot change its type, which includes the length.
+  LLVMValueRef old = LLVMGetNamedGlobal(module, name);
+  LLVMValueRef array = LLVMConstArray(type, items.items, (unsigned)items.count);
+  LLVMValueRef list = LLVMAddGlobal(module, LLVMTypeOf(array), "");
+  LLVMSetLinkage(list, LLVMAppendingLinkage);
+  LLVMSetInitializer(list, array);
+  if (old && LLVMGetSection(old))
+    LLVMSetSection(list, LLVMGetSection(old));
+  if (old)
+    LLVMDeleteGlobal(old);
+  LLVMSetValueName2(list, name, strlen(name));
+  free((void *)items.items);
+}
+
 void ep_add_linker_option(LLVMModuleRef module, const char *option) {
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMMetadataRef string =

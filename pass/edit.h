@@ -38,6 +38,14 @@ void ep_add_attribute(LLVMValueRef function, const char *name);
 LLVMValueRef ep_hidden_global(LLVMModuleRef module, const char *name,
                               LLVMTypeRef type);
 
+/// The items of one of LLVM's own lists, such as llvm.used. There are none if
+/// the module has no such list. The caller frees them, or passes them on.
+ep_values ep_list_items(LLVMModuleRef module, const char *name);
+
+/// Creates or replaces such a list, with items of that type, which it frees.
+void ep_set_list(LLVMModuleRef module, const char *name, LLVMTypeRef type,
+                 ep_values items);
+
 /// Has a COFF object carry an option to the linker.
 void ep_add_linker_option(LLVMModuleRef module, const char *option);
 

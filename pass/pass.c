@@ -6,6 +6,7 @@
 #include "counters/counters.h"
 #include "counters/rewrite.h"
 #include "edit.h"
+#include "naked.h"
 #include "register.h"
 #include "target.h"
 
@@ -61,7 +62,9 @@ struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
             "thread counters need x86-64 or AArch64; use bias counters, with "
             "-fprofile-update=atomic for exact counts"};
 
+  bool has_uncounted = ep_uncount_naked_functions(module);
   struct ep_outcome outcome = ep_rewrite(module, options.counters);
+  outcome.changed |= has_uncounted;
   // The linker would take definitions made this late for duplicates. The
   // runtime has the biases too, and starts without being called.
   if (options.stage != EP_LINKING)

@@ -12,6 +12,11 @@
 extern "C" {
 #endif
 
+/// Takes naked functions out of the coverage mapping. ep_run will erase their
+/// counting, and a report would show them as never run. It finds nothing to do
+/// once counters have been lowered. Returns whether the module has changed.
+bool ep_unmap_naked_functions(LLVMModuleRef module);
+
 enum ep_line_mode { EP_MEASURED_LINES, EP_DERIVED_LINES };
 
 /// Adds counters and rewrites the coverage mapping, so that no count depends on

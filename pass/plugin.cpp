@@ -47,6 +47,14 @@ PreservedAnalyses preserved(bool Changed) {
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
+struct NakedPass : PassInfoMixin<NakedPass> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    return preserved(ep_unmap_naked_functions(wrap(&M)));
+  }
+
+  static bool isRequired() { return true; }
+};
+
 struct LinesPass : PassInfoMixin<LinesPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     return preserved(Lines == EP_MEASURED_LINES && ep_measure_lines(wrap(&M)));
@@ -83,6 +91,7 @@ void registerCallbacks(PassBuilder &PB) {
   PB.registerPipelineStartEPCallback([Stage](ModulePassManager &PM, auto...) {
     *Stage = EP_COMPILING;
     // Clang adds its lowering of counters here too, but after any plugin.
+    PM.addPass(NakedPass());
     PM.addPass(LinesPass());
   });
 
@@ -99,6 +108,7 @@ void registerCallbacks(PassBuilder &PB) {
       [](StringRef Name, ModulePassManager &PM,
          ArrayRef<PassBuilder::PipelineElement>) {
         if (Name == "everprof-lines") {
+          PM.addPass(NakedPass());
           PM.addPass(LinesPass());
           return true;
         }

@@ -127,16 +127,10 @@ static LLVMValueRef define_constructor(LLVMModuleRef module) {
   return constructor;
 }
 
-/// An array cannot grow, so this replaces llvm.global_ctors with a longer one.
+/// It goes first among the constructors of its priority.
 static void run_at_load(LLVMModuleRef module, LLVMValueRef constructor) {
   static const char name[] = "llvm.global_ctors";
   LLVMContextRef context = LLVMGetModuleContext(module);
-  LLVMValueRef old = LLVMGetNamedGlobal(module, name);
-  unsigned count = old ? LLVMGetArrayLength(LLVMGlobalGetValueType(old)) : 0;
-  LLVMValueRef *entries = (LLVMValueRef *)calloc(count + 1, sizeof(void *));
-  if (!entries)
-    abort();
-
   // The last field ties the entry to the constructor's COMDAT.
   LLVMValueRef fields[] = {
       LLVMConstInt(LLVMInt32TypeInContext(context), CONSTRUCTOR_PRIORITY,
@@ -144,18 +138,13 @@ static void run_at_load(LLVMModuleRef module, LLVMValueRef constructor) {
       constructor,
       LLVMConstBitCast(constructor,
                        LLVMPointerType(LLVMInt8TypeInContext(context), 0))};
-  entries[0] = LLVMConstStructInContext(context, fields, 3, false);
-  for (unsigned i = 0; i < count; ++i)
-    entries[i + 1] = LLVMGetAggregateElement(LLVMGetInitializer(old), i);
-  LLVMValueRef array =
-      LLVMConstArray(LLVMTypeOf(entries[0]), entries, count + 1);
-  free((void *)entries);
-
-  if (old)
-    LLVMDeleteGlobal(old);
-  LLVMValueRef list = LLVMAddGlobal(module, LLVMTypeOf(array), name);
-  LLVMSetLinkage(list, LLVMAppendingLinkage);
-  LLVMSetInitializer(list, array);
+  LLVMValueRef entry = LLVMConstStructInContext(context, fields, 3, false);
+  ep_values old = ep_list_items(module, name), entries = {0};
+  EP_APPEND(entries, entry);
+  for (size_t i = 0; i < old.count; ++i)
+    EP_APPEND(entries, old.items[i]);
+  free((void *)old.items);
+  ep_set_list(module, name, LLVMTypeOf(entry), entries);
 }
 
 /// Only the linker script defines the symbol that this reads.

@@ -161,28 +161,29 @@ static LLVMValueRef make_global(LLVMModuleRef module,
 
 /// Replacing the globals in the list one by one would take quadratic time.
 static void replace_in_list(LLVMModuleRef module, const ep_records *records) {
-  LLVMValueRef list = LLVMGetNamedGlobal(module, used_name);
-  LLVMValueRef array = LLVMGetInitializer(list);
-  unsigned count = (unsigned)LLVMGetNumOperands(array);
-  LLVMValueRef *items = (LLVMValueRef *)ep_allocate(count, sizeof(void *));
-  for (unsigned i = 0; i < count; ++i)
-    items[i] = LLVMGetOperand(array, i);
-  LLVMTypeRef type = LLVMGetElementType(LLVMTypeOf(array));
+  ep_values items = ep_list_items(module, used_name);
+  LLVMTypeRef type = LLVMTypeOf(items.items[0]);
   for (size_t i = 0; i < records->count; ++i) {
     const struct ep_record *record = &records->items[i];
-    if (record->has_changed)
-      items[record->list_index] =
+    if (record->fate == EP_CHANGED)
+      items.items[record->list_index] =
           LLVMConstBitCast(make_global(module, record), type);
+    else if (record->fate == EP_REMOVED)
+      items.items[record->list_index] = NULL;
   }
-  LLVMSetInitializer(list, LLVMConstArray(type, items, count));
-  free((void *)items);
+  size_t kept = 0;
+  for (size_t i = 0; i < items.count; ++i)
+    if (items.items[i])
+      items.items[kept++] = items.items[i];
+  items.count = kept;
+  ep_set_list(module, used_name, type, items);
 }
 
 void ep_write_records(LLVMModuleRef module, ep_records records) {
   if (records.count)
     replace_in_list(module, &records);
   for (size_t i = 0; i < records.count; ++i) {
-    if (records.items[i].has_changed)
+    if (records.items[i].fate != EP_KEPT)
       LLVMDeleteGlobal(records.items[i].global);
     ep_free_mapping(&records.items[i].mapping);
   }

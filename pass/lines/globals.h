@@ -19,7 +19,7 @@ struct ep_record {
   /// One of the function's llvm.instrprof intrinsics, or null if it has none.
   LLVMValueRef intrinsic;
   bool is_in_several_functions;
-  bool has_changed;
+  enum { EP_KEPT, EP_CHANGED, EP_REMOVED } fate; ///< For the caller to set.
 };
 
 typedef EP_LIST(struct ep_record) ep_records;
@@ -27,9 +27,9 @@ typedef EP_LIST(struct ep_record) ep_records;
 /// Leaves out any whose mapping cannot be decoded.
 ep_records ep_read_records(LLVMModuleRef module);
 
-/// Stores those that have changed, and frees all. One with a new hash gets new
-/// symbols, for its counters too, so that the linker keeps it apart from copies
-/// of the function that have other counters.
+/// Changes or removes each as its fate says, and frees all. One with a new hash
+/// gets new symbols, for its counters too, so that the linker keeps it apart
+/// from copies of the function that have other counters.
 void ep_write_records(LLVMModuleRef module, ep_records records);
 
 #endif

@@ -77,8 +77,7 @@ static enum ep_note measure(const struct module *module,
     return EP_BYTE_COUNTERS;
   if (!LLVMGetSubprogram(ep_function_of(record->intrinsic)))
     return EP_NO_LOCATIONS;
-  if (record->is_in_several_functions ||
-      ep_has_attribute(ep_function_of(record->intrinsic), "naked"))
+  if (record->is_in_several_functions)
     return EP_UNUSUAL_CODE;
   ep_remove_stray_increments(record->intrinsic);
   struct ep_graph graph;
@@ -106,7 +105,8 @@ bool ep_measure_lines(LLVMModuleRef llvm_module) {
     if (!record->intrinsic || ep_note_of(&record->mapping) != EP_NO_NOTE)
       continue;
     ep_set_note(&record->mapping, measure(&module, record));
-    changed = record->has_changed = true;
+    record->fate = EP_CHANGED;
+    changed = true;
   }
   ep_write_records(llvm_module, records);
   ep_free_cycles(&module.tail_cycles);
