@@ -78,6 +78,23 @@ void ep_add_attribute(LLVMValueRef function, const char *name) {
       LLVMCreateEnumAttribute(context_of(function), attribute_kind(name), 0));
 }
 
+static LLVMAttributeRef string_attribute(LLVMValueRef function,
+                                         const char *name) {
+  return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                       name, (unsigned)strlen(name));
+}
+
+bool ep_has_string_attribute(LLVMValueRef function, const char *name) {
+  return string_attribute(function, name);
+}
+
+void ep_add_string_attribute(LLVMValueRef function, const char *name) {
+  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                          LLVMCreateStringAttribute(context_of(function), name,
+                                                    (unsigned)strlen(name), "",
+                                                    0));
+}
+
 LLVMValueRef ep_hidden_global(LLVMModuleRef module, const char *name,
                               LLVMTypeRef type) {
   LLVMValueRef global = LLVMGetNamedGlobal(module, name);
@@ -126,8 +143,7 @@ void ep_add_linker_option(LLVMModuleRef module, const char *option) {
 static void inherit_attribute(LLVMValueRef to, const char *name) {
   for (LLVMValueRef from = LLVMGetFirstFunction(LLVMGetGlobalParent(to)); from;
        from = LLVMGetNextFunction(from)) {
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
-        from, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
+    LLVMAttributeRef attribute = string_attribute(from, name);
     if (attribute) {
       LLVMAddAttributeAtIndex(to, LLVMAttributeFunctionIndex, attribute);
       return;
@@ -135,12 +151,10 @@ static void inherit_attribute(LLVMValueRef to, const char *name) {
   }
 }
 
-LLVMValueRef ep_add_helper(LLVMModuleRef module, const char *name,
-                           LLVMTypeRef type) {
+LLVMValueRef ep_add_local_helper(LLVMModuleRef module, const char *name,
+                                 LLVMTypeRef type) {
   LLVMValueRef helper = LLVMAddFunction(module, name, type);
-  LLVMSetLinkage(helper, LLVMLinkOnceODRLinkage);
-  LLVMSetVisibility(helper, LLVMHiddenVisibility);
-  LLVMSetComdat(helper, LLVMGetOrInsertComdat(module, name));
+  LLVMSetLinkage(helper, LLVMInternalLinkage);
   ep_add_attribute(helper, "nounwind");
   ep_add_attribute(helper, "noprofile");
   ep_add_attribute(helper, "nosanitize_coverage");
@@ -148,6 +162,16 @@ LLVMValueRef ep_add_helper(LLVMModuleRef module, const char *name,
   // The loader calls a constructor through a pointer.
   inherit_attribute(helper, "branch-target-enforcement");
   LLVMAppendBasicBlockInContext(context_of(helper), helper, "entry");
+  return helper;
+}
+
+LLVMValueRef ep_add_shared_helper(LLVMModuleRef module, const char *name) {
+  LLVMTypeRef nothing = LLVMVoidTypeInContext(LLVMGetModuleContext(module));
+  LLVMValueRef helper = ep_add_local_helper(
+      module, name, LLVMFunctionType(nothing, NULL, 0, false));
+  LLVMSetLinkage(helper, LLVMLinkOnceODRLinkage);
+  LLVMSetVisibility(helper, LLVMHiddenVisibility);
+  LLVMSetComdat(helper, LLVMGetOrInsertComdat(module, name));
   return helper;
 }
 
@@ -281,6 +305,19 @@ void ep_position_on_edge(LLVMBuilderRef builder, LLVMValueRef terminator,
   LLVMPositionBuilderBefore(builder, LLVMBuildBr(builder, target));
 }
 
+static void build_rare_branch(LLVMBuilderRef builder, LLVMValueRef seldom,
+                              LLVMBasicBlockRef rare, LLVMBasicBlockRef usual) {
+  static const char name[] = "branch_weights";
+  LLVMContextRef context = context_of(seldom);
+  LLVMTypeRef i32 = LLVMInt32TypeInContext(context);
+  LLVMMetadataRef weights[] = {
+      LLVMMDStringInContext2(context, name, sizeof name - 1),
+      LLVMValueAsMetadata(LLVMConstInt(i32, 1, false)),
+      LLVMValueAsMetadata(LLVMConstInt(i32, 1 << 20, false))};
+  set_metadata(LLVMBuildCondBr(builder, seldom, rare, usual), "prof", weights,
+               3);
+}
+
 struct ep_choice ep_insert_choice(LLVMBuilderRef builder, LLVMValueRef seldom,
                                   LLVMValueRef place) {
   LLVMContextRef context = context_of(place);
@@ -294,14 +331,13 @@ struct ep_choice ep_insert_choice(LLVMBuilderRef builder, LLVMValueRef seldom,
   LLVMPositionBuilderAtEnd(builder, choice.usual);
   LLVMBuildBr(builder, tail);
 
-  static const char name[] = "branch_weights";
-  LLVMTypeRef i32 = LLVMInt32TypeInContext(context);
-  LLVMMetadataRef weights[] = {
-      LLVMMDStringInContext2(context, name, sizeof name - 1),
-      LLVMValueAsMetadata(LLVMConstInt(i32, 1, false)),
-      LLVMValueAsMetadata(LLVMConstInt(i32, 1 << 20, false))};
   LLVMPositionBuilderAtEnd(builder, head);
-  set_metadata(LLVMBuildCondBr(builder, seldom, choice.rare, choice.usual),
-               "prof", weights, 3);
+  build_rare_branch(builder, seldom, choice.rare, choice.usual);
   return choice;
+}
+
+void ep_insert_jump(LLVMBuilderRef builder, LLVMValueRef seldom,
+                    LLVMBasicBlockRef target, LLVMValueRef place) {
+  LLVMPositionBuilderAtEnd(builder, split_before(builder, place));
+  build_rare_branch(builder, seldom, target, LLVMGetInstructionParent(place));
 }

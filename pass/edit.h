@@ -34,6 +34,10 @@ bool ep_is_only_way_in(LLVMValueRef terminator, LLVMBasicBlockRef block);
 bool ep_has_attribute(LLVMValueRef function, const char *name);
 void ep_add_attribute(LLVMValueRef function, const char *name);
 
+/// For those that IR writes in quotes.
+bool ep_has_string_attribute(LLVMValueRef function, const char *name);
+void ep_add_string_attribute(LLVMValueRef function, const char *name);
+
 /// The global of that name, declared hidden if need be.
 LLVMValueRef ep_hidden_global(LLVMModuleRef module, const char *name,
                               LLVMTypeRef type);
@@ -49,10 +53,14 @@ void ep_set_list(LLVMModuleRef module, const char *name, LLVMTypeRef type,
 /// Has a COFF object carry an option to the linker.
 void ep_add_linker_option(LLVMModuleRef module, const char *option);
 
-/// Adds a function with one empty block, of which each executable or library
-/// keeps one copy, and which nothing instruments.
-LLVMValueRef ep_add_helper(LLVMModuleRef module, const char *name,
-                           LLVMTypeRef type);
+/// Adds a function with one empty block, which only this object can call, and
+/// which nothing instruments.
+LLVMValueRef ep_add_local_helper(LLVMModuleRef module, const char *name,
+                                 LLVMTypeRef type);
+
+/// The same, but each executable or library keeps one copy. That may come from
+/// another release, LLVM or set of flags, so it is always C's `void f(void)`.
+LLVMValueRef ep_add_shared_helper(LLVMModuleRef module, const char *name);
 
 /// Marks an instruction !nosanitize, and returns it.
 LLVMValueRef ep_unsanitized(LLVMValueRef instruction);
@@ -87,5 +95,10 @@ struct ep_choice {
 /// Inserts "if (seldom) {} else {}" ahead of `place`.
 struct ep_choice ep_insert_choice(LLVMBuilderRef builder, LLVMValueRef seldom,
                                   LLVMValueRef place);
+
+/// Inserts "if (seldom) goto target" ahead of `place`. The target must have no
+/// phi.
+void ep_insert_jump(LLVMBuilderRef builder, LLVMValueRef seldom,
+                    LLVMBasicBlockRef target, LLVMValueRef place);
 
 #endif

@@ -107,8 +107,7 @@ static LLVMValueRef define_constructor(LLVMModuleRef module) {
       LLVMAddFunction(module, EP_QUOTE(EP_REGISTER), register_type);
   LLVMSetVisibility(callee, LLVMHiddenVisibility);
 
-  LLVMValueRef constructor = ep_add_helper(
-      module, CONSTRUCTOR, LLVMFunctionType(nothing, NULL, 0, false));
+  LLVMValueRef constructor = ep_add_shared_helper(module, CONSTRUCTOR);
 
   if (ep_target_of(module) == EP_WINDOWS) {
     LLVMSetSection(constructor, EP_PLUGIN_SECTION);
@@ -151,9 +150,7 @@ static void run_at_load(LLVMModuleRef module, LLVMValueRef constructor) {
 static LLVMValueRef define_layout_check(LLVMModuleRef module) {
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMTypeRef byte = LLVMInt8TypeInContext(context);
-  LLVMValueRef check = ep_add_helper(
-      module, "everprof.check_layout",
-      LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false));
+  LLVMValueRef check = ep_add_shared_helper(module, "everprof.check_layout");
   LLVMValueRef marker = ep_hidden_global(
       module, "everprof_direct_counters_need_its_lld_or_bfd_link_flags", byte);
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);

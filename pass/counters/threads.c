@@ -3,6 +3,10 @@
 //   id   = *(uint32_t *)(thread pointer + table.id_offset);
 //   bias = table.ids[id % SLOTS] == id ? table.biases[id % SLOTS] : claim();
 //
+// While `id_offset` is 0, it goes straight to claim(). There may be no thread
+// pointer yet: a static program runs its ifunc resolvers, and whatever they
+// call, before libc has set one up.
+//
 // Clang has made each update atomic, which keeps it in one piece through the
 // optimiser. Here it becomes
 //
@@ -25,13 +29,10 @@ bool ep_can_use_thread_bias(LLVMValueRef function) {
   // A coroutine that is yet to be split would carry the bias to other threads.
   if (ep_has_attribute(function, "presplitcoroutine"))
     return false;
-  // An ifunc resolver may run before there is a thread pointer.
-  for (LLVMValueRef ifunc =
-           LLVMGetFirstGlobalIFunc(LLVMGetGlobalParent(function));
-       ifunc; ifunc = LLVMGetNextGlobalIFunc(ifunc))
-    if (LLVMGetGlobalIFuncResolver(ifunc) == function)
-      return false;
-  return true;
+  // These must keep even the registers that they were not compiled to use, and
+  // so would not save around a call.
+  return LLVMGetFunctionCallConv(function) != LLVMX86INTRCallConv &&
+         !ep_has_string_attribute(function, "no_caller_saved_registers");
 }
 
 /// Loads the element `index` of the array at `offset` in the table.
@@ -60,20 +61,23 @@ static LLVMValueRef build_thread_pointer(LLVMBuilderRef builder,
                         NULL, 0, "");
 }
 
-static LLVMValueRef load_thread_id(LLVMBuilderRef builder,
+static LLVMValueRef load_id_offset(LLVMBuilderRef builder,
                                    LLVMModuleRef module) {
+  LLVMTypeRef i64 = LLVMInt64TypeInContext(LLVMGetModuleContext(module));
+  return ep_target_of(module) == EP_WINDOWS
+             ? LLVMConstInt(i64, EP_WINDOWS_ID_OFFSET, false)
+             : load_from_table(builder, module,
+                               offsetof(struct ep_threads, id_offset), i64,
+                               LLVMConstNull(i64));
+}
+
+static LLVMValueRef load_thread_id(LLVMBuilderRef builder, LLVMModuleRef module,
+                                   LLVMValueRef offset) {
   enum { X86_GS_SEGMENT = 256, X86_FS_SEGMENT = 257 };
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMTypeRef i32 = LLVMInt32TypeInContext(context);
   LLVMTypeRef i64 = LLVMInt64TypeInContext(context);
   enum ep_target target = ep_target_of(module);
-
-  LLVMValueRef offset =
-      target == EP_WINDOWS
-          ? LLVMConstInt(i64, EP_WINDOWS_ID_OFFSET, false)
-          : load_from_table(builder, module,
-                            offsetof(struct ep_threads, id_offset), i64,
-                            LLVMConstNull(i64));
   unsigned space = target == EP_WINDOWS ? X86_GS_SEGMENT : X86_FS_SEGMENT;
   if (target == EP_LINUX_ARM) {
     space = 0;
@@ -89,7 +93,9 @@ static LLVMValueRef load_thread_id(LLVMBuilderRef builder,
 }
 
 /// The runtime's claim function, behind a wrapper that keeps the caller's
-/// registers; or else every function would have to save its arguments.
+/// registers; or else every function would have to save its arguments. Each
+/// object has its own, since which registers are kept depends on the version of
+/// LLVM and on flags such as -ffixed-x9.
 static LLVMValueRef claim_function(LLVMModuleRef module, LLVMTypeRef type) {
   static const char name[] = EP_QUOTE(EP_CLAIM_THREAD) ".cold";
   LLVMValueRef wrapper = LLVMGetNamedFunction(module, name);
@@ -97,9 +103,11 @@ static LLVMValueRef claim_function(LLVMModuleRef module, LLVMTypeRef type) {
     return wrapper;
   LLVMValueRef claim = LLVMAddFunction(module, EP_QUOTE(EP_CLAIM_THREAD), type);
   LLVMSetVisibility(claim, LLVMHiddenVisibility);
-  wrapper = ep_add_helper(module, name, type);
+  wrapper = ep_add_local_helper(module, name, type);
   ep_add_attribute(wrapper, "cold");
   ep_add_attribute(wrapper, "noinline");
+  // A function that made no call of its own may have run on a misaligned stack.
+  ep_add_string_attribute(wrapper, "stackrealign");
   // Before LLVM 17, this convention also restores the result's register. On
   // Windows it has not always kept the vector registers that callers count on.
   if (LLVM_VERSION_MAJOR >= 17 && ep_target_of(module) != EP_WINDOWS)
@@ -121,7 +129,8 @@ LLVMValueRef ep_build_thread_bias(LLVMBuilderRef builder, LLVMValueRef place) {
   LLVMTypeRef i64 = LLVMInt64TypeInContext(context);
 
   LLVMPositionBuilderBefore(builder, place);
-  LLVMValueRef id = load_thread_id(builder, module);
+  LLVMValueRef offset = load_id_offset(builder, module);
+  LLVMValueRef id = load_thread_id(builder, module, offset);
   LLVMValueRef mask = LLVMConstInt(i32, EP_THREAD_SLOTS - 1, false);
   LLVMValueRef slot =
       LLVMBuildZExt(builder, LLVMBuildAnd(builder, id, mask, ""), i64, "slot");
@@ -129,6 +138,12 @@ LLVMValueRef ep_build_thread_bias(LLVMBuilderRef builder, LLVMValueRef place) {
       builder, module, offsetof(struct ep_threads, ids), i32, slot);
   struct ep_choice choice = ep_insert_choice(
       builder, LLVMBuildICmp(builder, LLVMIntNE, holder, id, ""), place);
+  if (!LLVMIsAConstant(offset)) {
+    LLVMValueRef rest = LLVMGetNextInstruction(offset);
+    LLVMPositionBuilderBefore(builder, rest);
+    ep_insert_jump(builder, LLVMBuildIsNull(builder, offset, "early"),
+                   choice.rare, rest);
+  }
 
   LLVMValueRef biases[2];
   LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.usual));

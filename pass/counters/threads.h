@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/// Whether a function stays on one thread, and may ask which.
+/// Whether a function stays on one thread, and may call the runtime.
 bool ep_can_use_thread_bias(LLVMValueRef function);
 
 /// Builds the look-up of the thread's bias ahead of `place`, in the entry

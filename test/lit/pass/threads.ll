@@ -13,12 +13,13 @@
 target triple = "x86_64-unknown-linux-gnu"
 
 @counters = private global [1 x i64] zeroinitializer, section "__llvm_prf_cnts"
-@indirect = ifunc void (), ptr @resolver
 
 ; CHECK-LABEL: define void @counting(
 ; CHECK:         alloca
+; CHECK:         br i1 %early, label %[[CLAIM:.*]], label
 ; CHECK:         %thread.id = load i32, ptr addrspace(257)
-; CHECK:         call {{.*}}@__everprof_claim_thread.cold()
+; CHECK:       [[CLAIM]]:
+; CHECK-NEXT:    call {{.*}}@__everprof_claim_thread.cold()
 ; CHECK:         %bias = phi i64
 ; CHECK:         %n = phi i64 [ 0, %entry ], [ %next, %loop ]
 ; CHECK:         br i1 %shared, label %[[RARE:.*]], label %[[USUAL:.*]], !prof
@@ -41,12 +42,12 @@ loop:
   br label %loop
 }
 
-; CHECK-LABEL: define ptr @resolver(
+; CHECK-LABEL: define void @keeps_registers(
 ; CHECK-NEXT:    load i64, ptr @__llvm_profile_counter_bias
 ; CHECK:         atomicrmw add ptr %counter
-define ptr @resolver() {
+define void @keeps_registers() "no_caller_saved_registers" {
   atomicrmw add ptr @counters, i64 1 monotonic
-  ret ptr null
+  ret void
 }
 
 ; CHECK-LABEL: define void @coroutine(
@@ -56,3 +57,8 @@ define void @coroutine() presplitcoroutine {
   atomicrmw add ptr @counters, i64 1 monotonic
   ret void
 }
+
+; No other object can put a wrapper of another convention in this one's place.
+;
+; CHECK:       define internal {{.*}}@__everprof_claim_thread.cold() #[[WRAPPER:[0-9]+]] {
+; CHECK:       attributes #[[WRAPPER]] = {{.*}}"stackrealign"
