@@ -3,7 +3,7 @@ add_library(everprof_pass MODULE
   counters/counters.c counters/demote.c counters/pin.c counters/rewrite.c
   counters/threads.c counters/tight_loops.c
   lines/anchors.c lines/branches.c lines/calls.c lines/cleanups.c
-  lines/do_once.c lines/exits.c lines/gaps.c lines/globals.c lines/graph.c
+  lines/dead_code.c lines/do_once.c lines/exits.c lines/gaps.c lines/globals.c lines/graph.c
   lines/increments.c lines/labels.c lines/line_starts.c lines/lines.c
   lines/lost_counters.c lines/macros.c lines/measure.c lines/neighbours.c
   lines/order.c lines/outline.c lines/paths.c lines/positions.c lines/regions.c

@@ -124,3 +124,12 @@ void ep_measure_branch(struct ep_measurer *measurer, struct ep_item item) {
   if (ep_is_expression(*own))
     *own = ep_sum_of_other_edges(&measurer->sums, tie.other_edge);
 }
+
+void ep_measure_dead_branch(struct ep_measurer *measurer, struct ep_item item) {
+  const struct ep_region *region = &measurer->regions[item.region];
+  struct ep_place *place = &measurer->places[item.region];
+  if (region->count.kind != EP_ZERO)
+    place->count = never(measurer, region->count);
+  if (region->false_count.kind != EP_ZERO)
+    place->false_count = never(measurer, region->false_count);
+}

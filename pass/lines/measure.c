@@ -1,5 +1,6 @@
 #include "measure.h"
 
+#include "dead_code.h"
 #include "do_once.h"
 #include "neighbours.h"
 
@@ -53,14 +54,29 @@ static void measure_region(struct ep_measurer *self, const ep_outline *outline,
   }
 }
 
+/// A dead line keeps the count 0 that it starts with.
+static void measure_dead_code(struct ep_measurer *self, struct ep_item item) {
+  const struct ep_region *region = &self->regions[item.region];
+  if (item.line)
+    return;
+  self->places[item.region] = (struct ep_place){
+      .is_found = true, .latest_stretch = EP_NONE, .code_after = EP_NONE};
+  if (ep_is_branch(region))
+    ep_measure_dead_branch(self, item);
+}
+
 /// `line_counts` has an entry for each item of the outline.
 static void walk(struct ep_measurer *self, const ep_outline *outline,
                  struct ep_count *line_counts) {
+  bool *is_dead = ep_find_dead_code(self->search, self->sums.mapping, outline);
   for (size_t i = 0; i < outline->count; ++i)
-    if (!outline->items[i].line)
+    if (is_dead[i] && self->has_positions)
+      measure_dead_code(self, outline->items[i]);
+    else if (!outline->items[i].line)
       measure_region(self, outline, i);
     else if (self->has_positions)
       line_counts[i] = measure_line(self, outline->items[i]);
+  free(is_dead);
 
   for (size_t i = 0; i < outline->count; ++i) {
     struct ep_place *place = &self->places[outline->items[i].region];

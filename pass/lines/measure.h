@@ -64,6 +64,7 @@ struct ep_measurer {
 void ep_measure_region(struct ep_measurer *measurer, struct ep_item item,
                        uint32_t first_piece);
 void ep_measure_branch(struct ep_measurer *measurer, struct ep_item item);
+void ep_measure_dead_branch(struct ep_measurer *measurer, struct ep_item item);
 struct ep_count ep_measure_line(struct ep_measurer *measurer,
                                 struct ep_item item);
 

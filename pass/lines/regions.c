@@ -35,16 +35,22 @@ uint32_t ep_find_unlabelled(const struct ep_measurer *measurer,
   return anchor != EP_NONE ? hints->all.items[anchor].stretch : EP_NONE;
 }
 
-static uint32_t find_by_code(const struct ep_measurer *self, uint32_t region) {
+static uint32_t find_by_code(const struct ep_measurer *self,
+                             struct ep_item item) {
+  uint32_t region = item.region;
   struct ep_count count = self->regions[region].count;
   uint32_t anchor = ep_anchors_in(self->search, self->ranges[region]).first;
   uint32_t found = ep_find_before(self->search, anchor, count);
   if (found == EP_NONE)
     found = ep_find_hinted(self->search, self->ranges[region], count);
-  if (found == EP_NONE && anchor != EP_NONE)
-    found = ep_find_last(self->search, count, 0,
-                         ep_stretch_of(self->search, anchor));
-  return found;
+  if (found != EP_NONE || anchor == EP_NONE)
+    return found;
+  // Clang has overlooked a jump, if code that has its parent's count is not
+  // where the label is.
+  uint32_t stretch = ep_stretch_of(self->search, anchor);
+  return ep_has_count_of_parent(self, item)
+             ? stretch
+             : ep_find_last(self->search, count, 0, stretch);
 }
 
 /// The first stretch with the label that can come after the code before the
@@ -64,7 +70,7 @@ static uint32_t find_in_own_file(const struct ep_measurer *self,
                                  struct ep_item item) {
   if (self->regions[item.region].kind == EP_GAP)
     return find_nearby(self, item);
-  uint32_t found = find_by_code(self, item.region);
+  uint32_t found = find_by_code(self, item);
   if (found == EP_NONE)
     found = find_nearby(self, item);
   return found != EP_NONE ? found : ep_find_unlabelled(self, item.region);
