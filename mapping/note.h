@@ -37,9 +37,13 @@ static inline void ep_set_note(struct ep_mapping *mapping, enum ep_note note) {
   EP_APPEND(mapping->trailer, (uint8_t)note);
 }
 
-/// The upper half of the hash of a function that has more counters than clang
-/// gave it. LLVM keeps the top four bits for its own flags.
+/// The upper half of a hash that is not clang's, as when a function has gained
+/// counters. LLVM keeps the top four bits for its own flags.
 #define EP_MEASURED_HASH_TAG UINT64_C(0x0e7e11e5)
+
+static inline uint64_t ep_measured_hash(uint64_t hash) {
+  return EP_MEASURED_HASH_TAG << 32 | (uint32_t)hash;
+}
 
 static inline bool ep_is_measured_hash(uint64_t hash) {
   return hash >> 32 == EP_MEASURED_HASH_TAG;

@@ -23,6 +23,7 @@
 
 #include "pass.h"
 
+#include "base/base.h"
 #include "calls.h"
 #include "edit.h"
 #include "gaps.h"
@@ -40,12 +41,28 @@ struct module {
   ep_extents extents;
 };
 
+/// Static functions in x/util.c and y/util.c can have the same name, as can a
+/// weak function and its replacement. If they had the same hash too, each would
+/// be shown with the counts of both.
+static bool may_have_namesake(LLVMValueRef function) {
+  LLVMLinkage linkage = LLVMGetLinkage(function);
+  return linkage == LLVMInternalLinkage || linkage == LLVMWeakAnyLinkage;
+}
+
+static uint64_t hash_with_place(uint64_t hash, struct ep_range body) {
+  const struct ep_position ends[] = {body.start, body.end};
+  for (size_t i = 0; i < EP_LENGTH(ends); ++i)
+    hash = ep_hash(ep_hash(hash, ends[i].line), ends[i].column);
+  return ep_measured_hash(hash);
+}
+
 static enum ep_note rewrite(const struct module *module,
                             const struct ep_graph *graph,
                             struct ep_record *record) {
   struct ep_mapping *mapping = &record->mapping;
-  enum ep_positions positions =
-      ep_check_positions(ep_function_of(record->intrinsic), graph, mapping);
+  LLVMValueRef function = ep_function_of(record->intrinsic);
+  struct ep_range body = ep_body_of(mapping);
+  enum ep_positions positions = ep_check_positions(function, graph, mapping);
   if (positions == EP_POSITIONS_LACK_COLUMNS)
     return EP_NO_COLUMNS;
 
@@ -61,7 +78,9 @@ static enum ep_note rewrite(const struct module *module,
   struct ep_numbers numbers =
       ep_renumber(graph, mapping, first_sum, record->hash);
   ep_drop_nested_gaps(mapping, &module->extents);
-  if (numbers.counter_count > graph->counter_count)
+  if (may_have_namesake(function))
+    numbers.hash = hash_with_place(numbers.hash, body);
+  if (numbers.hash != record->hash)
     ep_add_increments(graph, record->intrinsic, &numbers);
   record->hash = numbers.hash;
   free(numbers.of_stretches);

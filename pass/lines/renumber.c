@@ -127,9 +127,7 @@ struct ep_numbers ep_renumber(const struct ep_graph *graph,
     }
     numbers.of_stretches[entry.stretch] = numbers.counter_count - 1;
   }
-  numbers.hash = needed.count
-                     ? EP_MEASURED_HASH_TAG << 32 | (uint32_t)numbers.hash
-                     : clang_hash;
+  numbers.hash = needed.count ? ep_measured_hash(numbers.hash) : clang_hash;
   rewrite(mapping, &replacements, &signatures);
 
   free(needed.items);

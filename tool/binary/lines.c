@@ -6,6 +6,7 @@
 /// alike.
 struct form {
   uint64_t name_hash, function_hash;
+  struct ep_position start; ///< Tells it from others of the same name.
   enum ep_note note;
 };
 
@@ -30,34 +31,41 @@ static bool add_forms(form_list *forms, struct section section) {
     struct ep_mapping mapping;
     if (ep_decode_mapping(it.mapping, it.mapping_size, &mapping))
       is_whole = false;
-    else if (!is_unused(&it, &mapping))
+    else if (mapping.regions.count && !is_unused(&it, &mapping))
       EP_APPEND(*forms, (struct form){it.name_hash, it.function_hash,
+                                      mapping.regions.items[0].start,
                                       ep_note_of(&mapping)});
     ep_free_mapping(&mapping);
   }
   return is_whole && !reader.fault;
 }
 
+static int compare_functions(const struct form *a, const struct form *b) {
+  return a->name_hash != b->name_hash
+             ? EP_COMPARE(a->name_hash, b->name_hash)
+             : ep_compare_positions(a->start, b->start);
+}
+
 static int compare_forms(const void *left, const void *right) {
   const struct form *a = left, *b = right;
-  return a->name_hash != b->name_hash ? EP_COMPARE(a->name_hash, b->name_hash)
-                                      : EP_COMPARE(a->note, b->note);
+  int order = compare_functions(a, b);
+  return order ? order : EP_COMPARE(a->note, b->note);
 }
 
 /// Takes all the forms of one function.
 static void count_function(struct line_facts *facts, const struct form *forms,
                            size_t count) {
   enum ep_note note = EP_MEASURED;
-  bool has_gained_counters = false, hashes_differ = false;
+  bool has_new_hash = false, hashes_differ = false;
   for (size_t i = 0; i < count; ++i) {
     if (note == EP_MEASURED)
       note = forms[i].note;
-    has_gained_counters |= ep_is_measured_hash(forms[i].function_hash);
+    has_new_hash |= ep_is_measured_hash(forms[i].function_hash);
     hashes_differ |= forms[i].function_hash != forms->function_hash;
   }
   ++facts->functions;
   ++facts->with_note[note];
-  facts->mixed += has_gained_counters && hashes_differ;
+  facts->mixed += has_new_hash && hashes_differ;
 }
 
 void gather_line_facts(const struct object *object, void *result) {
@@ -82,7 +90,7 @@ void gather_line_facts(const struct object *object, void *result) {
   EP_SORT(forms, compare_forms);
   for (size_t first = 0, end = 0; first < forms.count; first = end) {
     while (end < forms.count &&
-           forms.items[end].name_hash == forms.items[first].name_hash)
+           !compare_functions(&forms.items[end], &forms.items[first]))
       ++end;
     count_function(facts, forms.items + first, end - first);
   }
