@@ -106,8 +106,11 @@ static void add_location_tracking(struct flags *flags,
     add(flags, "-Xclang=-opt-record-format");
     add(flags, "-Xclang=yaml");
   } else {
-    // No pass has this name. It replaces an earlier -Rpass-missed.
-    add(flags, "-Rpass-missed=everprof-none");
+    // No pass has this name. libtool takes -R for a run path, and clang-cl has
+    // no -Wp.
+    add(flags, recipe->target.abi == ABI_MSVC
+                   ? "-Rpass-missed=everprof-none"
+                   : "-Wp,-Rpass-missed=everprof-none");
   }
   if (recipe->target.abi == ABI_MSVC)
     add(flags, "-gcolumn-info");
