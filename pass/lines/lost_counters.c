@@ -64,7 +64,8 @@ static uint32_t plain_start(const struct ep_graph *graph,
     return EP_NONE;
   const struct ep_stretch *stretches = graph->stretches.items;
   uint32_t start = firm->all.items[anchor].stretch;
-  for (uint32_t it = start + 1; it-- && stretches[it].first_anchor == anchor;) {
+  for (uint32_t it = start;
+       it != EP_NONE && stretches[it].first_anchor == anchor; --it) {
     uint32_t source = stretches[it].last_source;
     if (stretches[it].kind == EP_COUNTED || stretches[it].kind == EP_EDGE ||
         (source != EP_NONE && source >= it))

@@ -5,6 +5,7 @@
 // RUN: for flags in -O0 "-O2 -g"; do rm -rf p; clang++ $flags %cflags %s %link -o a && \
 // RUN:   ./a && expect-lines %s a || exit; done
 
+// NOLINTBEGIN(bugprone-empty-catch)
 static int total;
 
 static void check(bool ok) {
@@ -94,3 +95,4 @@ int main() { // NOLINT(bugprone-exception-escape)
   }
   return alone();
 }
+// NOLINTEND(bugprone-empty-catch)

@@ -63,6 +63,6 @@ int main(int argc, char **argv) {
 #define FOUR(code) code code code code
 
 __attribute__((weak)) void differs(int a, int b) {
-  FOUR(FOUR(if (a || b)++ sink;))
+  FOUR(FOUR(if (a || b) sink = 1;))
 }
 #endif
