@@ -21,6 +21,10 @@ add_executable(everprof ${sources} ../runtime/format/format.c ../runtime/format/
 target_include_directories(everprof PRIVATE ../runtime)
 target_link_libraries(everprof PRIVATE everprof_mapping PkgConfig::tool_libraries ${CMAKE_DL_LIBS})
 target_compile_definitions(everprof PRIVATE EP_VERSION="${PROJECT_VERSION}")
+set(asset_folder "${CMAKE_CURRENT_SOURCE_DIR}/formats/html/assets")
+file(GLOB assets "${asset_folder}/*")
+set_source_files_properties(formats/html/assets.c PROPERTIES
+  COMPILE_DEFINITIONS "ASSET_FOLDER=\"${asset_folder}\"" OBJECT_DEPENDS "${assets}")
 set_target_properties(everprof PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/bin>")
 install(TARGETS everprof DESTINATION bin)

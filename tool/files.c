@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
@@ -26,8 +27,28 @@ bool is_folder(const char *path) {
   return !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
+bool is_from_windows(const char *path) {
+  return (isalpha((unsigned char)*path) && path[1] == ':') ||
+         starts_with(path, "\\\\");
+}
+
+const char *local_path(const char *path) {
+  if (strncasecmp(path, "Z:\\", 3) != 0)
+    return path;
+  char *local = format("%s", path + 2);
+  for (char *it = local; (it = strchr(it, '\\'));)
+    *it = '/';
+  return local;
+}
+
+bool lies_in(const char *path, const char *place) {
+  size_t length = strlen(place);
+  return length && !strncmp(path, place, length) &&
+         (!path[length] || path[length] == '/' || place[length - 1] == '/');
+}
+
 const char *base_name(const char *path) {
-  bool windows = *path && (path[1] == ':' || starts_with(path, "\\\\"));
+  bool windows = is_from_windows(path);
   const char *name = path + strlen(path);
   while (name > path && name[-1] != '/' && !(windows && name[-1] == '\\'))
     --name;
@@ -41,12 +62,19 @@ const char *folder_of(const char *path) {
 const char *absolute(const char *path) {
   if (*path == '/')
     return path;
-  char *folder = realpath(".", NULL);
-  if (!folder)
-    fail("cannot find the current folder: %s", strerror(errno));
-  path = format("%s/%s", folder, path);
-  free(folder);
-  return path;
+  static const char *folder;
+  if (!folder) {
+    const char *real = realpath(".", NULL);
+    if (!real)
+      fail("cannot find the current folder: %s", strerror(errno));
+    folder = real[1] ? format("%s/", real) : real;
+  }
+  return *path ? format("%s%s", folder, path) : folder;
+}
+
+const char *shortened(const char *path) {
+  const char *here = absolute("");
+  return starts_with(path, here) ? path + strlen(here) : path;
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b) {

@@ -12,12 +12,21 @@
 const char *open_input(const char *path, int *fd, struct stat *status);
 
 bool is_folder(const char *path);
+/// Whether it starts with a drive, or with two backslashes.
+bool is_from_windows(const char *path);
+/// Under wine, the drive Z is the root folder. Other paths stay as they are.
+const char *local_path(const char *path);
+/// Whether the path is that of `place`, or goes on from it after a slash.
+bool lies_in(const char *path, const char *place);
 /// After the last slash or, in a path from Windows, backslash.
 const char *base_name(const char *path);
 /// What comes before that: empty, or with its last separator.
 const char *folder_of(const char *path);
 /// Without following links; the file need not exist.
 const char *absolute(const char *path);
+
+/// Relative to the current folder, if it is absolute and lies in that.
+const char *shortened(const char *path);
 
 /// Appends `path` itself, or if it is a folder the files below it that `wanted`
 /// accepts, in the order of their names. Names a folder that cannot be read,

@@ -1,9 +1,11 @@
 #include "scratch.h"
 
 #include "files.h"
+#include "output.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,19 +86,51 @@ const char *scratch_link(const char *path) {
   return link;
 }
 
+/// Follows the links at the end of `*path`. Returns the descriptor of this
+/// process that they lead to, or else -1.
+static int follow_links(const char **path) {
+  enum { MOST_LINKS = 40 };
+  if (!strcmp(*path, "-"))
+    return STDOUT_FILENO;
+  char target[PATH_MAX];
+  ssize_t size;
+  for (int links = 0; links < MOST_LINKS &&
+                      (size = readlink(*path, target, sizeof target)) > 0;
+       ++links) {
+    const char *folder = folder_of(*path);
+    char real[PATH_MAX], own[PATH_MAX];
+    if (realpath(absolute(folder), real) && realpath("/proc/self/fd", own) &&
+        !strcmp(real, own))
+      return (int)strtol(base_name(*path), NULL, 10);
+    *path = format("%s%.*s", *target == '/' ? "" : folder, (int)size, target);
+  }
+  return -1;
+}
+
+bool is_standard_output(const char *path) {
+  return follow_links(&path) == STDOUT_FILENO;
+}
+
 struct output_file create_output(const char *path) {
   struct output_file file = {path, NULL, NULL};
   struct stat status;
-  if (stat(path, &status) || S_ISREG(status.st_mode)) {
-    const char *target = realpath(path, NULL);
-    file.path = target ? target : path;
+  int descriptor = follow_links(&file.path);
+  if (descriptor >= 0) {
+    // Opening it again would lose its position, and that it appends.
+    end_progress();
+    fflush(NULL);
+    file.path = path;
+    file.stream = fdopen(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), "w");
+  } else if (!lstat(file.path, &status) && !S_ISREG(status.st_mode)) {
+    file.stream = fopen(path, "ae");
+  } else {
     const char *folder = folder_of(file.path);
     make_folders(folder);
     remember_to_clean_up();
     unfinished_output = file.temporary =
         format("%s.everprof-%d.part", folder, getpid());
+    file.stream = fopen(file.temporary, "we");
   }
-  file.stream = fopen(file.temporary ? file.temporary : path, "we");
   if (!file.stream)
     fail("cannot write '%s': %s; choose another place", path, strerror(errno));
   return file;
@@ -109,4 +143,22 @@ void commit_output(struct output_file *file) {
     fail("cannot write '%s': %s; choose another place", file->path,
          strerror(errno));
   unfinished_output = NULL;
+}
+
+void copy_to_output(const char *from, const char *path) {
+  FILE *input = fopen(from, "re");
+  struct output_file file = create_output(path);
+  char buffer[1 << 16];
+  while (input && !feof(input) && !ferror(input))
+    fwrite(buffer, 1, fread(buffer, 1, sizeof buffer, input), file.stream);
+  if (!input || ferror(input))
+    fail("cannot read '%s': %s", from, strerror(errno));
+  fclose(input);
+  commit_output(&file);
+}
+
+void show_writing(const struct output_file *file, const char *what, size_t done,
+                  size_t total) {
+  if (file->temporary || !isatty(fileno(file->stream)))
+    show_progress(what, done, total);
 }

@@ -1,21 +1,24 @@
 #include "subprocess.h"
 
 #include <errno.h>
-#include <spawn.h>
+#include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/// Unlike a pipe, it needs no one to read it while the program runs.
-static int open_buffer(void) {
-  int fd = memfd_create("output", MFD_CLOEXEC);
+enum { EXIT_CANNOT_RUN = 127 };
+
+int open_buffer(void) {
+  int fd = memfd_create("buffer", MFD_CLOEXEC);
   if (fd < 0)
-    fail("cannot hold a program's output: %s", strerror(errno));
+    fail("cannot hold a program's input or output: %s", strerror(errno));
   return fd;
 }
 
-static char *close_buffer(int fd) {
+char *close_buffer(int fd) {
   off_t end = lseek(fd, 0, SEEK_END);
   size_t size = end > 0 ? (size_t)end : 0;
   char *text = allocate(size + 1);
@@ -26,30 +29,41 @@ static char *close_buffer(int fd) {
   return text;
 }
 
-bool execute(const char *const *argv, int output, char **errors) {
+pid_t fork_helper(void) {
+  fflush(NULL);
+  pid_t parent = getpid(), child = fork();
+  if (child < 0)
+    fail("cannot start a process: %s", strerror(errno));
+  if (!child) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+      _exit(EXIT_CANNOT_RUN);
+  }
+  return child;
+}
+
+bool execute(const char *const *argv, int input, int output, char **errors) {
   int buffer = open_buffer(), status = 0;
-  posix_spawn_file_actions_t actions;
-  if (posix_spawn_file_actions_init(&actions) ||
-      posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) ||
-      posix_spawn_file_actions_adddup2(&actions, buffer, STDERR_FILENO))
-    fail("cannot run %s: out of memory or file descriptors", argv[0]);
-  pid_t child;
-  int error =
-      posix_spawnp(&child, argv[0], &actions, NULL, (char **)argv, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (!error && waitpid(child, &status, 0) < 0)
-    error = errno;
+  pid_t child = fork_helper();
+  if (!child) {
+    if (dup2(input, STDIN_FILENO) >= 0 || input == STDIN_FILENO)
+      if (dup2(output, STDOUT_FILENO) >= 0 && dup2(buffer, STDERR_FILENO) >= 0)
+        execvp(argv[0], (char **)argv);
+    dprintf(buffer, "%s: %s\n", argv[0], strerror(errno));
+    _exit(EXIT_CANNOT_RUN);
+  }
+  if (waitpid(child, &status, 0) < 0)
+    fail("cannot wait for %s: %s", argv[0], strerror(errno));
 
   *errors = close_buffer(buffer);
-  if (error || WIFSIGNALED(status))
-    *errors = format("%s: %s\n", argv[0],
-                     error ? strerror(error) : strsignal(WTERMSIG(status)));
-  return !error && !status;
+  if (WIFSIGNALED(status))
+    *errors = format("%s: %s\n", argv[0], strsignal(WTERMSIG(status)));
+  return !status;
 }
 
 char *capture(const char *const *argv, char **errors) {
   int buffer = open_buffer();
-  bool succeeded = execute(argv, buffer, errors);
+  bool succeeded = execute(argv, STDIN_FILENO, buffer, errors);
   if (succeeded)
     return close_buffer(buffer);
   close(buffer);

@@ -42,10 +42,21 @@ void *check_memory(void *memory) {
 void *allocate(size_t size) { return check_memory(calloc(size ? size : 1, 1)); }
 
 void *make_room(void *items, size_t count, size_t size) {
-  bool is_full = !(count & (count - 1));
-  return is_full
-             ? check_memory(reallocarray(items, count ? 2 * count : 1, size))
-             : items;
+  // The room is the next power of two, but at least this.
+  enum { LEAST = 4 };
+  bool is_full = !count || (count >= LEAST && !(count & (count - 1)));
+  return is_full ? check_memory(
+                       reallocarray(items, count ? 2 * count : LEAST, size))
+                 : items;
+}
+
+void sort_if_needed(void *items, size_t count, size_t size,
+                    int (*compare)(const void *, const void *)) {
+  for (size_t i = 1; i < count; ++i)
+    if (compare((char *)items + (i - 1) * size, (char *)items + i * size) > 0) {
+      qsort(items, count, size, compare);
+      return;
+    }
 }
 
 bool starts_with(const char *string, const char *prefix) {

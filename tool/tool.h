@@ -50,6 +50,12 @@ PRINTF(1) char *format(const char *format, ...);
    (list).items[(list).count++] = (__VA_ARGS__))
 void *make_room(void *items, size_t count, size_t size);
 
+/// Like qsort, for items that are often in order already.
+#define SORT_IF_NEEDED(list, compare)                                          \
+  sort_if_needed((list).items, (list).count, sizeof *(list).items, compare)
+void sort_if_needed(void *items, size_t count, size_t size,
+                    int (*compare)(const void *, const void *));
+
 typedef LIST(const char *) strings;
 
 bool starts_with(const char *string, const char *prefix);

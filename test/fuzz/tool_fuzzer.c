@@ -1,5 +1,6 @@
 // libFuzzer target for the parsers of the `everprof` command: of profiles, of
 // archives, and of what LLVM does not read for it in ELF and PE files.
+// report_fuzzer.c has those of coverage.
 
 #include "binary/archive.h"
 #include "binary/facts.h"

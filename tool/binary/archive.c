@@ -1,6 +1,6 @@
 #include "archive.h"
 
-#include "base/base.h"
+#include "../files.h"
 
 enum {
   MAGIC_SIZE = 8,
@@ -70,4 +70,9 @@ bool next_member(struct archive *archive, struct member *member) {
   if (archive->next < file.size && file.size > MAGIC_SIZE)
     archive->fault = "the archive is damaged or cut short";
   return false;
+}
+
+const char *thin_member_path(const char *path, const struct member *member) {
+  return format("%s%s", *member->name == '/' ? "" : folder_of(path),
+                member->name);
 }

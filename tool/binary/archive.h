@@ -20,4 +20,7 @@ struct member {
 
 bool next_member(struct archive *archive, struct member *member);
 
+/// Where a member of the thin archive at `path` is.
+const char *thin_member_path(const char *path, const struct member *member);
+
 #endif

@@ -16,6 +16,10 @@ static inline uint64_t hash_of_record(const uint8_t *record) {
                  ep_load64(record + EP_RECORD_HASH));
 }
 
+static inline uint64_t hash_of_build_id(const struct identity *identity) {
+  return ep_hash_bytes(0, identity->build_id, sizeof identity->build_id);
+}
+
 static inline void set_build_id(struct identity *identity, const uint8_t *bytes,
                                 size_t size) {
   identity->build_id_size = ep_min(size, sizeof identity->build_id);

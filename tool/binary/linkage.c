@@ -1,30 +1,6 @@
 #include "linkage.h"
 
-#include "base/base.h"
-
 #include <elf.h>
-
-/// Copies a structure out of the file, or fails.
-#define READ(file, offset, to) read_bytes(file, offset, to, sizeof *(to))
-
-static bool read_bytes(struct bytes file, uint64_t offset, void *to,
-                       size_t size) {
-  return file.start && fits(offset, size, file.size) &&
-         memcpy(to, file.start + offset, size);
-}
-
-static struct bytes part_of(struct bytes file, uint64_t offset, uint64_t size) {
-  return fits(offset, size, file.size)
-             ? (struct bytes){file.start + offset, size}
-             : (struct bytes){0};
-}
-
-static const char *string_at(struct bytes file, uint64_t offset) {
-  return offset < file.size && memchr(file.start + offset, 0,
-                                      ep_min(file.size - offset, 1 << 16))
-             ? (const char *)file.start + offset
-             : NULL;
-}
 
 static void add_needed(struct linkage *linkage, const char *name) {
   enum { MAX_NEEDED = 1 << 14 };

@@ -2,6 +2,7 @@
 
 #include "../files.h"
 #include "../installation.h"
+#include "../subprocess.h"
 
 #include "abi.h"
 
@@ -116,8 +117,8 @@ const char *study_object(struct bytes file,
   size_t size = sizeof(struct reply) + result_size;
   struct reply *reply = mmap(NULL, size, PROT_READ | PROT_WRITE,
                              MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  fflush(NULL);
-  pid_t child = reply == MAP_FAILED ? -1 : fork();
+  check_memory(reply == MAP_FAILED ? NULL : reply);
+  pid_t child = fork_helper();
   if (!child) {
     close(STDERR_FILENO); // LLVM's last words would only confuse.
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
@@ -135,8 +136,8 @@ const char *study_object(struct bytes file,
   }
 
   int status;
-  if (child < 0 || waitpid(child, &status, 0) < 0)
-    fail("cannot start a process: %s", strerror(errno));
+  if (waitpid(child, &status, 0) < 0)
+    fail("cannot wait for a process: %s", strerror(errno));
   const char *fault = status
                           ? "it is damaged, or too large for the memory allowed"
                       : *reply->fault ? format("%s", reply->fault)

@@ -5,11 +5,7 @@
 
 #include "../llvm/library.h"
 #include "../tool.h"
-
-struct bytes {
-  const uint8_t *start;
-  size_t size;
-};
+#include "bytes.h"
 
 /// Maps a whole file. Returns null, or why it cannot.
 const char *map_file(const char *path, struct bytes *file);
@@ -57,10 +53,5 @@ const char *study_object(struct bytes file,
 /// The first section whose name starts so, or null.
 const struct section *find_section(const struct object *object,
                                    const char *prefix);
-
-/// Whether `size` bytes at `offset` lie within `total`.
-static inline bool fits(uint64_t offset, uint64_t size, uint64_t total) {
-  return offset <= total && size <= total - offset;
-}
 
 #endif

@@ -197,9 +197,8 @@ static void examine_members(struct doctor *doctor, struct bytes file,
   for (struct member member; next_member(&archive, &member);) {
     const char *name = format("%s(%s)", path, member.name), *fault = NULL;
     bool is_thin = !member.contents.start;
-    const char *folder = *member.name == '/' ? "" : folder_of(path);
-    if (is_thin && (fault = map_file(format("%s%s", folder, member.name),
-                                     &member.contents))) {
+    if (is_thin &&
+        (fault = map_file(thin_member_path(path, &member), &member.contents))) {
       give_up_on(doctor, name, fault);
       continue;
     }

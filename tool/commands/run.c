@@ -5,9 +5,11 @@
 #include "../scratch.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,8 +34,29 @@ static const char usage[] =
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNALLED = 128 };
 
-static void prepare_folder(const char *folder, bool replace) {
+/// Locks the folder until this process ends. Fails only if another run is in
+/// the way, and not where there are no locks.
+static bool claim_folder(const char *folder, int how) {
   make_folders(folder);
+  int fd = open(folder, O_RDONLY | O_CLOEXEC);
+  if (fd < 0 || !flock(fd, how | LOCK_NB) || errno != EWOULDBLOCK)
+    return true;
+  close(fd);
+  return false;
+}
+
+/// The default folder, or one beside it while another run is using that.
+static const char *choose_folder(void) {
+  const char *folder = DEFAULT_FOLDER;
+  for (unsigned number = 2; !claim_folder(folder, LOCK_EX); ++number)
+    folder = format(DEFAULT_FOLDER ".%u", number);
+  if (strcmp(folder, DEFAULT_FOLDER) != 0)
+    warn("another run is using " DEFAULT_FOLDER ", so this one records in %s",
+         folder);
+  return folder;
+}
+
+static void prepare_folder(const char *folder, bool replace) {
   if (access(folder, W_OK | X_OK))
     fail("cannot write in '%s': %s; choose another folder with --dir", folder,
          strerror(errno));
@@ -75,10 +98,13 @@ int run_command(int argc, char **argv) {
   const char *folder = NULL;
   struct report_options options =
       read_report_options(argc, argv, usage, &folder);
-  char **command = argv + optind,
-       *places[] = {(char *)(folder ? folder : DEFAULT_FOLDER), NULL};
+  char **command = argv + optind;
   if (!*command)
     fail("name a command after --; see 'everprof run --help'");
+  // Runs that name one folder mean to share it.
+  if (folder)
+    claim_folder(folder, LOCK_SH);
+  char *places[] = {(char *)(folder ? folder : choose_folder()), NULL};
   prepare_folder(*places, !folder);
 
   static const int numbers[] = {SIGCHLD, SIGALRM, SIGHUP,  SIGINT,

@@ -14,6 +14,8 @@ static int by_identity(const void *left, const void *right) {
   const struct module *a = left, *b = right;
   if (a->version != b->version)
     return a->version < b->version ? -1 : 1;
+  if (a->path_hash != b->path_hash)
+    return a->path_hash < b->path_hash ? -1 : 1;
   return memcmp(&a->identity, &b->identity, sizeof a->identity);
 }
 
@@ -31,13 +33,17 @@ static struct identity identity_of(struct reader *reader,
   return identity;
 }
 
-static void add_path(struct module *module, struct reader *reader,
-                     const struct ep_profile *profile) {
+/// Empty if it has no label.
+static char *labelled_path(struct reader *reader,
+                           const struct ep_profile *profile) {
   size_t size = ep_min(profile->label.path_size, EP_PATH_MAX);
   const uint8_t *text = peek(
       reader, profile->offset + profile->layout.padding + sizeof profile->label,
       size);
-  char *path = format("%.*s", (int)size, text);
+  return format("%.*s", (int)size, text);
+}
+
+static void add_path(struct module *module, char *path) {
   if (*path && module->paths.count < MAX_PATHS &&
       !has_string(module->paths, path))
     APPEND(module->paths, path);
@@ -57,6 +63,9 @@ struct module *module_of(struct modules *modules, struct reader *reader,
                           .index = modules->list.count};
   if (wanted.is_correlated && !wanted.identity.build_id_size)
     wanted.identity.records = profile->label.identity;
+  char *binary = labelled_path(reader, profile);
+  if (modules->go_by_path && !wanted.identity.build_id_size)
+    wanted.path_hash = ep_hash_string(0, binary);
   struct module **found = tfind(&wanted, &modules->tree, by_identity), *module;
   if (found) {
     module = *found;
@@ -66,7 +75,7 @@ struct module *module_of(struct modules *modules, struct reader *reader,
     if (!tsearch(module, &modules->tree, by_identity))
       fail("out of memory");
   }
-  add_path(module, reader, profile);
+  add_path(module, binary);
   return module;
 }
 

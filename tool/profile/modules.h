@@ -9,6 +9,7 @@
 struct module {
   struct identity identity;
   uint64_t version, functions, names_size;
+  uint64_t path_hash; ///< 0 unless that tells it from others.
   bool is_correlated; ///< Its profiles have only counters.
   strings paths;      ///< From its lanes' labels; none if all are stock's.
   const char *first_profile; ///< A file that it is in.
@@ -16,6 +17,9 @@ struct module {
 };
 
 struct modules {
+  /// Without a build ID, two programs may have the same records. If this is
+  /// set, they are told apart by the paths in their labels.
+  bool go_by_path;
   LIST(struct module *) list;
   void *tree;
 };

@@ -1,104 +1,77 @@
-// Sorts profiles into batches, and learns their modules. A file that is
-// damaged, mixed or being written to is not given to llvm-profdata; a copy of
-// its whole profiles is.
+// Reads each profile once: checks it, learns its module, and adds its counts to
+// that module's.
 
 #include "report.h"
 
 #include "../output.h"
-#include "../scratch.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 enum { LIVE_ATTEMPTS = 5, LIVE_PAUSE_MICROSECONDS = 20000 };
 
-/// What one reading of a file has found.
-struct reading {
-  LIST(struct piece) whole;
-  const char *fault; ///< The first.
-  bool is_plain;     ///< It can be merged as it is.
-  bool is_live;
-};
-
-static void read_file(struct reader *reader, struct reading *reading) {
-  free(reading->whole.items);
-  *reading = (struct reading){.is_plain = true};
+static struct reading divide(struct reader *reader) {
+  struct reading reading = {.is_plain = true};
   struct pieces pieces = {.reader = reader};
   for (struct piece piece; next_piece(&pieces, &piece);) {
-    if (*piece.fault && !reading->fault)
-      reading->fault = describe_fault(&piece);
+    if (*piece.fault && !reading.fault)
+      reading.fault = describe_fault(&piece);
     if (*piece.fault || is_cover(&piece)) {
-      reading->is_plain = false;
+      reading.is_plain = false;
       continue;
     }
-    APPEND(reading->whole, piece);
-    reading->is_live |= is_live(reader, &piece.profile);
-    reading->is_plain &= !reading->is_live && piece.profile.offset % 8 == 0 &&
-                         piece.profile.header.version ==
-                             reading->whole.items->profile.header.version;
+    APPEND(reading.whole, piece);
+    reading.is_live |= is_live(reader, &piece.profile);
+    reading.is_plain &= !reading.is_live && piece.profile.offset % 8 == 0 &&
+                        piece.profile.header.version ==
+                            reading.whole.items->profile.header.version;
   }
+  return reading;
 }
 
-static struct batch *batch_for(struct report *report,
-                               const struct module *module) {
-  const struct module *correlated = module->is_correlated ? module : NULL;
-  for (size_t i = 0; i < report->batches.count; ++i) {
-    struct batch *batch = &report->batches.items[i];
-    if (batch->version == module->version && batch->correlated == correlated)
-      return batch;
+const char *read_profiles(const char *path, struct reader *reader,
+                          struct reading *reading) {
+  // A reading that overlaps the addition of a lane can seem to find a fault.
+  for (int attempt = 1; !open_reader(reader, path); ++attempt) {
+    *reading = divide(reader);
+    if (!reading->fault || !reading->is_live || attempt == LIVE_ATTEMPTS)
+      return NULL;
+    free(reading->whole.items);
+    close_reader(reader);
+    usleep(LIVE_PAUSE_MICROSECONDS);
   }
-  APPEND(report->batches,
-         (struct batch){.version = module->version, .correlated = correlated});
-  return &report->batches.items[report->batches.count - 1];
+  *reading = (struct reading){0};
+  return reader->error;
 }
 
 static void add_profiles(struct report *report, struct reader *reader,
                          const struct reading *reading, const char *path) {
-  // Each run of profiles for one batch becomes one input.
-  struct output_file copy = {0};
-  uint64_t size = 0;
-  for (size_t i = 0, previous = SIZE_MAX; i < reading->whole.count; ++i) {
-    const struct piece *piece = &reading->whole.items[i];
-    struct batch *batch = batch_for(
-        report, module_of(&report->modules, reader, &piece->profile, path));
-    size_t index = (size_t)(batch - report->batches.items);
-    if (index != previous && (!i || !reading->is_plain)) {
-      if (copy.stream)
-        commit_output(&copy);
-      const char *link =
-          reading->is_plain ? scratch_link(path) : scratch_path();
-      if (!reading->is_plain)
-        copy = create_output(link);
-      size = 0;
-      APPEND(batch->links, link);
-      APPEND(batch->paths, path);
-    }
-    if (copy.stream)
-      copy_piece(reader, piece, copy.stream, &size);
-    previous = index;
+  struct input input = {.path = path, .is_plain = reading->is_plain};
+  for (size_t i = 0; i < reading->whole.count; ++i) {
+    const struct ep_profile *profile = &reading->whole.items[i].profile;
+    const struct module *module =
+        module_of(&report->modules, reader, profile, path);
+    if (module->index == report->recordings.count)
+      APPEND(report->recordings, (struct recording){0});
+    APPEND(input.modules, (uint32_t)module->index);
+    if (is_pgo(module))
+      continue;
+    report->is_coverage = true;
+    add_profile_counts(&report->recordings.items[module->index].counts, reader,
+                       profile);
   }
-  if (copy.stream)
-    commit_output(&copy);
+  if (input.modules.count)
+    APPEND(report->inputs, input);
 }
 
 static void collect_file(struct report *report, const char *path) {
   static struct reader reader;
-  struct reading reading = {0};
-  // A reading that overlaps the addition of a lane can seem to find a fault.
-  for (int attempt = 1; !open_reader(&reader, path); ++attempt) {
-    read_file(&reader, &reading);
-    bool is_final =
-        !reading.fault || !reading.is_live || attempt == LIVE_ATTEMPTS;
-    if (is_final)
-      add_profiles(report, &reader, &reading, path);
+  struct reading reading;
+  if (!read_profiles(path, &reader, &reading)) {
+    add_profiles(report, &reader, &reading, path);
     close_reader(&reader);
-    if (is_final)
-      break;
-    usleep(LIVE_PAUSE_MICROSECONDS);
   }
-
   size_t count = reading.whole.count;
-  report->files_used += count != 0;
   if (reader.error)
     LEAVE_OUT(report, "cannot read '%s': %s; it is left out", path,
               reader.error);
@@ -110,11 +83,25 @@ static void collect_file(struct report *report, const char *path) {
   free(reading.whole.items);
 }
 
+static void leave_out_pgo(struct report *report) {
+  const char *first = NULL;
+  size_t count = 0;
+  for (size_t i = 0; i < report->modules.list.count; ++i)
+    if (is_pgo(report->modules.list.items[i]) && !count++)
+      first = report->modules.list.items[i]->first_profile;
+  if (count)
+    LEAVE_OUT(report,
+              "the PGO profiles of %zu module%s, as in '%s', cannot be merged "
+              "with coverage, and are left out; keep the two apart",
+              count, plural(count), first);
+}
+
 void collect_profiles(struct report *report, strings paths) {
+  report->modules.go_by_path = true;
   for (size_t i = 0; i < paths.count; ++i) {
     show_progress("Reading profiles", i, paths.count);
     collect_file(report, paths.items[i]);
   }
-  for (size_t i = 0; i < report->batches.count; ++i)
-    report->is_coverage |= !(report->batches.items[i].version & EP_KIND_IR);
+  if (report->is_coverage)
+    leave_out_pgo(report);
 }

@@ -1,25 +1,22 @@
 // Finds the very binary that each module's profiles came from: by its build ID
-// or, failing that, by its function records.
+// or, failing that, by its function records. What --object offers besides has
+// never run.
 
 #include "report.h"
 
-#include "../binary/facts.h"
 #include "../output.h"
+#include "candidates.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-struct candidate {
-  const char *path;
-  bool is_read;
-  struct facts facts; ///< Zeros if it cannot be read.
-};
-
 struct search {
   const struct module *module;
-  const char *found;
+  struct candidate found; ///< Its path is null until there is one.
+  /// Another program that fits as well as that.
+  const char *rival;
   // Near misses, in case nothing is found.
-  const char *rebuilt, *unmapped;
+  struct candidate rebuilt, unmapped, unreadable;
 };
 
 static bool is_same_build(const struct module *module,
@@ -36,80 +33,72 @@ static bool is_same_build(const struct module *module,
               facts->records[ep_raw_version(module->version) - EP_OLDEST_RAW]);
 }
 
-static bool has_its_name(const struct module *module, const char *path) {
-  for (size_t i = 0; i < module->paths.count; ++i)
-    if (!strcasecmp(base_name(module->paths.items[i]), base_name(path)))
-      return true;
-  return false;
-}
-
-static void consider(struct search *search, struct candidate *candidate) {
-  struct bytes file;
-  if (search->found)
-    return;
-  if (!candidate->is_read && !map_file(candidate->path, &file)) {
-    if (read_facts(file, &candidate->facts))
-      candidate->facts = (struct facts){0};
-    unmap_file(file);
-  }
-  candidate->is_read = true;
-
+/// `is_named` says that it has the name that a label gives.
+static void consider(struct search *search, struct candidate *candidate,
+                     bool is_named) {
+  read_candidate(candidate);
   const struct module *module = search->module;
-  bool is_named = has_its_name(module, candidate->path);
+  const struct facts *facts = &candidate->facts;
   bool is_same =
-      is_same_build(module, &candidate->facts) &&
+      is_linked(facts->container) && is_same_build(module, facts) &&
       (is_named || !module->is_correlated || module->identity.build_id_size);
-  if (is_same &&
-      (candidate->facts.has_coverage_records || module->version & EP_KIND_IR))
-    search->found = candidate->path;
-  else if (is_same)
-    search->unmapped = candidate->path;
-  else if (is_named && candidate->facts.container != NOT_BINARY)
-    search->rebuilt = candidate->path;
+  if (is_same && !facts->has_coverage_records && !is_pgo(module))
+    search->unmapped = *candidate;
+  else if (is_same && !search->found.path)
+    search->found = *candidate;
+  else if (is_same && candidate->units_hash != search->found.units_hash)
+    search->rival = candidate->path;
+  else if (!is_same && is_named && !candidate->fault)
+    search->rebuilt = *candidate;
+  else if (!is_same && is_named && !access(candidate->path, F_OK))
+    search->unreadable = *candidate;
 }
 
-/// Under wine, the drive Z is the root folder.
-static const char *local_path(const char *path) {
-  if (strncasecmp(path, "Z:\\", 3) != 0)
-    return path;
-  char *local = format("%s", path + 2);
-  for (char *it = local; (it = strchr(it, '\\'));)
-    *it = '/';
-  return local;
-}
-
-static bool is_linked_file(const char *path) {
-  return is_linked(container_at(path));
-}
-
-typedef LIST(struct candidate) candidates;
-
-static candidates list_candidates(const struct report_options *options) {
-  strings paths = {0};
-  for (size_t i = 0; i < options->objects.count; ++i)
-    APPEND(paths, options->objects.items[i]);
-  for (size_t i = 0; i < options->search_path.count; ++i)
-    find_files(options->search_path.items[i], is_linked_file, &paths);
-  candidates list = {0};
-  for (size_t i = 0; i < paths.count; ++i)
-    APPEND(list, (struct candidate){.path = paths.items[i]});
-  return list;
+static void find_binary(struct search *search, struct candidates *candidates) {
+  const strings *labels = &search->module->paths;
+  for (size_t i = 0; i < labels->count && !search->found.path; ++i)
+    consider(search, &(struct candidate){.path = local_path(labels->items[i])},
+             true);
+  for (size_t i = 0; i < labels->count && !search->found.path; ++i) {
+    candidate_list named = candidates_named(candidates, labels->items[i]);
+    // With many of one name, the search by identity is the shorter.
+    enum { FEW = 8 };
+    for (size_t j = 0; j < named.count; ++j)
+      if (named.count <= FEW || !search->module->identity.build_id_size)
+        consider(search, named.items[j], true);
+  }
+  if (search->found.path)
+    return;
+  candidate_list like = candidates_like(candidates, search->module);
+  for (size_t i = 0; i < like.count && !search->rival; ++i)
+    consider(search, like.items[i], false);
+  free(like.items);
 }
 
 static void name_failure(struct report *report, const struct search *search) {
   const struct module *module = search->module;
-  if (search->unmapped)
+  if (search->rival)
+    LEAVE_OUT(report,
+              "'%s' could be of '%s' or of '%s', and is left out; link them "
+              "with a build ID, or report on each by itself",
+              module->first_profile, search->found.path, search->rival);
+  else if (search->unmapped.path)
     LEAVE_OUT(report,
               "'%s' has no coverage mapping, and is left out; compile it with "
               "-fcoverage-mapping, or name the "
               "folder of a copy that is not stripped with --search-path",
-              search->unmapped);
-  else if (search->rebuilt)
+              search->unmapped.path);
+  else if (search->rebuilt.path)
     LEAVE_OUT(report,
               "'%s' has been rebuilt since '%s' was recorded, so that build is "
               "left out; remove its profiles and run it again, "
               "or name the folder of the old binary with --search-path",
-              search->rebuilt, module->first_profile);
+              search->rebuilt.path, module->first_profile);
+  else if (search->unreadable.path)
+    LEAVE_OUT(report,
+              "cannot read '%s': %s; it is left out; name the folder of a "
+              "sound copy with --search-path",
+              search->unreadable.path, search->unreadable.fault);
   else if (module->paths.count)
     LEAVE_OUT(report,
               "the binary '%s' is missing, and is left out; name the folder "
@@ -122,27 +111,66 @@ static void name_failure(struct report *report, const struct search *search) {
               module->first_profile);
 }
 
+/// The binaries that are in the report, and those that have been named as left
+/// out. A copy of one is not another.
+struct known {
+  void *files;
+  struct table builds;
+};
+
+static bool is_new(struct known *known, const struct candidate *candidate) {
+  const struct facts *facts = &candidate->facts;
+  bool is_new = is_new_file(&known->files, candidate->path);
+  if (!facts->has_coverage_records)
+    return is_new;
+  uint64_t build = facts->identity.build_id_size
+                       ? hash_of_build_id(&facts->identity)
+                       : ep_hash(candidate->units_hash, *facts->records);
+  is_new &= find_index(known->builds, build) == NOT_FOUND;
+  index_for(&known->builds, build, 0);
+  return is_new;
+}
+
+static void list_unrun(struct report *report, struct candidates *candidates,
+                       struct known *known) {
+  for (size_t i = 0; i < candidates->all.count; ++i) {
+    struct candidate *it = &candidates->all.items[i];
+    if (it->origin == FOR_SEARCH)
+      continue;
+    show_progress("Reading binaries", i, candidates->all.count);
+    read_candidate(it);
+    // One that is damaged, or named though it has no mapping, gets a message
+    // when it is read for the model.
+    if ((it->facts.has_coverage_records || it->fault ||
+         it->origin == NAMED_OBJECT) &&
+        is_new(known, it))
+      APPEND(report->unrun, it->path);
+  }
+}
+
 void locate_binaries(struct report *report) {
   size_t count = report->modules.list.count;
-  report->binaries = allocate(count * sizeof *report->binaries);
-  candidates others = list_candidates(&report->options);
+  struct candidates candidates = list_candidates(&report->options);
+  struct known known = {0};
+  report->is_incomplete |= !candidates.is_complete;
   for (size_t i = 0; i < count; ++i) {
     show_progress("Finding binaries", i, count);
-    const struct module *module = report->modules.list.items[i];
-    struct search search = {.module = module};
-    if (module->version & EP_KIND_IR && !module->is_correlated)
+    struct search search = {.module = report->modules.list.items[i]};
+    if (is_pgo(search.module) &&
+        (report->is_coverage || !search.module->is_correlated))
       continue;
-    for (size_t j = 0; j < module->paths.count; ++j)
-      consider(&search,
-               &(struct candidate){.path = local_path(module->paths.items[j])});
-    // Only a binary that has been renamed makes it worth reading them all.
-    for (int any_name = 0; any_name < 2; ++any_name)
-      for (size_t j = 0; j < others.count && !search.found; ++j)
-        if (any_name || has_its_name(module, others.items[j].path))
-          consider(&search, &others.items[j]);
-    report->binaries[i] = search.found;
-    if (!search.found)
-      name_failure(report, &search);
+    find_binary(&search, &candidates);
+    struct recording *recording = &report->recordings.items[i];
+    if (search.found.path && !search.rival) {
+      recording->binary = search.found.path;
+      is_new(&known, &search.found);
+      continue;
+    }
+    recording->is_outdated = search.rebuilt.facts.has_coverage_records;
+    name_failure(report, &search);
+    if (search.unmapped.path || search.unreadable.path)
+      is_new(&known,
+             search.unmapped.path ? &search.unmapped : &search.unreadable);
   }
-  free(others.items);
+  list_unrun(report, &candidates, &known);
 }

@@ -1,6 +1,8 @@
-#include "report.h"
+#include "options.h"
 
-#include <regex.h>
+#include "../installation.h"
+#include "../output.h"
+#include "../scratch.h"
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -15,13 +17,25 @@ static double read_percentage(const char *text) {
   return number;
 }
 
-/// llvm-cov would quietly take a bad one to match nothing.
-static const char *check_regex(const char *text) {
-  regex_t regex;
-  if (!*text || regcomp(&regex, text, REG_EXTENDED | REG_NOSUB))
-    fail("--ignore cannot be '%s'; give an extended regular expression", text);
-  regfree(&regex);
-  return text;
+static void read_equivalence(struct paths *paths, const char *text) {
+  const char *comma = strchr(text, ',');
+  if (!comma)
+    fail("--path-equivalence needs two folders with a comma between them");
+  add_equivalence(paths, format("%.*s", (int)(comma - text), text), comma + 1);
+}
+
+/// The summary makes way for a file that goes to standard output.
+static void share_standard_output(const struct report_options *options) {
+  const char *outputs[] = {options->html, options->lcov, options->json,
+                           options->profdata};
+  for (size_t i = 0; i < LENGTH(outputs); ++i) {
+    if (!outputs[i] || !is_standard_output(outputs[i]))
+      continue;
+    if (says_on_stderr)
+      fail("only one output can go to standard output; name a file for the "
+           "others");
+    says_on_stderr = true;
+  }
 }
 
 static const char *check_exists(const char *option, const char *path) {
@@ -72,15 +86,15 @@ struct report_options read_report_options(int argc, char **argv,
       options.least_lines = read_percentage(optarg);
       break;
     case 's':
-      APPEND(options.sources, optarg);
+      want_sources(&options.paths, optarg);
       break;
     case 'i':
-      APPEND(options.ignored, check_regex(optarg));
+      if (!ignore_sources(&options.paths, optarg))
+        fail("--ignore cannot be '%s'; give an extended regular expression",
+             optarg);
       break;
     case 'e':
-      if (!strchr(optarg, ','))
-        fail("--path-equivalence needs two folders with a comma between them");
-      options.path_equivalence = optarg;
+      read_equivalence(&options.paths, optarg);
       break;
     case 'S':
       APPEND(options.search_path, check_exists("--search-path", optarg));
@@ -98,5 +112,6 @@ struct report_options read_report_options(int argc, char **argv,
   }
   if (options.llvm)
     find_build(find_installation(), options.llvm);
+  share_standard_output(&options);
   return options;
 }

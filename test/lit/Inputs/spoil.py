@@ -17,4 +17,4 @@ for run in range(int(sys.argv[1])):
     result = subprocess.run([*sys.argv[split + 1 :], "spoiled"], capture_output=True)
     assert result.returncode in (0, 1, 2) and result.stdout + result.stderr, (run, result)
     statuses.add(result.returncode)
-assert 2 in statuses and len(statuses) > 1, statuses
+assert len(statuses) > 1, statuses

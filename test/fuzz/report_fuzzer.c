@@ -1,0 +1,108 @@
+// libFuzzer target for a whole report: from a binary's sections and a profile,
+// through the model, to every format.
+//
+// An input is a profile and then the contents of three sections, with a
+// separator between them. Nothing in it is compressed, and a record's hash of
+// its file names is put right, so that most changes reach the model.
+
+#include "binary/sections.h"
+#include "coverage/module.h"
+#include "formats/formats.h"
+#include "formats/html/site.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const char separator[] = "<next>";
+
+static struct bytes take_part(struct bytes *rest) {
+  const uint8_t *end = rest->start ? memmem(rest->start, rest->size, separator,
+                                            strlen(separator))
+                                   : NULL;
+  if (!end)
+    return take_bytes(rest, rest->size);
+  struct bytes part = take_bytes(rest, (size_t)(end - rest->start));
+  take_bytes(rest, strlen(separator));
+  return part;
+}
+
+static void read_counts(struct bytes file, struct counts *counts) {
+  static struct reader reader;
+  int fd = memfd_create("profile", 0);
+  char path[32];
+  snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+  if (write(fd, file.start, file.size) != (ssize_t)file.size ||
+      open_reader(&reader, path))
+    abort();
+  struct pieces pieces = {.reader = &reader};
+  for (struct piece piece; next_piece(&pieces, &piece);)
+    if (!*piece.fault)
+      add_profile_counts(counts, &reader, &piece.profile);
+  close_reader(&reader);
+  close(fd);
+}
+
+static void read_map(struct bytes rest, struct coverage_map *map) {
+  struct section sections[] = {
+      {"__llvm_covmap"}, {"__llvm_prf_names"}, {"__llvm_covfun"}};
+  for (size_t i = 0; i < LENGTH(sections); ++i) {
+    struct bytes part = take_part(&rest);
+    sections[i] = (struct section){sections[i].name, 0, part.size, part.start};
+  }
+  add_to_map(map, &(struct object){.file.size = SIZE_MAX,
+                                   .sections = {sections, LENGTH(sections)}});
+  for (size_t i = 0; map->units.count && i < map->records.count; ++i)
+    map->records.items[i].file_names_hash =
+        hash_like_llvm(map->units.items->packed);
+}
+
+/// Every source is shown with the same text.
+static void write_pages(const struct model *model, FILE *to) {
+  static struct text text;
+  if (!text.lines.count)
+    text = read_text(__FILE__);
+  static struct site site;
+  site.model = model;
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    const struct source *source = &model->sources.items[i];
+    strings names = {0};
+    for (size_t j = 0; j < source->functions.count; ++j)
+      APPEND(names, source->functions.items[j].names.items[0].name);
+    put_source(
+        &(struct source_page){to, &site, source, &text, names.items, "", ""});
+  }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  struct bytes rest = {bytes, size};
+  struct object object;
+  read_sections(rest, &object);
+  free(object.sections.items);
+
+  struct counts counts = {0};
+  struct coverage_map map = {0};
+  read_counts(take_part(&rest), &counts);
+  read_map(rest, &map);
+  static struct paths paths;
+  struct model model = {.wants_segments = true};
+  // The second time, the same functions are there to be united with.
+  for (int has_old_bitmaps = 0; has_old_bitmaps < 2; ++has_old_bitmaps) {
+    struct module_evidence module = {"a", &map, &counts, has_old_bitmaps};
+    add_module(&model, "a",
+               evaluate_module(module, &paths, &(struct losses){0}));
+  }
+  free_counts(&counts);
+  free_map(&map);
+
+  finish_model(&model);
+  for (enum measure it = 0; it < MEASURES; ++it)
+    if (model.totals.of[it].hit > model.totals.of[it].found)
+      abort();
+  write_lcov(&model, "/dev/null");
+  write_llvm_json(&model, "/dev/null", 22);
+  FILE *nowhere = fopen("/dev/null", "w");
+  write_pages(&model, nowhere);
+  fclose(nowhere);
+  return 0;
+}

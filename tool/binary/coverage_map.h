@@ -1,0 +1,50 @@
+// All that a binary says for coverage: a record with a mapping for each
+// function, the file names of each translation unit, and the functions' names.
+// A record finds the other two by the lower half of their MD5.
+
+#ifndef EVERPROF_COVERAGE_MAP_H
+#define EVERPROF_COVERAGE_MAP_H
+
+#include "../table.h"
+#include "object.h"
+
+#include "records.h"
+
+/// A translation unit. Its list of files is unpacked when it is first needed.
+struct unit {
+  struct bytes packed;
+  bool has_folder; ///< The first name is of the folder that it was compiled in.
+  bool is_unpacked;
+  LIST(struct bytes) files; ///< Empty if the list is damaged.
+};
+
+/// It starts as zeros, and points into the files that have been added.
+struct coverage_map {
+  LIST(struct ep_function_record) records;
+  LIST(struct unit) units;
+  LIST(struct bytes) names;
+  struct table unit_table, name_table;
+  LIST(void *) buffers;
+  /// The first damage, beyond which its section could not be read; or null.
+  const char *fault;
+};
+
+/// Adds an executable, a library, or one member of an archive.
+void add_to_map(struct coverage_map *map, const struct object *object);
+
+/// Adds a name that the binary lacks. The text must outlive the map.
+void add_function_name(struct coverage_map *map, struct bytes name);
+
+/// Null if it is missing.
+const struct unit *unit_of(struct coverage_map *map,
+                           const struct ep_function_record *record);
+
+/// Empty if it is missing.
+struct bytes name_of(const struct coverage_map *map, uint64_t name_hash);
+
+/// What stands for a name or a list of files.
+uint64_t hash_like_llvm(struct bytes bytes);
+
+void free_map(struct coverage_map *map);
+
+#endif

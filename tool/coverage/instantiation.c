@@ -1,0 +1,165 @@
+#include "instantiation.h"
+
+#include "decisions.h"
+
+#include "evaluate.h"
+
+static bool is_missing(struct ep_count count,
+                       const struct function_counts *counts) {
+  return count.kind == EP_COUNTER && count.index >= counts->counter_count;
+}
+
+static bool lacks_counters(const struct ep_mapping *mapping,
+                           const struct function_counts *counts) {
+  bool lacks = false;
+  for (size_t i = 0; i < mapping->expressions.count; ++i)
+    lacks |= is_missing(mapping->expressions.items[i].left, counts) ||
+             is_missing(mapping->expressions.items[i].right, counts);
+  for (size_t i = 0; i < mapping->regions.count; ++i)
+    lacks |= is_missing(mapping->regions.items[i].count, counts) ||
+             is_missing(mapping->regions.items[i].false_count, counts);
+  return lacks;
+}
+
+/// With derived lines, a difference can be below zero, as after a fork.
+static uint64_t value_of(const struct ep_evaluation *evaluation,
+                         struct ep_count count) {
+  uint64_t value = ep_value_of(evaluation, count);
+  return ep_is_expression(count) && value > INT64_MAX ? 0 : value;
+}
+
+static const char *add_region(struct instantiation *self,
+                              const struct ep_region *from,
+                              const struct ep_evaluation *evaluation) {
+  struct range range = {from->start, from->end};
+  if (!range.start.column && !range.end.column) {
+    range.start.column = 1;
+    range.end.column = END_OF_LINE;
+  }
+  if (ep_is_before(range.end, range.start) || !range.start.line)
+    return "a region is in no possible place";
+  if (range.end.line > MAX_LINE)
+    return "a region goes beyond line " EP_QUOTE(MAX_LINE);
+  if (from->kind == EP_MCDC_DECISION)
+    return NULL;
+
+  struct function_file *file = &self->files.items[from->file];
+  if (!file->region_count++)
+    file->first_region = (uint32_t)self->regions.count;
+  if (from->kind == EP_EXPANSION && from->expanded_file > from->file)
+    self->files.items[from->expanded_file].expansion =
+        (uint32_t)self->regions.count;
+  self->regions.items[self->regions.count++] =
+      (struct region){.range = range,
+                      .outcomes = {{value_of(evaluation, from->count),
+                                    value_of(evaluation, from->false_count)},
+                                   {from->count.kind != EP_ZERO,
+                                    from->false_count.kind != EP_ZERO}},
+                      .kind = from->kind,
+                      .file = from->file,
+                      .expanded_file = from->expanded_file};
+  return NULL;
+}
+
+/// An expansion has the count of the first region that it expands to.
+static void count_expansions(struct instantiation *self) {
+  for (size_t i = self->files.count; i--;) {
+    const struct function_file *file = &self->files.items[i];
+    if (file->expansion != EP_NONE && file->region_count)
+      self->regions.items[file->expansion].outcomes.counts[WHEN_TRUE] =
+          count_of(&self->regions.items[file->first_region]);
+  }
+}
+
+static uint64_t key_of(const struct instantiation *self) {
+  uint64_t hash = self->name_hash;
+  for (size_t i = 0; i < self->files.count; ++i)
+    hash = ep_hash(hash, (uint64_t)self->files.items[i].source->number << 32 |
+                             self->files.items[i].region_count);
+  for (size_t i = 0; i < self->regions.count; ++i) {
+    const struct region *it = &self->regions.items[i];
+    hash = ep_hash(hash_range(hash, it->range),
+                   (uint64_t)it->expanded_file << 32 | it->kind);
+  }
+  for (size_t i = 0; i < self->decisions.count; ++i)
+    hash = ep_hash(hash, self->decisions.items[i].logic);
+  return hash;
+}
+
+const char *evaluate_instantiation(struct instantiation *self,
+                                   const struct ep_mapping *mapping,
+                                   struct evidence evidence) {
+  const struct function_counts *counts = evidence.counts;
+  if (counts && lacks_counters(mapping, counts))
+    return "it uses a counter that the profile lacks";
+  for (size_t i = 0; i < self->files.count; ++i)
+    self->files.items[i].expansion = EP_NONE;
+
+  struct ep_evaluation evaluation;
+  ep_evaluate(mapping, counts ? counts->counters : NULL,
+              counts ? counts->counter_count : 0, &evaluation);
+  self->regions.items =
+      allocate(mapping->regions.count * sizeof *self->regions.items);
+  const char *fault = NULL;
+  self->is_unused = true;
+  for (size_t i = 0; !fault && i < mapping->regions.count; ++i) {
+    fault = add_region(self, &mapping->regions.items[i], &evaluation);
+    self->is_unused &= mapping->regions.items[i].count.kind == EP_ZERO;
+  }
+  ep_free_evaluation(&evaluation);
+  if (fault)
+    return fault;
+  if (!self->files.count || !self->files.items->region_count)
+    return "a function has no region";
+
+  count_expansions(self);
+  fault = find_decisions(self, mapping, evidence);
+  self->key = key_of(self);
+  return fault;
+}
+
+bool is_alike(const struct instantiation *a, const struct instantiation *b) {
+  return a->key == b->key && a->regions.count == b->regions.count &&
+         a->decisions.count == b->decisions.count;
+}
+
+void add_outcomes(struct outcomes *sum, const struct outcomes *more) {
+  for (int side = WHEN_TRUE; side <= WHEN_FALSE; ++side) {
+    add_count(&sum->counts[side], more->counts[side]);
+    sum->is_possible[side] |= more->is_possible[side];
+  }
+}
+
+void absorb_instantiation(struct instantiation *self,
+                          struct instantiation *other) {
+  self->is_unused &= other->is_unused;
+  for (size_t i = 0; i < self->regions.count; ++i)
+    add_outcomes(&self->regions.items[i].outcomes,
+                 &other->regions.items[i].outcomes);
+  for (size_t i = 0; i < self->decisions.count; ++i)
+    add_decision(&self->decisions.items[i], &other->decisions.items[i]);
+  free_instantiation(other);
+}
+
+void free_instantiation(struct instantiation *self) {
+  for (size_t i = 0; i < self->decisions.count; ++i)
+    free_decision(&self->decisions.items[i]);
+  free(self->decisions.items);
+  free(self->regions.items);
+  free(self->files.items);
+  free(self->name);
+  free(self);
+}
+
+struct range extent_of(const struct instantiation *self, uint32_t file) {
+  const struct function_file *it = &self->files.items[file];
+  const struct region *regions = &self->regions.items[it->first_region];
+  struct range extent = regions->range;
+  for (uint32_t i = 1; i < it->region_count; ++i) {
+    if (ep_is_before(regions[i].range.start, extent.start))
+      extent.start = regions[i].range.start;
+    if (ep_is_before(extent.end, regions[i].range.end))
+      extent.end = regions[i].range.end;
+  }
+  return extent;
+}

@@ -1,0 +1,37 @@
+// Lays one function's counts against its mapping.
+
+#ifndef EVERPROF_INSTANTIATION_H
+#define EVERPROF_INSTANTIATION_H
+
+#include "../profile/counts.h"
+#include "model.h"
+
+/// What is known of a function besides its mapping.
+struct evidence {
+  const struct function_counts *counts; ///< Null if it has never been loaded.
+  /// The profiles are LLVM 18's, which numbers test vectors in another way.
+  bool has_old_bitmaps;
+};
+
+/// Fills the regions, the decisions and the key. The name's hash and the source
+/// of each file must be set. Returns null, or what is wrong with the mapping.
+const char *evaluate_instantiation(struct instantiation *self,
+                                   const struct ep_mapping *mapping,
+                                   struct evidence evidence);
+
+/// Whether the two have the same key, and so can be added up.
+bool is_alike(const struct instantiation *a, const struct instantiation *b);
+
+/// Adds the counts of one that is alike, and frees that.
+void absorb_instantiation(struct instantiation *self,
+                          struct instantiation *other);
+
+void free_instantiation(struct instantiation *self);
+
+/// From the start of the first region in a file to the end of the last. The
+/// file must have a region.
+struct range extent_of(const struct instantiation *self, uint32_t file);
+
+void add_outcomes(struct outcomes *sum, const struct outcomes *more);
+
+#endif

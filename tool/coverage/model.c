@@ -1,0 +1,215 @@
+#include "model.h"
+
+#include "decisions.h"
+#include "functions.h"
+#include "lines.h"
+
+#include <inttypes.h>
+
+/// A source while it is being put together.
+struct draft {
+  const struct source_path *path;
+  struct source source;
+  instantiations own; ///< Those that have their own text in it.
+  struct shapes shapes;
+};
+
+struct drafts {
+  LIST(struct draft *) list;
+  struct table table;
+};
+
+static struct draft *draft_for(struct drafts *drafts,
+                               const struct source_path *path) {
+  size_t index = index_for(&drafts->table, path->number, drafts->list.count);
+  if (index >= drafts->list.count) {
+    struct draft *draft = allocate(sizeof *draft);
+    *draft = (struct draft){.path = path, .source.path = path->path};
+    APPEND(drafts->list, draft);
+  }
+  return drafts->list.items[index];
+}
+
+static void free_source(struct source *source) {
+  for (size_t i = 0; i < source->functions.count; ++i) {
+    free(source->functions.items[i].names.items);
+    free(source->functions.items[i].instantiations.items);
+  }
+  for (size_t i = 0; i < source->decisions.count; ++i)
+    free_decision(&source->decisions.items[i]);
+  free(source->lines.items);
+  free(source->segments.items);
+  free(source->functions.items);
+  free(source->branches.items);
+  free(source->decisions.items);
+}
+
+/// Whether a source is to be put together: at first any that is wanted, and at
+/// the end only one that several modules have.
+static bool is_due(const struct model *model, const struct source_path *path) {
+  if (!model->is_finished)
+    return path->is_wanted;
+  size_t index = find_index(model->by_number, path->number);
+  return index != NOT_FOUND && model->sources.items[index].modules.count > 1;
+}
+
+/// Even a function that is not due may use a macro from a source that is.
+static void share_out_shapes(const struct model *model, struct drafts *drafts,
+                             const struct instantiation *function) {
+  for (uint32_t file = 0; file < function->files.count; ++file) {
+    const struct source_path *path = function->files.items[file].source;
+    if (is_due(model, path))
+      add_shape(&draft_for(drafts, path)->shapes, function, file);
+  }
+}
+
+/// Takes over a source that has been united from one module, or from all.
+typedef void source_taker(struct model *model, const struct source_path *path,
+                          struct source source);
+
+/// Makes the sources that are due and have code. Their lists are in no order,
+/// but for lines and segments.
+static void unite(struct model *model, instantiations list,
+                  source_taker *take) {
+  struct drafts drafts = {0};
+  for (size_t i = 0; i < list.count; ++i) {
+    const struct source_path *path = list.items[i]->files.items->source;
+    if (is_due(model, path))
+      APPEND(draft_for(&drafts, path)->own, list.items[i]);
+    else
+      share_out_shapes(model, &drafts, list.items[i]);
+  }
+  for (size_t i = 0; i < drafts.list.count; ++i) {
+    struct draft *draft = drafts.list.items[i];
+    unite_functions(&draft->own, &draft->source);
+    for (size_t j = 0; j < draft->own.count; ++j)
+      share_out_shapes(model, &drafts, draft->own.items[j]);
+    free(draft->own.items);
+  }
+
+  for (size_t i = 0; i < drafts.list.count; ++i) {
+    struct draft *draft = drafts.list.items[i];
+    struct source *source = &draft->source;
+    find_lines(&draft->shapes, source, model->wants_segments);
+    source->totals.of[LINES].found = source->lines.count;
+    for (size_t j = 0; j < source->lines.count; ++j)
+      source->totals.of[LINES].hit += source->lines.items[j].count != 0;
+    if (source->lines.count || source->functions.count)
+      take(model, draft->path, *source);
+    else
+      free_source(source);
+    free(draft);
+  }
+  free(drafts.list.items);
+  free_table(&drafts.table);
+}
+
+/// What the first module has of a source is final, unless another has it too.
+static void take_from_module(struct model *model,
+                             const struct source_path *path,
+                             struct source source) {
+  uint32_t module = (uint32_t)model->modules.count - 1;
+  add_totals(&model->modules.items[module].totals, &source.totals);
+  size_t index =
+      index_for(&model->by_number, path->number, model->sources.count);
+  if (index >= model->sources.count)
+    APPEND(model->sources, source);
+  else
+    free_source(&source);
+  APPEND(model->sources.items[index].modules, module);
+}
+
+static void take_from_all(struct model *model, const struct source_path *path,
+                          struct source source) {
+  struct source *first =
+      &model->sources.items[find_index(model->by_number, path->number)];
+  source.modules = first->modules;
+  free_source(first);
+  *first = source;
+}
+
+/// Adds each to one that is alike, or else to the list. Frees `more`.
+static void absorb_all(instantiations *all, struct table *by_key,
+                       instantiations more) {
+  for (size_t i = 0; i < more.count; ++i) {
+    size_t index = index_for(by_key, more.items[i]->key, all->count);
+    if (index < all->count && is_alike(all->items[index], more.items[i]))
+      absorb_instantiation(all->items[index], more.items[i]);
+    else
+      APPEND(*all, more.items[i]);
+  }
+  free(more.items);
+}
+
+void add_module(struct model *model, const char *path, instantiations list) {
+  APPEND(model->modules, (struct covered_module){.path = path});
+  // A source points to its instantiations, so none of those may go later.
+  instantiations distinct = {0};
+  struct table by_key = {0};
+  absorb_all(&distinct, &by_key, list);
+  free_table(&by_key);
+  unite(model, distinct, take_from_module);
+  absorb_all(&model->instantiations, &model->by_key, distinct);
+}
+
+static int by_path(const void *left, const void *right) {
+  return strcmp(((const struct source *)left)->path,
+                ((const struct source *)right)->path);
+}
+
+static int by_start(const void *left, const void *right) {
+  return ep_compare_positions(((const struct function *)left)->start,
+                              ((const struct function *)right)->start);
+}
+
+static int by_branch_range(const void *left, const void *right) {
+  const struct branch *a = left, *b = right;
+  int order = compare_ranges(a->range, b->range);
+  return order ? order : EP_COMPARE(a->number, b->number);
+}
+
+static int by_decision_range(const void *left, const void *right) {
+  const struct decision *a = left, *b = right;
+  int order = compare_ranges(a->range, b->range);
+  return order ? order : EP_COMPARE(a->logic, b->logic);
+}
+
+void finish_model(struct model *model) {
+  model->is_finished = true;
+  unite(model, model->instantiations, take_from_all);
+  EP_SORT(model->sources, by_path);
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    struct source *source = &model->sources.items[i];
+    SORT_IF_NEEDED(source->functions, by_start);
+    SORT_IF_NEEDED(source->branches, by_branch_range);
+    SORT_IF_NEEDED(source->decisions, by_decision_range);
+    add_totals(&model->totals, &source->totals);
+  }
+  for (size_t i = 0; i < model->instantiations.count; ++i) {
+    struct instantiation *it = model->instantiations.items[i];
+    for (size_t j = 0; j < it->decisions.count; ++j)
+      find_covered_conditions(&it->decisions.items[j]);
+  }
+}
+
+void add_totals(struct totals *sum, const struct totals *more) {
+  for (enum measure it = 0; it < MEASURES; ++it) {
+    sum->of[it].hit += more->of[it].hit;
+    sum->of[it].found += more->of[it].found;
+  }
+}
+
+const char *const measure_names[MEASURES] = {
+    [LINES] = "Lines",       [FUNCTIONS] = "Functions",
+    [BRANCHES] = "Branches", [CONDITIONS] = "MC/DC",
+    [REGIONS] = "Regions",   [INSTANTIATIONS] = "Instantiations"};
+
+const char *percentage(struct ratio ratio) {
+  enum { ALL = 10000 };
+  if (!ratio.found)
+    return "-";
+  uint64_t share = (ratio.hit * ALL + ratio.found / 2) / ratio.found;
+  share =
+      CLAMP(share, ratio.hit != 0, ALL - (uint64_t)(ratio.hit < ratio.found));
+  return format("%" PRIu64 ".%02" PRIu64 "%%", share / 100, share % 100);
+}

@@ -1,0 +1,233 @@
+// The coverage model: the one structure from which the summary, every format
+// and every threshold are computed. docs/reports.md says what its numbers mean.
+//
+//   model
+//     module          a binary, with the totals that it has by itself
+//     source          a file, with what all modules say of it together
+//       line, segment, branch
+//       decision      of MC/DC, with its conditions
+//       function      a place in the source
+//         instantiation   one compiled form of it, with its regions
+//
+// Each module's counts are laid against its own mapping, which gives
+// instantiations. Sources are made by uniting those by place.
+
+#ifndef EVERPROF_MODEL_H
+#define EVERPROF_MODEL_H
+
+#include "../table.h"
+#include "paths.h"
+
+#include "mapping.h"
+
+/// The end is just past the text. Columns count bytes, from 1.
+struct range {
+  struct ep_position start, end;
+};
+
+/// In place of a column.
+#define END_OF_LINE UINT32_MAX
+
+/// A mapping that goes beyond this line is refused.
+#ifndef MAX_LINE
+#define MAX_LINE 10000000
+#endif
+
+enum measure {
+  LINES,
+  FUNCTIONS,
+  BRANCHES, ///< Each outcome counts, so most branches count twice.
+  CONDITIONS,
+  REGIONS,
+  INSTANTIATIONS, ///< Those with different names.
+  MEASURES
+};
+
+struct ratio {
+  uint64_t hit, found;
+};
+
+struct totals {
+  struct ratio of[MEASURES];
+};
+
+/// How often a condition was true, and how often false. A constant one, or a
+/// `case`, has only one outcome, or none.
+struct outcomes {
+  uint64_t counts[2];
+  bool is_possible[2];
+};
+
+enum { WHEN_TRUE, WHEN_FALSE };
+
+/// Some text in the definition of a function, or of a macro that it uses.
+struct spelling {
+  const struct source_path *source;
+  struct range range;
+};
+
+struct condition {
+  struct spelling spelling;
+  bool is_constant; ///< It does not count.
+  /// Two test vectors show that it alone can change the result.
+  bool is_covered;
+};
+
+struct decision {
+  struct range range;
+  uint32_t file;                     ///< As a region's. In a source, it is 0.
+  LIST(struct condition) conditions; ///< In the order of evaluation.
+  /// The test vectors that have run, sorted. Each has the result, 'F' or 'T',
+  /// and then for each condition one of those, or '-' if it was not evaluated.
+  LIST(char *) vectors;
+  uint64_t logic; ///< A hash of how the conditions lead to each other.
+};
+
+struct region {
+  struct range range;
+  /// Only a branch has more than the first count.
+  struct outcomes outcomes;
+  enum ep_region_kind kind; ///< Never a decision.
+  uint32_t file, expanded_file;
+};
+
+/// A function's own text, or one use of a macro or an included file in it.
+struct function_file {
+  const struct source_path *source;
+  uint32_t first_region, region_count;
+  /// The region that expands to it, which is in an earlier file; or EP_NONE.
+  uint32_t expansion;
+};
+
+struct instantiation {
+  char *name; ///< Mangled. A local function's starts with its file's.
+  uint64_t name_hash;
+  /// Equal for those that differ only in their counts, or in being unused.
+  uint64_t key;
+  /// The compiler has not emitted it, and has given it one region.
+  bool is_unused;
+  LIST(struct function_file) files; ///< The first has the function itself.
+  LIST(struct region) regions;      ///< By file. There is at least one.
+  LIST(struct decision) decisions;
+};
+
+typedef LIST(struct instantiation *) instantiations;
+
+struct function_name {
+  const char *name;
+  uint64_t count;
+};
+
+struct function {
+  struct ep_position start;
+  uint64_t count;
+  LIST(struct function_name) names; ///< Build variants may share one.
+  instantiations instantiations;
+};
+
+struct line {
+  uint32_t number;
+  uint64_t count;
+};
+
+/// The text from one position to the next segment's.
+struct text_segment {
+  struct ep_position start;
+  uint64_t count;
+  bool is_code;  ///< If not, the count is 0.
+  bool is_entry; ///< A region starts here, as opposed to going on.
+  bool is_gap;   ///< It lies between statements.
+};
+
+struct branch {
+  /// In its function's own text; for one in a macro, of that macro's name.
+  struct range range;
+  struct spelling spelling;
+  struct outcomes outcomes;
+  enum ep_region_kind kind;
+  bool is_in_macro;
+  uint32_t number; ///< Orders those that have the same range.
+};
+
+/// Each list is in the order of the text.
+struct source {
+  const char *path; ///< Absolute, with no "." or "..". It need not exist.
+  struct totals totals;
+  LIST(struct line) lines; ///< Only those that are code.
+  LIST(struct text_segment) segments;
+  LIST(struct function) functions;
+  LIST(struct branch) branches;
+  LIST(struct decision) decisions; ///< Their ranges are as the branches'.
+  LIST(uint32_t) modules;          ///< Indexes of those that have code here.
+};
+
+typedef LIST(struct source) sources;
+
+struct covered_module {
+  const char *path;
+  struct totals totals;
+};
+
+/// It starts as zeros, but for its first member. Add each module, and then
+/// finish it.
+struct model {
+  bool wants_segments; ///< They take time, and few formats need them.
+  LIST(struct covered_module) modules;
+  sources sources; ///< Only the wanted ones, sorted by path.
+  struct totals totals;
+
+  // The rest is for model.c.
+  instantiations instantiations;
+  struct table by_key;    ///< Finds instantiations.
+  struct table by_number; ///< Finds sources, until they are sorted.
+  bool is_finished;
+};
+
+/// Takes over the list and its instantiations.
+void add_module(struct model *model, const char *path, instantiations list);
+
+/// Only then are `sources` and `totals` good.
+void finish_model(struct model *model);
+
+/// The headings of the measures.
+extern const char *const measure_names[MEASURES];
+
+/// Reports mention MC/DC only if there is any.
+static inline bool is_shown(const struct model *model, enum measure measure) {
+  return measure != CONDITIONS || model->totals.of[CONDITIONS].found;
+}
+
+void add_totals(struct totals *sum, const struct totals *more);
+
+/// Such as "82.50%", or "-" of nothing. Only all is 100%, and only none is 0%.
+const char *percentage(struct ratio ratio);
+
+static inline uint64_t count_of(const struct region *region) {
+  return region->outcomes.counts[WHEN_TRUE];
+}
+
+/// Whether that region is the one that leads to another of the files.
+static inline bool expands(const struct instantiation *function,
+                           uint32_t region) {
+  const struct region *it = &function->regions.items[region];
+  return it->kind == EP_EXPANSION &&
+         function->files.items[it->expanded_file].expansion == region;
+}
+
+static inline uint64_t hash_range(uint64_t hash, struct range range) {
+  hash = ep_hash(hash, (uint64_t)range.start.line << 32 | range.start.column);
+  return ep_hash(hash, (uint64_t)range.end.line << 32 | range.end.column);
+}
+
+/// By start; of two that start together, the longer comes first.
+static inline int compare_ranges(struct range a, struct range b) {
+  int order = ep_compare_positions(a.start, b.start);
+  return order ? order : ep_compare_positions(b.end, a.end);
+}
+
+static inline bool contains(struct range outer, struct range inner) {
+  return !ep_is_before(inner.start, outer.start) &&
+         !ep_is_before(outer.end, inner.end);
+}
+
+#endif

@@ -1,0 +1,181 @@
+#include "paths.h"
+
+#include "../files.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/// Removes ".", ".." and repeated slashes without looking at any file, and
+/// gives a path from Windows forward slashes. The current folder becomes "".
+static char *tidy(const char *path) {
+  char *rest = format("%s", local_path(path)), *copy = rest;
+  if (is_from_windows(rest))
+    g_strdelimit(rest, "\\", '/');
+  GString *result = g_string_new(*rest == '/' ? "/" : "");
+  size_t fixed = result->len; // What ".." cannot remove.
+  for (const char *part; (part = strsep(&rest, "/"));) {
+    bool is_up = !strcmp(part, "..");
+    if (is_up && result->len > fixed) {
+      const char *slash = strrchr(result->str + fixed, '/');
+      g_string_truncate(result, slash ? (size_t)(slash - result->str) : fixed);
+    } else if (*part && strcmp(part, ".") != 0 &&
+               !(is_up && *result->str == '/')) {
+      if (result->len && result->str[result->len - 1] != '/')
+        g_string_append_c(result, '/');
+      g_string_append(result, part);
+      fixed = is_up ? result->len : fixed;
+    }
+  }
+  free(copy);
+  return g_string_free(result, false);
+}
+
+static bool is_rooted(const char *path) {
+  return *path == '/' || is_from_windows(path);
+}
+
+/// The tidy path of `name`, which may be relative to `folder`.
+static char *join(const char *folder, const char *name) {
+  char *joined = is_rooted(name) || !*folder ? format("%s", name)
+                                             : format("%s/%s", folder, name);
+  char *result = tidy(joined);
+  free(joined);
+  return result;
+}
+
+void add_equivalence(struct paths *paths, const char *from, const char *to) {
+  APPEND(paths->equivalences,
+         (struct equivalence){tidy(from), tidy(absolute(to))});
+}
+
+void want_sources(struct paths *paths, const char *place) {
+  const char *real = realpath(place, NULL);
+  APPEND(paths->wanted, tidy(absolute(place)));
+  if (real)
+    APPEND(paths->real_wanted, real);
+}
+
+bool ignore_sources(struct paths *paths, const char *pattern) {
+  APPEND(paths->ignored, allocate(sizeof(regex_t)));
+  return !regcomp(paths->ignored.items[paths->ignored.count - 1], pattern,
+                  REG_EXTENDED | REG_NOSUB);
+}
+
+/// Applies the equivalence that matches the most of `name`; or returns null.
+static char *move(const struct paths *paths, const char *name) {
+  const struct equivalence *best = NULL;
+  for (size_t i = 0; i < paths->equivalences.count; ++i) {
+    const struct equivalence *it = &paths->equivalences.items[i];
+    if ((*it->from ? lies_in(name, it->from) : !is_rooted(name)) &&
+        (!best || strlen(it->from) > strlen(best->from)))
+      best = it;
+  }
+  if (!best)
+    return NULL;
+  const char *rest = name + strlen(best->from);
+  return join(best->to, rest + (*rest == '/'));
+}
+
+/// Where a relative name leads to a file: from the current folder, or else from
+/// the binary's or one above it. If nowhere, from the current folder.
+static char *find_relative(const char *name, const char *binary) {
+  char *from_here = join(absolute(""), name);
+  if (!access(from_here, F_OK))
+    return from_here;
+  char *folder = join(absolute(""), binary), *found = NULL;
+  for (char *slash; !found && (slash = strrchr(folder, '/'));) {
+    slash[1] = '\0';
+    found = join(folder, name);
+    if (access(found, F_OK))
+      g_clear_pointer(&found, g_free);
+    *slash = '\0';
+  }
+  g_free(folder);
+  g_free(found ? from_here : NULL);
+  return found ? found : from_here;
+}
+
+static bool lies_in_any(const char *path, strings places) {
+  for (size_t i = 0; i < places.count; ++i)
+    if (lies_in(path, places.items[i]))
+      return true;
+  return false;
+}
+
+static bool is_ignored(const struct paths *paths, const char *path) {
+  for (size_t i = 0; i < paths->ignored.count; ++i)
+    if (!regexec(paths->ignored.items[i], path, 0, NULL, 0))
+      return true;
+  return false;
+}
+
+/// Finds or adds the source that was built as `name`, and is at `path` now.
+static struct source_path *source_at(struct paths *paths, const char *name,
+                                     const char *path) {
+  char *real = realpath(path, NULL);
+  if (!real)
+    real = format("%s", path);
+  struct source_path *source = g_hash_table_lookup(paths->by_real_path, real);
+  if (source) {
+    free(real);
+    return source;
+  }
+  source = allocate(sizeof *source);
+  *source = (struct source_path){
+      .path = format("%s", path),
+      .number = g_hash_table_size(paths->by_real_path),
+      .is_wanted = (!paths->wanted.count || lies_in_any(path, paths->wanted) ||
+                    lies_in_any(real, paths->real_wanted)) &&
+                   !is_ignored(paths, path) && !is_ignored(paths, name)};
+  g_hash_table_insert(paths->by_real_path, real, source);
+  return source;
+}
+
+/// Where the source is now that a compiler knew by a tidy path. Sets
+/// `depends_on_binary` if another binary could give another answer.
+static char *locate(const struct paths *paths, const char *built,
+                    const char *binary, bool *depends_on_binary) {
+  char *path = move(paths, built);
+  if (path || is_rooted(built))
+    return path ? path : g_strdup(built);
+  *depends_on_binary = true;
+  return find_relative(built, binary);
+}
+
+const struct source_path *resolve_source(struct paths *paths,
+                                         struct bytes folder, struct bytes name,
+                                         const char *binary) {
+  if (!paths->by_name) {
+    paths->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    paths->by_real_path = g_hash_table_new(g_str_hash, g_str_equal);
+  }
+  char *folder_text = text_of(folder), *name_text = text_of(name);
+  char *built = join(folder_text, name_text);
+  char *alone = is_rooted(built) ? NULL : tidy(name_text);
+  free(folder_text);
+  free(name_text);
+  struct source_path *source = g_hash_table_lookup(paths->by_name, built);
+  if (source) {
+    g_free(built);
+    g_free(alone);
+    return source;
+  }
+
+  bool depends_on_binary = false;
+  char *path = locate(paths, built, binary, &depends_on_binary);
+  // With -ffile-prefix-map=$PWD=. and a build folder below that, the name and
+  // the folder are both relative to the top.
+  char *other = alone && access(path, F_OK)
+                    ? locate(paths, alone, binary, &depends_on_binary)
+                    : NULL;
+  source = other && !access(other, F_OK) ? source_at(paths, alone, other)
+                                         : source_at(paths, built, path);
+  g_free(other);
+  g_free(alone);
+  g_free(path);
+  if (depends_on_binary)
+    g_free(built);
+  else
+    g_hash_table_insert(paths->by_name, built, source);
+  return source;
+}

@@ -1,0 +1,46 @@
+// Turns the file names in a mapping into paths on this machine, and applies the
+// user's filters. Every output gets its paths from here.
+
+#ifndef EVERPROF_PATHS_H
+#define EVERPROF_PATHS_H
+
+#include "../binary/bytes.h"
+#include "../tool.h"
+
+#include <glib.h>
+#include <regex.h>
+
+/// There is one for each file, whatever names lead to it.
+struct source_path {
+  const char *path; ///< Absolute, with no "." or "..". It need not exist.
+  uint32_t number;  ///< In the order of their discovery.
+  bool is_wanted;   ///< The filters let it through.
+};
+
+/// Sources that were built in one folder are now in another.
+struct equivalence {
+  const char *from, *to;
+};
+
+/// It starts as zeros, and is filled by the next three functions.
+struct paths {
+  LIST(struct equivalence) equivalences;
+  strings wanted, real_wanted; ///< As given, and with links followed.
+  LIST(regex_t *) ignored;
+  GHashTable *by_name, *by_real_path;
+};
+
+void add_equivalence(struct paths *paths, const char *from, const char *to);
+/// Once this has been called, only sources in such files and folders are
+/// wanted.
+void want_sources(struct paths *paths, const char *place);
+/// Fails if it is no extended regular expression.
+bool ignore_sources(struct paths *paths, const char *pattern);
+
+/// The source that a compiler, working in `folder`, knew as `name`. Either may
+/// be relative, or from Windows. `binary` is where the result was found.
+const struct source_path *resolve_source(struct paths *paths,
+                                         struct bytes folder, struct bytes name,
+                                         const char *binary);
+
+#endif

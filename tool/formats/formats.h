@@ -1,0 +1,30 @@
+// The outputs of a report, one file each. All are computed from a finished
+// model alone. A `path` is as for create_output, and a failure to write is
+// fatal.
+
+#ifndef EVERPROF_FORMATS_H
+#define EVERPROF_FORMATS_H
+
+#include "../coverage/model.h"
+#include "../installation.h"
+
+/// A row for each module and one for the whole, through `say`.
+void show_summary(const struct model *model);
+
+/// One line, if the total has sources from outside the working tree.
+void mention_outside_sources(const struct model *model);
+
+void write_lcov(const struct model *model, const char *path);
+
+/// In the shape that this LLVM's `llvm-cov export` has. The model must have
+/// segments.
+void write_llvm_json(const struct model *model, const char *path,
+                     unsigned llvm);
+
+/// Writes pages into the folder, or for "-" one page to standard output. The
+/// model must have segments. `build` is the one whose demangler is tried first.
+/// Returns false if something has been named as missing from the pages.
+bool write_html(const struct model *model, const char *folder,
+                const struct build *build);
+
+#endif

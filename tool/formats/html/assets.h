@@ -1,0 +1,11 @@
+// The files in assets/, which are built into the command as strings.
+
+#ifndef EVERPROF_ASSETS_H
+#define EVERPROF_ASSETS_H
+
+/// Templates: see markup.h. The first is what all pages have around them.
+extern const char page_html[], index_html[], source_html[];
+
+extern const char style_css[], index_js[], source_js[];
+
+#endif

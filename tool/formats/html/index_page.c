@@ -1,0 +1,78 @@
+// Writes the index: the totals, and the data that assets/index.js describes.
+
+#include "assets.h"
+#include "site.h"
+
+#include "../../files.h"
+#include "../../json.h"
+
+static json_t *make_entry(const struct model *model, const char *name,
+                          const struct totals *totals, const char *link) {
+  json_t *ratios = json_array();
+  for (enum measure it = 0; it <= REGIONS; ++it)
+    if (is_shown(model, it))
+      json_array_append_new(ratios,
+                            json_pack("[oo]", count_value(totals->of[it].hit),
+                                      count_value(totals->of[it].found)));
+  return json_pack("{so so ss*}", "name", text_value(name), "ratios", ratios,
+                   "link", link);
+}
+
+static json_t *make_data(const struct site *site) {
+  const struct model *model = site->model;
+  json_t *measures = json_array(), *modules = json_array();
+  json_t *all_sources = json_array();
+  for (enum measure it = 0; it <= REGIONS; ++it)
+    if (is_shown(model, it))
+      json_array_append_new(measures, json_string(measure_names[it]));
+  for (size_t i = 0; i < model->modules.count; ++i) {
+    const struct covered_module *it = &model->modules.items[i];
+    json_array_append_new(
+        modules, make_entry(model, shortened(it->path), &it->totals, NULL));
+  }
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    const struct source *it = &model->sources.items[i];
+    json_array_append_new(all_sources,
+                          make_entry(model, it->path + site->root_length,
+                                     &it->totals, site->links.items[i]));
+  }
+  return check_memory(json_pack("{so so so}", "measures", measures, "modules",
+                                modules, "sources", all_sources));
+}
+
+/// In a script element, entities mean nothing, but a tag could end it.
+static void put_data(FILE *to, const struct site *site) {
+  json_t *data = make_data(site);
+  char *text = check_memory(json_dumps(data, JSON_COMPACT));
+  for (const char *it = text; *it; ++it)
+    if (*it == '<')
+      fputs("\\u003c", to);
+    else
+      putc_unlocked(*it, to);
+  free(text);
+  json_decref(data);
+}
+
+/// For a viewer that runs no scripts.
+static void put_links(FILE *to, const struct site *site) {
+  for (size_t i = 0; i < site->model->sources.count; ++i) {
+    const struct source *it = &site->model->sources.items[i];
+    fprintf(to, "<li><a href=\"%s\">", site->links.items[i]);
+    put_text(to, it->path + site->root_length);
+    fprintf(to, "</a> %s\n", percentage(it->totals.of[LINES]));
+  }
+}
+
+void put_index(FILE *to, const struct site *site) {
+  struct template template = {to, index_html};
+  go_to_slot(&template, "totals");
+  put_totals(to, site->model, &site->model->totals);
+  go_to_slot(&template, "root");
+  put_text(to, shortened(format("%.*s", (int)site->root_length,
+                                site->model->sources.items[0].path)));
+  go_to_slot(&template, "links");
+  put_links(to, site);
+  go_to_slot(&template, "data");
+  put_data(to, site);
+  finish_template(&template);
+}

@@ -1,0 +1,55 @@
+#include "markup.h"
+
+#include <inttypes.h>
+
+void go_to_slot(struct template *template, const char *name) {
+  const char *slot = strstr(template->rest, "{{");
+  g_assert(slot && starts_with(slot + 2, name));
+  fwrite(template->rest, 1, (size_t)(slot - template->rest), template->to);
+  template->rest = strstr(slot, "}}") + 2;
+}
+
+void finish_template(struct template *template) {
+  fputs(template->rest, template->to);
+}
+
+void put_bytes(FILE *to, struct bytes text) {
+  static const char *const entities[UINT8_MAX + 1] = {
+      ['&'] = "&amp;", ['<'] = "&lt;", ['"'] = "&quot;"};
+  for (size_t i = 0; i < text.size; ++i)
+    if (entities[text.start[i]])
+      fputs_unlocked(entities[text.start[i]], to);
+    else
+      putc_unlocked(text.start[i], to);
+}
+
+void put_text(FILE *to, const char *text) {
+  put_bytes(to, (struct bytes){(const uint8_t *)text, strlen(text)});
+}
+
+void put_count(FILE *to, uint64_t count) {
+  if (count < 1000000) {
+    fprintf(to, "%" PRIu64, count);
+    return;
+  }
+  const char *unit = "MGTPE";
+  uint64_t tenths = count / 100000;
+  for (; tenths >= 10000; tenths /= 1000)
+    ++unit;
+  fprintf(to, "<span title=\"%" PRIu64 "\">%" PRIu64 ".%" PRIu64 "%c</span>",
+          count, tenths / 10, tenths % 10, *unit);
+}
+
+void put_totals(FILE *to, const struct model *model,
+                const struct totals *totals) {
+  fputs("<dl class=\"totals\">", to);
+  for (enum measure it = 0; it <= REGIONS; ++it) {
+    struct ratio ratio = totals->of[it];
+    if (is_shown(model, it))
+      fprintf(to,
+              "<div><dt>%s</dt><dd><b>%s</b> <small>%" PRIu64 "/%" PRIu64
+              "</small></dd></div>",
+              measure_names[it], percentage(ratio), ratio.hit, ratio.found);
+  }
+  fputs("</dl>", to);
+}

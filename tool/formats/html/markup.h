@@ -1,0 +1,32 @@
+// Writing HTML. Whatever comes from the user goes through one of the functions
+// here that escape it.
+
+#ifndef EVERPROF_MARKUP_H
+#define EVERPROF_MARKUP_H
+
+#include "../../binary/bytes.h"
+#include "../../coverage/model.h"
+
+#include <stdio.h>
+
+/// Text with slots such as {{title}}, which are filled in their order.
+struct template {
+  FILE *to;
+  const char *rest;
+};
+
+/// Writes the template up to its next slot, which must have that name.
+void go_to_slot(struct template *template, const char *name);
+void finish_template(struct template *template);
+
+/// These are safe between tags, and in an attribute with double quotes.
+void put_bytes(FILE *to, struct bytes text);
+void put_text(FILE *to, const char *text);
+
+/// All its digits up to 999999, and else a short form such as 12.3M.
+void put_count(FILE *to, uint64_t count);
+
+void put_totals(FILE *to, const struct model *model,
+                const struct totals *totals);
+
+#endif

@@ -1,0 +1,70 @@
+#include "names.h"
+
+#include "../../subprocess.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+/// A local function's name starts with its file's and a separator. Only those
+/// of Objective-C have one later, within brackets.
+static const char *without_file(const char *name) {
+  const char *end = ends_with(name, "]") ? strrchr(name, '[') : NULL;
+  for (end = end ? end : name + strlen(name); end > name; --end)
+    if (end[-1] == ':' || end[-1] == ';')
+      break;
+  return end;
+}
+
+/// As those of C++ and Rust are, and so that it is one line.
+static bool is_mangled(const char *name) {
+  return (starts_with(name, "_Z") || starts_with(name, "_R")) &&
+         !strpbrk(name, "\r\n");
+}
+
+static const char *find_demangler(const struct build *preferred) {
+  static const char tool[] = "llvm-cxxfilt";
+  const char *folder = find_llvm_tool(preferred, tool);
+  struct installation all = find_installation();
+  for (size_t i = 0; !folder && i < all.count; ++i)
+    folder = find_llvm_tool(&all.builds[i], tool);
+  return folder ? format("%s/%s", folder, tool) : tool;
+}
+
+/// Takes and returns a name on each line. Returns null after a message.
+static char *demangle(const GString *names, const struct build *build) {
+  int input = open_buffer(), output = open_buffer();
+  const char *argv[] = {find_demangler(build), "--no-strip-underscore", NULL};
+  char *errors = "there is no memory for them";
+  bool succeeded =
+      pwrite(input, names->str, names->len, 0) == (ssize_t)names->len &&
+      execute(argv, input, output, &errors);
+  close(input);
+  char *result = close_buffer(output);
+  if (succeeded)
+    return result;
+  free(result);
+  warn("the pages have mangled names (%.*s); install LLVM's llvm-cxxfilt",
+       (int)strcspn(errors, "\n"), errors);
+  return NULL;
+}
+
+strings readable_names(const struct model *model, const struct build *build) {
+  strings names = {0};
+  GString *mangled = g_string_new("");
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    const struct source *source = &model->sources.items[i];
+    for (size_t j = 0; j < source->functions.count; ++j) {
+      const char *name =
+          without_file(source->functions.items[j].names.items[0].name);
+      APPEND(names, name);
+      if (is_mangled(name))
+        g_string_append_printf(mangled, "%s\n", name);
+    }
+  }
+  char *lines = mangled->len ? demangle(mangled, build) : NULL;
+  g_string_free(mangled, true);
+  for (size_t i = 0; i < names.count && lines; ++i)
+    if (is_mangled(names.items[i]))
+      names.items[i] = strsep(&lines, "\n");
+  return names;
+}

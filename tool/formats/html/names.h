@@ -1,0 +1,14 @@
+// The names of functions, as their authors wrote them.
+
+#ifndef EVERPROF_NAMES_H
+#define EVERPROF_NAMES_H
+
+#include "../../coverage/model.h"
+#include "../../installation.h"
+
+/// Returns the first name of each of the model's functions, source by source.
+/// One run of llvm-cxxfilt demangles them all. If that fails, this says so, and
+/// they stay mangled.
+strings readable_names(const struct model *model, const struct build *build);
+
+#endif

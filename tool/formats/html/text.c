@@ -1,0 +1,59 @@
+#include "text.h"
+
+#include "../../binary/object.h"
+
+static bool ends_line(uint8_t byte) { return byte == '\n' || byte == '\r'; }
+
+struct text read_text(const char *path) {
+  struct text text = {0};
+  if ((text.fault = map_file(path, &text.file)))
+    return text;
+  const uint8_t *it = text.file.start, *end = it + text.file.size;
+  while (it < end && text.lines.count < MAX_LINE) {
+    const uint8_t *start = it;
+    while (it < end && !ends_line(*it))
+      ++it;
+    APPEND(text.lines, (struct bytes){start, (size_t)(it - start)});
+    if (it < end)
+      it += end - it > 1 && it[0] == '\r' && it[1] == '\n' ? 2 : 1;
+  }
+  return text;
+}
+
+void free_text(struct text *text) {
+  if (!text->fault)
+    unmap_file(text->file);
+  free(text->lines.items);
+}
+
+struct bytes part_of_line(const struct text *text, uint32_t line,
+                          uint32_t start, uint32_t end) {
+  if (!line || line > text->lines.count)
+    return (struct bytes){0};
+  struct bytes all = text->lines.items[line - 1];
+  size_t from = CLAMP(start, 1, all.size + 1) - 1;
+  size_t to = CLAMP(end, from + 1, all.size + 1) - 1;
+  return part_of(all, from, to - from);
+}
+
+static void discard(void *text) {
+  free_text(text);
+  free(text);
+}
+
+const struct text *borrow_text(struct library *library, const char *path) {
+  // Each is a mapping, of which a process can have only so many.
+  enum { MOST_TEXTS = 1000 };
+  if (!library->texts)
+    library->texts =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, discard);
+  struct text *text = g_hash_table_lookup(library->texts, path);
+  if (text)
+    return text;
+  if (g_hash_table_size(library->texts) == MOST_TEXTS)
+    g_hash_table_remove_all(library->texts);
+  text = allocate(sizeof *text);
+  *text = read_text(path);
+  g_hash_table_insert(library->texts, (char *)path, text);
+  return text;
+}

@@ -1,0 +1,51 @@
+// The counts of one module's functions, summed over all its profiles. Its size
+// follows the module's code, however many profiles are added.
+
+#ifndef EVERPROF_PROFILE_COUNTS_H
+#define EVERPROF_PROFILE_COUNTS_H
+
+#include "../table.h"
+#include "pieces.h"
+
+struct function_counts {
+  uint64_t name_hash, function_hash;
+  uint64_t *counters; ///< A counter of one byte gives 0 or 1.
+  uint8_t *bitmap;    ///< Of MC/DC.
+  uint32_t counter_count, bitmap_size;
+};
+
+/// It starts as zeros.
+struct counts {
+  LIST(struct function_counts) functions;
+  struct table table;
+};
+
+/// Adds a whole profile. Counters to which several records point, as those of a
+/// function that is defined weakly in two files, belong to the first.
+void add_profile_counts(struct counts *counts, struct reader *reader,
+                        const struct ep_profile *profile);
+
+/// Finds the function, or adds it with no counters; then gives it at least so
+/// many counters and bytes of bitmap. The result moves at the next call.
+struct function_counts *counts_for(struct counts *counts, uint64_t name_hash,
+                                   uint64_t function_hash,
+                                   uint32_t counter_count,
+                                   uint32_t bitmap_size);
+
+/// Null if no profile has the function.
+const struct function_counts *find_counts(const struct counts *counts,
+                                          uint64_t name_hash,
+                                          uint64_t function_hash);
+
+/// Adds `more` to `counts`, and frees it.
+void absorb_counts(struct counts *counts, struct counts *more);
+
+void free_counts(struct counts *counts);
+
+/// A sum that stops at the largest number.
+static inline void add_count(uint64_t *sum, uint64_t count) {
+  if (__builtin_add_overflow(*sum, count, sum))
+    *sum = UINT64_MAX;
+}
+
+#endif

@@ -1,0 +1,14 @@
+// Reads what `llvm-profdata merge --text` writes for a coverage profile.
+
+#ifndef EVERPROF_PROFILE_TEXT_H
+#define EVERPROF_PROFILE_TEXT_H
+
+#include "../binary/coverage_map.h"
+#include "counts.h"
+
+/// Adds the counts in the file to `counts`, and the functions' names to `map`.
+/// Fails if the file cannot be read.
+void read_text_profile(const char *path, struct counts *counts,
+                       struct coverage_map *map);
+
+#endif

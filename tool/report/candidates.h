@@ -1,0 +1,46 @@
+// The binaries that --object and --search-path offer, found by name or by
+// identity. Each is read at most once, and only if it has to be.
+
+#ifndef EVERPROF_CANDIDATES_H
+#define EVERPROF_CANDIDATES_H
+
+#include "../binary/facts.h"
+#include "../profile/modules.h"
+#include "../table.h"
+#include "options.h"
+
+struct candidate {
+  const char *path;
+  enum { FOR_SEARCH, IN_OBJECT_FOLDER, NAMED_OBJECT } origin;
+  bool is_read;
+  // These are set by read_candidate.
+  const char *fault;   ///< Null, or why it cannot be read.
+  struct facts facts;  ///< Zeros if it cannot.
+  uint64_t units_hash; ///< Of its sources' names, if it has no build ID.
+};
+
+typedef LIST(struct candidate *) candidate_list;
+
+struct candidates {
+  LIST(struct candidate) all;
+  bool is_complete; ///< No folder has been named in a message.
+  // Lists of those that have a name, a build ID and so on.
+  struct table table;
+  LIST(candidate_list) lists;
+  bool has_identities;
+};
+
+struct candidates list_candidates(const struct report_options *options);
+
+void read_candidate(struct candidate *candidate);
+
+/// Those with the same base name, in any case.
+candidate_list candidates_named(const struct candidates *candidates,
+                                const char *path);
+
+/// Those that may be the module's binary, whatever their names. The caller
+/// frees the list. The first call reads all candidates.
+candidate_list candidates_like(struct candidates *candidates,
+                               const struct module *module);
+
+#endif

@@ -1,0 +1,261 @@
+// Has llvm-profdata merge. It reads raw profiles of only its own version, so
+// they go to it in batches, and then the results do. It is not given a file
+// that is damaged, mixed or being written to, but a copy of the whole profiles.
+
+#include "report.h"
+
+#include "../output.h"
+#include "../scratch.h"
+#include "../subprocess.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { NEWEST_LLVM = 23, OLDEST_LLVM = 14 };
+
+/// Profiles that one run of llvm-profdata can merge.
+struct batch {
+  uint64_t version;
+  /// The one module that they are of, or null.
+  const struct module *correlated;
+  strings links, paths; ///< What llvm-profdata is given, and the user's names.
+};
+
+struct batches {
+  LIST(struct batch) list;
+  /// If this is set, all other modules are passed over.
+  const struct module *only;
+};
+
+/// Returns its index, or NOT_FOUND if the module is not to be merged.
+static size_t batch_for(const struct report *report, struct batches *batches,
+                        const struct module *module) {
+  if (module->index >= report->recordings.count || // It has only just started.
+      report->recordings.items[module->index].is_outdated ||
+      is_pgo(module) == report->is_coverage ||
+      (batches->only && batches->only != module))
+    return NOT_FOUND;
+  const struct module *correlated = module->is_correlated ? module : NULL;
+  for (size_t i = 0; i < batches->list.count; ++i)
+    if (batches->list.items[i].version == module->version &&
+        batches->list.items[i].correlated == correlated)
+      return i;
+  APPEND(batches->list,
+         (struct batch){.version = module->version, .correlated = correlated});
+  return batches->list.count - 1;
+}
+
+static void add_to_batch(struct batch *batch, const char *link,
+                         const char *path) {
+  APPEND(batch->links, link);
+  APPEND(batch->paths, path);
+}
+
+/// Each run of profiles for one batch becomes one copy.
+static void add_copies(struct report *report, struct batches *batches,
+                       const char *path) {
+  static struct reader reader;
+  struct reading reading;
+  if (read_profiles(path, &reader, &reading)) {
+    LEAVE_OUT(report, "cannot read '%s': %s; it is left out", path,
+              reader.error);
+    return;
+  }
+  struct output_file copy = {0};
+  uint64_t size = 0;
+  for (size_t i = 0, previous = NOT_FOUND; i < reading.whole.count; ++i) {
+    const struct piece *piece = &reading.whole.items[i];
+    struct modules *modules = &report->modules;
+    size_t index = batch_for(
+        report, batches, module_of(modules, &reader, &piece->profile, path));
+    if (index == NOT_FOUND)
+      continue;
+    if (index != previous) {
+      if (copy.stream)
+        commit_output(&copy);
+      copy = create_output(scratch_path());
+      size = 0;
+      add_to_batch(&batches->list.items[index], copy.path, path);
+    }
+    copy_piece(&reader, piece, copy.stream, &size);
+    previous = index;
+  }
+  if (copy.stream)
+    commit_output(&copy);
+  close_reader(&reader);
+  free(reading.whole.items);
+}
+
+static void sort_into_batches(struct report *report, struct batches *batches) {
+  for (size_t i = 0; i < report->inputs.count; ++i) {
+    show_progress("Preparing to merge", i, report->inputs.count);
+    const struct input *input = &report->inputs.items[i];
+    size_t first = NOT_FOUND;
+    bool is_one_batch = true;
+    for (size_t j = 0; j < input->modules.count; ++j) {
+      size_t index = batch_for(
+          report, batches, report->modules.list.items[input->modules.items[j]]);
+      first = j ? first : index;
+      is_one_batch &= index == first;
+    }
+    if (!is_one_batch || (first != NOT_FOUND && !input->is_plain))
+      add_copies(report, batches, input->path);
+    else if (first != NOT_FOUND)
+      add_to_batch(&batches->list.items[first], scratch_link(input->path),
+                   input->path);
+  }
+}
+
+/// The oldest LLVM that knows all the flags in a version.
+static unsigned first_llvm_for(uint64_t version) {
+  const uint64_t loop_entries = UINT64_C(1) << 55;
+  return version & loop_entries       ? 20
+         : version & EP_KIND_TEMPORAL ? 17
+                                      : OLDEST_LLVM;
+}
+
+/// A clang reads indexed profiles of older LLVMs, but not of newer. So this
+/// takes the oldest llvm-profdata that can read the batch. Returns null if
+/// there is none.
+static const char *find_profdata(const struct report *report, uint64_t version,
+                                 unsigned *llvm) {
+  const struct installation *installation = &report->installation;
+  const struct build *chosen =
+      report->options.llvm ? find_build(*installation, report->options.llvm)
+                           : NULL;
+  for (*llvm = first_llvm_for(version); *llvm <= NEWEST_LLVM; ++*llvm) {
+    struct build build = {.llvm = *llvm, .raw_version = raw_version_of(*llvm)};
+    for (size_t i = 0; i < installation->count; ++i)
+      if (installation->builds[i].llvm == *llvm)
+        build = installation->builds[i];
+    const char *folder = build.raw_version == ep_raw_version(version) &&
+                                 (!chosen || chosen->llvm == *llvm)
+                             ? find_llvm_tool(&build, "llvm-profdata")
+                             : NULL;
+    if (folder)
+      return format("%s/llvm-profdata", folder);
+  }
+  return NULL;
+}
+
+static const char *write_list(strings paths) {
+  struct output_file list = create_output(scratch_path());
+  for (size_t i = 0; i < paths.count; ++i)
+    fprintf(list.stream, "%s\n", paths.items[i]);
+  commit_output(&list);
+  return list.path;
+}
+
+static int by_number(const void *left, const void *right) {
+  return strverscmp(base_name(*(const char *const *)left),
+                    base_name(*(const char *const *)right));
+}
+
+/// Repeats each "warning: LINK: ..." under the file's own name.
+static void pass_on(struct report *report, const struct batch *batch,
+                    char *errors) {
+  for (char *line; (line = strsep(&errors, "\n"));) {
+    char *link = strstr(line, ": /"),
+         *message = link ? strstr(link + 1, ": ") : NULL;
+    const char *wanted =
+        message ? format("%.*s", (int)(message - link - 2), link + 2) : "";
+    const char **found = bsearch(&wanted, batch->links.items,
+                                 batch->links.count, sizeof wanted, by_number);
+    if (found)
+      LEAVE_OUT(report, "%s: llvm-profdata says%s",
+                batch->paths.items[found - batch->links.items], message);
+    else if (*line)
+      warn("llvm-profdata: %s", line);
+  }
+}
+
+/// Returns the merged profile, or null after a message.
+static const char *merge(struct report *report, const char *tool,
+                         const struct batch *batch, const char *form) {
+  const char *correlation = NULL;
+  if (batch->correlated) {
+    const char *binary =
+        report->recordings.items[batch->correlated->index].binary;
+    if (!binary)
+      return NULL;
+    correlation =
+        format("--%s=%s",
+               batch->version & EP_KIND_DEBUG_CORRELATED ? "debug-info"
+                                                         : "binary-file",
+               binary);
+  }
+  show_progress("Merging", 0, 0);
+  const char *merged = scratch_path();
+  const char *argv[] = {tool,
+                        "merge",
+                        "--failure-mode=all",
+                        format("--input-files=%s", write_list(batch->links)),
+                        form,
+                        "-o",
+                        merged,
+                        correlation,
+                        NULL};
+  char *errors;
+  bool succeeded = execute(argv, STDIN_FILENO, STDERR_FILENO, &errors);
+  pass_on(report, batch, errors);
+  report->is_incomplete |= !succeeded;
+  return succeeded ? merged : NULL;
+}
+
+/// Like find_profdata, with a message if there is none.
+static const char *tool_for(struct report *report, const struct batch *batch,
+                            unsigned *llvm) {
+  if (!batch->paths.count)
+    return NULL;
+  const char *tool = find_profdata(report, batch->version, llvm);
+  const char *first = batch->paths.items[0];
+  if (!tool)
+    LEAVE_OUT(report,
+              "no llvm-profdata %s reads raw version %u, so the profiles in %s "
+              "are not merged; install the one that goes with their clang",
+              report->options.llvm ? "of that LLVM" : "here",
+              ep_raw_version(batch->version),
+              batch->paths.count > 1
+                  ? format("'%s' and %zu more", first, batch->paths.count - 1)
+                  : format("'%s'", first));
+  return tool;
+}
+
+const char *correlate(struct report *report, const struct module *module) {
+  struct batches batches = {.only = module};
+  sort_into_batches(report, &batches);
+  const struct batch *batch = batches.list.items;
+  const char *tool = batch ? tool_for(report, batch, &(unsigned){0}) : NULL;
+  return tool ? merge(report, tool, batch, "--text") : NULL;
+}
+
+bool write_profdata(struct report *report) {
+  struct batches batches = {0};
+  sort_into_batches(report, &batches);
+  struct batch results = {0};
+  const char *newest_tool = NULL;
+  unsigned newest = 0;
+  for (size_t i = 0; i < batches.list.count; ++i) {
+    const struct batch *batch = &batches.list.items[i];
+    unsigned llvm = 0;
+    const char *tool = tool_for(report, batch, &llvm),
+               *merged = tool ? merge(report, tool, batch, "--binary") : NULL;
+    if (!merged)
+      continue;
+    add_to_batch(&results, merged, batch->paths.items[0]);
+    if (llvm > newest) {
+      newest = llvm;
+      newest_tool = tool;
+    }
+  }
+  const char *merged = results.links.count > 1
+                           ? merge(report, newest_tool, &results, "--binary")
+                       : results.links.count ? results.links.items[0]
+                                             : NULL;
+  if (merged)
+    copy_to_output(merged, report->options.profdata);
+  free(results.links.items);
+  free(results.paths.items);
+  free(batches.list.items);
+  return merged;
+}
