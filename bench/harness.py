@@ -62,6 +62,7 @@ class Setup:
 class Run:
     output: str
     cpu_seconds: float
+    peak_megabytes: float
 
 
 def output(command: Command) -> str:
@@ -77,7 +78,7 @@ def measure(command: Command, profile: Path | None = None) -> Run:
         child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, command)
-    return Run(text, usage.ru_utime + usage.ru_stime)
+    return Run(text, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def instructions(command: Command, profile: Path | None = None) -> int:

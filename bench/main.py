@@ -5,12 +5,13 @@ from pathlib import Path
 
 import bolt
 import lines
+import pages
 import report
 import startup
 import throughput
 from harness import Setup
 
-PARTS = ["throughput", "startup", "compile", "lines", "report", "bolt"]
+PARTS = ["throughput", "startup", "compile", "lines", "report", "pages", "bolt"]
 MODES = ["coverage", "pgo"]
 COUNTERS = ["bias", "thread", "direct"]
 
@@ -36,7 +37,9 @@ def main() -> None:
     if "lines" in options.parts:
         lines.run(setup)
     if "report" in options.parts:
-        report.run(setup)
+        report.run(setup, min(options.repeats, 3))
+    if "pages" in options.parts:
+        pages.run(setup, min(options.repeats, 3))
     if "bolt" in options.parts:
         bolt.run_gain(setup, options.repeats)
         bolt.run_check(setup)
