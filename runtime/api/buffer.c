@@ -1,8 +1,8 @@
 // Stock's functions that write a profile to memory and merge one from there. A
 // buffer holds the profiles of all modules, one after another.
 
-#include "../module.h"
-#include "../requests.h"
+#include "../module/module.h"
+#include "../module/requests.h"
 
 EP_HIDDEN uint64_t __llvm_profile_get_size_for_buffer(void) {
   struct ep_call call;

@@ -1,7 +1,7 @@
 // Stock's functions that start, redirect, reset and write profiles. Unlike
 // stock's, they reach every module of the process.
 
-#include "../module.h"
+#include "../module/module.h"
 
 EP_HIDDEN void __llvm_profile_initialize_file(void) {
   struct ep_call call;

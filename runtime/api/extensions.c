@@ -1,7 +1,7 @@
 // The functions of everprof.h.
 
-#include "../module.h"
-#include "../requests.h"
+#include "../module/module.h"
+#include "../module/requests.h"
 
 EP_HIDDEN int everprof_flush(void) { return ep_ask_all(EP_FLUSH) ? -1 : 0; }
 

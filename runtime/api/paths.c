@@ -1,6 +1,6 @@
 // Stock's functions about the profile's name and folder.
 
-#include "../recording.h"
+#include "../module/recording.h"
 
 /// The calling module's file. As with stock, it is relative if the pattern is;
 /// but only while that leads to the right place.

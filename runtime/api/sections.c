@@ -1,6 +1,6 @@
 // Stock's functions that describe the calling module's sections.
 
-#include "../module.h"
+#include "../module/module.h"
 
 extern uint64_t __llvm_profile_raw_version;
 

@@ -27,7 +27,7 @@ _Static_assert(sizeof(void *) == 8, "everprof supports 64-bit targets only");
 #ifdef _WIN32
 #include "windows_traits.h"
 #else
-#include "posix_traits.h"
+#include "linux_traits.h"
 #endif
 
 enum { EP_PATH_MAX = 4096 };

@@ -1,10 +1,10 @@
-// What the core must know of Windows when it is compiled. posix_traits.h
+// What the core must know of Windows when it is compiled. linux_traits.h
 // explains each name. Include base.h, not this.
 
-#ifndef EVERPROF_OS_WINDOWS_TRAITS_H
-#define EVERPROF_OS_WINDOWS_TRAITS_H
+#ifndef EVERPROF_WINDOWS_TRAITS_H
+#define EVERPROF_WINDOWS_TRAITS_H
 
-// In place of <string.h>, from windows_string.c.
+// In place of <string.h>, from os/windows/string.c.
 EP_PRIVATE void *memcpy(void *to, const void *from, size_t size);
 EP_PRIVATE void *memmove(void *to, const void *from, size_t size);
 EP_PRIVATE void *memset(void *to, int byte, size_t size);

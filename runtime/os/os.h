@@ -48,6 +48,8 @@ EP_PRIVATE ep_error ep_os_read(const struct ep_file *file, uint64_t offset,
                                void *to, size_t size);
 EP_PRIVATE ep_error ep_os_write(const struct ep_file *file, uint64_t offset,
                                 const void *from, size_t size);
+EP_PRIVATE ep_error ep_os_write_zeros(const struct ep_file *file, uint64_t from,
+                                      uint64_t to);
 /// Writes in sequence. Gives up if the reader stalls, and raises no signal.
 EP_PRIVATE ep_error ep_os_send(const struct ep_file *file, const void *from,
                                size_t size);
@@ -167,6 +169,10 @@ struct ep_sections {
 };
 
 EP_PRIVATE struct ep_sections ep_os_sections(void);
+
+/// Raise this with any change to the layout or meaning of struct ep_process.
+/// Modules whose versions differ cooperate only through the files.
+#define EP_PROCESS_VERSION 1
 
 struct ep_process;
 

@@ -1,9 +1,9 @@
 // libFuzzer target for everything that reads bytes which the runtime has not
 // just written: the parser, the index of a file, and merge_from_buffer.
 
-#include "counts.h"
-#include "import.h"
-#include "index.h"
+#include "file/index.h"
+#include "profile/counts.h"
+#include "profile/import.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

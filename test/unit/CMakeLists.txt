@@ -1,12 +1,12 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
-# The parts of the runtime below the module, as separate objects.
-set(parts base/error base/text format/format format/parse
-  counts cover emit image import index lane pattern
-  publish sink store targets values os/posix_file os/posix_lock
-  os/posix_memory os/posix_process os/posix_stream)
-list(TRANSFORM parts REPLACE ".+" "${PROJECT_SOURCE_DIR}/runtime/\\0.c")
+# The parts of the runtime up to file/, as separate objects.
+file(GLOB parts CONFIGURE_DEPENDS ../../runtime/base/*.c ../../runtime/format/*.c
+  ../../runtime/os/*.c ../../runtime/profile/*.c ../../runtime/file/*.c)
+foreach(part file lock memory process stream)
+  list(APPEND parts ../../runtime/os/linux/${part}.c)
+endforeach()
 add_library(unit_support STATIC ${parts} support.c)
 target_include_directories(unit_support PUBLIC ../../runtime)
 target_include_directories(unit_support SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})

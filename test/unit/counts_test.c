@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "counts.h"
-#include "values.h"
+#include "profile/counts.h"
+#include "profile/values.h"
 
 static struct fake_module module;
 static const struct ep_image *const image = &module.image;

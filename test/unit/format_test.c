@@ -1,8 +1,8 @@
 #include "support.h"
 
-#include "counts.h"
 #include "format/parse.h"
-#include "import.h"
+#include "profile/counts.h"
+#include "profile/import.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "cover.h"
-#include "store.h"
+#include "file/placeholder.h"
+#include "file/store.h"
 
 #include <fcntl.h>
 #include <ftw.h>

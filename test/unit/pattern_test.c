@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "pattern.h"
+#include "file/pattern.h"
 
 static uint8_t build_id[24] = {0x01, 0xab, [19] = 0xee, [20] = 0x77};
 

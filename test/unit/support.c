@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "emit.h"
-#include "values.h"
+#include "profile/emit.h"
+#include "profile/values.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef EVERPROF_TEST_SUPPORT_H
 #define EVERPROF_TEST_SUPPORT_H
 
-#include "image.h"
+#include "profile/image.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

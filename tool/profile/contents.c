@@ -131,7 +131,8 @@ bool check_contents(struct reader *reader, struct piece *piece) {
                      profile->header.vtable_names_size);
 }
 
-/// A block is as runtime/values.h says, but with any number of entries a site.
+/// A block is as runtime/profile/values.h says, but with any number of entries
+/// a site.
 static bool is_value_block(struct reader *reader, uint64_t at, uint64_t end) {
   uint32_t kinds = ep_load32(peek(reader, at + 4, 4));
   if (kinds > EP_VALUE_KINDS || (end - at) % 8 || end == at)

@@ -1,0 +1,126 @@
+#include "lane.h"
+
+#include "../profile/counts.h"
+#include "../profile/emit.h"
+#include "placeholder.h"
+
+static struct ep_label label_for(const struct ep_image *image,
+                                 uint64_t body_offset) {
+  struct ep_label label = ep_label_new(EP_LANE, body_offset + image->body_size);
+  label.identity = image->identity;
+  label.writer = ep_os_process_token();
+  label.path_size = strlen(image->path);
+  return label;
+}
+
+/// A lane made under another page size has the identity but not the shape.
+static bool has_shape(const struct ep_profile *found,
+                      const struct ep_image *image) {
+  struct ep_header expected = ep_lane_header(image);
+  expected.padding_before_counters = found->header.padding_before_counters;
+  return !memcmp(&found->header, &expected, sizeof expected) &&
+         found->label.identity == image->identity &&
+         found->length == found->layout.counters + image->body_size &&
+         (found->offset + found->layout.counters) % image->page == 0;
+}
+
+static ep_error renew_label(const struct ep_file *file,
+                            const struct ep_profile *found,
+                            const struct ep_image *image) {
+  struct ep_label label = label_for(image, found->layout.counters);
+  uint64_t at = found->offset + found->layout.padding;
+  if (sizeof label + label.path_size <= found->header.padding_before_counters)
+    EP_TRY(ep_os_write(file, at + sizeof label, image->path, label.path_size));
+  else
+    label.path_size = found->label.path_size;
+  return ep_os_write(file, at, &label, sizeof label);
+}
+
+ep_error ep_lane_reuse(struct ep_lane *lane, const struct ep_image *image,
+                       struct ep_index *index) {
+  for (size_t i = 0; i < index->num_lanes; ++i) {
+    struct ep_index_entry entry = index->lanes[i];
+    if (entry.identity != image->identity)
+      continue;
+    ep_error error = ep_os_lock_lane(&lane->file, entry.offset);
+    if (error == EP_BUSY)
+      continue;
+    EP_TRY(error);
+
+    struct ep_profile found;
+    EP_TRY(ep_index_read(index, &lane->file, entry.offset, &found));
+    if (found.offset != entry.offset || !has_shape(&found, image))
+      continue;
+    lane->body_offset = found.offset + found.layout.counters;
+    lane->fresh = false;
+    // A copy of the file may have holes, and a full disk would then be SIGBUS.
+    if (found.offset + found.length > lane->file.solid_size)
+      EP_TRY(ep_os_reserve(&lane->file, lane->body_offset, image->body_size));
+    return renew_label(&lane->file, &found, image);
+  }
+  return EP_BUSY;
+}
+
+/// Writes a lane to a file, except for its head, which it keeps.
+struct headless_sink {
+  struct ep_sink sink;
+  uint64_t start;
+  uint8_t head[EP_COVER_SIZE];
+};
+
+static ep_error write_headless(struct ep_sink *sink, const void *bytes,
+                               size_t size) {
+  struct headless_sink *self = (struct headless_sink *)sink;
+  size_t kept = 0;
+  if (sink->offset < EP_COVER_SIZE) {
+    kept = ep_min(size, EP_COVER_SIZE - sink->offset);
+    memcpy(self->head + sink->offset, bytes, kept);
+  }
+  return ep_os_write(sink->target, self->start + sink->offset + kept,
+                     (const uint8_t *)bytes + kept, size - kept);
+}
+
+ep_error ep_lane_append(struct ep_lane *lane, const struct ep_image *image,
+                        uint64_t end, bool visible, struct ep_span buffer) {
+  struct ep_file *file = &lane->file;
+  struct ep_header header = ep_lane_header(image);
+  struct ep_layout layout = ep_layout_of(&header);
+  struct ep_label label = label_for(image, layout.counters);
+  uint64_t start = ep_align(end, image->page);
+  if (visible && label.length > EP_COVER_MAX_LENGTH)
+    return EP_FOREIGN;
+
+  EP_TRY(ep_os_lock_lane(file, start));
+  if (visible && !start) // Zeros must not be the first thing in a file.
+    EP_TRY(ep_cover_write(file, 0, image->version, EP_COVER_SIZE));
+  EP_TRY(ep_os_reserve(file, start, label.length));
+  if (visible)
+    EP_TRY(ep_cover_write(file, start, image->version, label.length));
+
+  struct headless_sink out = {
+      .sink = {write_headless, file, .zeroed = true, .buffer = buffer},
+      .start = start};
+  ep_emit_lane(&out.sink, image, &label);
+  EP_TRY(ep_sink_flush(&out.sink));
+  EP_TRY(ep_os_write(file, start, out.head, sizeof out.head));
+
+  lane->body_offset = start + layout.counters;
+  lane->fresh = true;
+  return EP_OK;
+}
+
+ep_error ep_lane_add(const struct ep_lane *lane, const struct ep_image *image,
+                     uint8_t *body) {
+  uint8_t *sum = ep_os_allocate(image->body_size);
+  if (!sum)
+    return EP_NO_MEMORY;
+  ep_error error =
+      ep_os_read(&lane->file, lane->body_offset, sum, image->body_size);
+  if (!error) {
+    ep_transfer(image, (struct ep_transfer){EP_COPY, sum, body, NULL});
+    // Only counts differ, so however little of this arrives, it is readable.
+    error = ep_os_write(&lane->file, lane->body_offset, sum, image->body_size);
+  }
+  ep_body_free(image, sum);
+  return error;
+}

@@ -1,0 +1,176 @@
+#include "value_hooks.h"
+
+#include "../memory/thread_table.h"
+#include "../profile/values.h"
+
+/// Code can run before the module is loaded: from an ifunc resolver, or from
+/// another module's constructor. Calling libc may not be possible yet, so the
+/// values wait here.
+static struct early_value {
+  uint8_t *record;
+  uint64_t value, count;
+  uint32_t site;
+} early_values[256] EP_BULKY;
+static size_t num_early_values;
+
+static __attribute__((cold, noinline)) void
+count_early(uint64_t value, uint8_t *record, uint32_t site, uint64_t count) {
+  if (ep_this_module()->phase != EP_UNLOADED)
+    return;
+  struct early_value early = {record, value, count, site};
+  size_t known = ep_min(__atomic_load_n(&num_early_values, __ATOMIC_RELAXED),
+                        EP_LENGTH(early_values));
+  for (struct early_value *it = early_values; it < early_values + known; ++it)
+    if (it->record == early.record && it->site == early.site &&
+        it->value == early.value) {
+      __atomic_fetch_add(&it->count, early.count, __ATOMIC_RELAXED);
+      return;
+    }
+  size_t next = __atomic_fetch_add(&num_early_values, 1, __ATOMIC_RELAXED);
+  if (next < EP_LENGTH(early_values))
+    early_values[next] = early;
+}
+
+/// The value blocks that this thread counts in, or null. Sets `alone` unless
+/// another thread may be counting there too.
+static inline uint8_t *find_values(const struct ep_module *module,
+                                   bool *alone) {
+  uint8_t *values = __atomic_load_n(&module->values, __ATOMIC_ACQUIRE);
+  *alone = !ep_os_has_threads();
+  if (!values || !__atomic_load_n(&module->has_threads, __ATOMIC_ACQUIRE))
+    return values;
+  uint32_t id = ep_thread_id(), slot = id % EP_THREAD_SLOTS;
+  if (__atomic_load_n(&EP_THREADS.ids[slot], __ATOMIC_RELAXED) != id ||
+      EP_THREADS.biases[slot] & EP_SHARED_LANE)
+    return values;
+  *alone = true;
+  return (uint8_t *)((uintptr_t)module->image.sections.counters.start +
+                     (uintptr_t)EP_THREADS.biases[slot] +
+                     module->image.parts[EP_VALUES].offset);
+}
+
+/// A record's value pointer is the runtime's to use. Ours leads to the offsets
+/// of the record's sites, of all kinds in turn.
+static inline struct ep_slot *find_site(uint8_t *values, const uint8_t *record,
+                                        uint32_t site) {
+  const size_t *offsets = (size_t *)ep_load64(record + EP_RECORD.values);
+  return (struct ep_slot *)(values + offsets[site]);
+}
+
+static inline void add_to_slot(struct ep_slot *slot, uint64_t count,
+                               bool alone) {
+  if (alone)
+    slot->count += count;
+  else
+    __atomic_fetch_add(&slot->count, count, __ATOMIC_RELAXED);
+}
+
+static inline __attribute__((always_inline)) void
+count_value(uint64_t value, uint8_t *record, uint32_t site, uint64_t count,
+            bool is_size) {
+  const struct ep_module *module = ep_this_module();
+  bool alone;
+  uint8_t *values = find_values(module, &alone);
+  if (__builtin_expect(!values, 0)) {
+    count_early(value, record, site, count);
+    return;
+  }
+  struct ep_slot *slots = find_site(values, record, site);
+  if (is_size) {
+    add_to_slot(&slots[ep_memop_bucket(value)], count, alone);
+    return;
+  }
+  uint64_t key = ep_target_key(module->targets, value);
+  unsigned num_slots = module->image.call_slots;
+  for (unsigned i = 0; i < num_slots; ++i)
+    if (__atomic_load_n(&slots[i].value, __ATOMIC_RELAXED) == key) {
+      add_to_slot(&slots[i], count, alone);
+      return;
+    }
+  ep_site_add(slots, num_slots, key, count);
+}
+
+EP_HIDDEN void __llvm_profile_instrument_target(uint64_t value, void *record,
+                                                uint32_t site) {
+  count_value(value, record, site, 1, false);
+}
+
+EP_HIDDEN void __llvm_profile_instrument_memop(uint64_t size, void *record,
+                                               uint32_t site) {
+  count_value(size, record, site, 1, true);
+}
+
+EP_HIDDEN void __llvm_profile_instrument_target_value(uint64_t value,
+                                                      void *record,
+                                                      uint32_t site,
+                                                      uint64_t count) {
+  uint32_t calls = ep_record_sites(EP_RECORD, record, EP_CALL_TARGET);
+  uint32_t sizes = ep_record_sites(EP_RECORD, record, EP_MEMOP_SIZE);
+  if (count &&
+      site < calls + sizes + ep_record_sites(EP_RECORD, record, EP_VTABLE))
+    count_value(value, record, site, count, site - calls < sizes);
+}
+
+/// Returns the number of sites. With `offsets`, also lists them, and points
+/// each record to its part of the list.
+static size_t list_sites(const struct ep_image *image, size_t *offsets) {
+  size_t count = 0, block = 0;
+  for (size_t i = 0; i < image->num_records; ++i) {
+    uint8_t *record = ep_image_record(image, i);
+    if (!ep_record_has_sites(EP_RECORD, record))
+      continue;
+    if (offsets)
+      ep_store64(record + EP_RECORD.values, (uintptr_t)(offsets + count));
+    for (unsigned kind = 0; kind < EP_VALUE_KINDS; ++kind) {
+      struct ep_site_run run = ep_site_run(image, record, kind);
+      for (size_t site = 0; offsets && site < run.sites; ++site)
+        offsets[count + site] =
+            block + run.offset +
+            site * run.slots_per_site * sizeof(struct ep_slot);
+      count += run.sites;
+    }
+    block += ep_block_size(image, record);
+  }
+  return count;
+}
+
+void ep_value_hooks_follow(struct ep_module *module) {
+  __atomic_store_n(&module->values,
+                   module->writer.view.body +
+                       module->image.parts[EP_VALUES].offset,
+                   __ATOMIC_RELEASE);
+}
+
+static struct ep_span site_offsets;
+
+ep_error ep_value_hooks_start(struct ep_module *module) {
+  const struct ep_image *image = &module->image;
+  if (!image->parts[EP_VALUES].size)
+    return EP_OK;
+  EP_TRY(ep_targets_build(&module->targets, image));
+  site_offsets.size = list_sites(image, NULL) * sizeof(size_t);
+  site_offsets.start = ep_os_allocate(site_offsets.size);
+  if (!site_offsets.start)
+    return EP_NO_MEMORY;
+  list_sites(image, (size_t *)site_offsets.start);
+  ep_value_hooks_follow(module);
+
+  for (size_t i = 0; i < ep_min(num_early_values, EP_LENGTH(early_values));
+       ++i) {
+    struct early_value early = early_values[i];
+    if (early.record) // Else its thread is still writing it.
+      __llvm_profile_instrument_target_value(early.value, early.record,
+                                             early.site, early.count);
+  }
+  if (num_early_values > EP_LENGTH(early_values))
+    ep_say(&module->process->log, (struct ep_message){image->path, NULL, EP_OK},
+           "some call targets and sizes from before its constructors ran are "
+           "lost; counters are not affected");
+  return EP_OK;
+}
+
+void ep_value_hooks_stop(struct ep_module *module) {
+  __atomic_store_n(&module->values, NULL, __ATOMIC_RELEASE);
+  ep_targets_free(&module->targets);
+  ep_os_free(site_offsets.start, site_offsets.size);
+}

@@ -1,0 +1,86 @@
+// The process, its threads and its environment.
+
+#include "windows.h"
+
+#include "../../abi.h"
+
+static struct ep_wide setting;
+
+uint32_t ep_os_pid(void) { return GetCurrentProcessId(); }
+
+uint64_t ep_os_process_token(void) {
+  static uint64_t token;
+  uint64_t created = 0, unused;
+  if (!token) {
+    GetProcessTimes(GetCurrentProcess(), &created, &unused, &unused, &unused);
+    token = ep_hash(0, created) << 32 | ep_os_pid();
+  }
+  return token;
+}
+
+uintptr_t ep_os_thread(void) { return GetCurrentThreadId(); }
+uint32_t ep_os_thread_id(void) { return GetCurrentThreadId(); }
+
+bool ep_os_thread_lives(uint32_t id) {
+  DWORD saved = GetLastError();
+  HANDLE thread = OpenThread(SYNCHRONIZE, false, id);
+  // If the question is forbidden, the safe answer is yes.
+  bool lives = thread ? WaitForSingleObject(thread, 0) != WAIT_OBJECT_0
+                      : GetLastError() != ERROR_INVALID_PARAMETER;
+  if (thread)
+    CloseHandle(thread);
+  SetLastError(saved);
+  return lives;
+}
+
+bool ep_os_thread_was_ended(uintptr_t thread) {
+  return !ep_os_thread_lives((uint32_t)thread);
+}
+
+bool ep_os_find_thread_id(intptr_t *offset) {
+  *offset = EP_WINDOWS_ID_OFFSET;
+  return true;
+}
+
+bool ep_os_has_threads(void) { return true; }
+
+const char *ep_os_getenv(const char *name) {
+  static char value[EP_PATH_MAX];
+  wchar_t wide_name[64];
+  if (!MultiByteToWideChar(CP_UTF8, 0, name, -1, wide_name,
+                           EP_LENGTH(wide_name)))
+    return NULL;
+  struct ep_text text = EP_TEXT(value);
+  ep_windows_add_wide(
+      &text, setting.chars,
+      GetEnvironmentVariableW(wide_name, setting.chars, EP_PATH_MAX));
+  // What is too long must look it, and not look unset.
+  if (text.cut)
+    memset(value, '?', sizeof value - 1);
+  return *value ? value : NULL;
+}
+
+ep_error ep_os_setenv(const char *name, const char *value) {
+  return ep_windows_check(SetEnvironmentVariableA(name, value));
+}
+
+void ep_os_host_name(char *buffer, size_t capacity) {
+  struct ep_text name = ep_text_in(buffer, capacity);
+  DWORD count = EP_PATH_MAX;
+  if (GetComputerNameExW(ComputerNameDnsFullyQualified, setting.chars, &count))
+    ep_windows_add_wide(&name, setting.chars, count);
+}
+
+uint64_t ep_os_milliseconds(void) { return GetTickCount64(); }
+
+void ep_os_sleep(unsigned microseconds) { Sleep((microseconds + 999) / 1000); }
+
+void ep_os_raise_shield(struct ep_shield *shield) {
+  shield->saved[0] = GetLastError();
+}
+
+void ep_os_lower_shield(const struct ep_shield *shield) {
+  SetLastError((DWORD)shield->saved[0]);
+}
+
+ep_error ep_os_watch_forks(void) { return EP_OK; }

@@ -1,0 +1,125 @@
+#include "destination.h"
+
+#include "../file/pattern.h"
+#include "../profile/values.h"
+
+/// Stock's mark for "this process tree has dealt with the old file".
+#define RUN_MARK "__LLVM_PROFILE_RT_INIT_ONCE"
+
+enum { DEFAULT_THREAD_LANES = 128 };
+
+/// A setting too long for the buffer fills it, and then fails to expand.
+static void copy_setting(char to[EP_PATH_MAX], const char *from) {
+  struct ep_text text = ep_text_in(to, EP_PATH_MAX);
+  ep_os_add_program_text(&text, from ? from : "");
+}
+
+bool ep_destination_is_reachable(const struct ep_destination *destination) {
+  struct ep_file_id root = ep_os_root();
+  return !root.inode || !destination->root.inode ||
+         ep_same_file(root, destination->root);
+}
+
+static void set_pattern(struct ep_destination *destination,
+                        const char *pattern) {
+  copy_setting(destination->pattern, pattern);
+  copy_setting(destination->temporary, ep_os_getenv("TMPDIR"));
+  ep_os_current_folder(destination->folder, EP_PATH_MAX);
+  destination->root = ep_os_root();
+  ep_os_host_name(destination->host, sizeof destination->host);
+}
+
+/// A setting that is not a whole number gets the usual value, and a message.
+static unsigned read_number(const char *name, unsigned usual, unsigned most,
+                            struct ep_log *log) {
+  const char *text = ep_os_getenv(name);
+  if (!text)
+    return usual;
+  unsigned number = 0;
+  for (const char *digit = text; *digit; ++digit) {
+    if (*digit < '0' || *digit > '9') {
+      ep_say(log, (struct ep_message){name, name, EP_OK},
+             "'%s' is not a whole number; using %u", text, usual);
+      return usual;
+    }
+    number = (unsigned)ep_min(number * 10 + (unsigned)(*digit - '0'), most);
+  }
+  return number;
+}
+
+void ep_destination_init(struct ep_destination *destination,
+                         struct ep_log *log) {
+  set_pattern(destination, ep_os_getenv("LLVM_PROFILE_FILE"));
+  ep_log_open(log, destination->folder);
+  destination->new_run = true;
+  destination->refuses_mapping = ep_os_getenv("LLVM_PROFILE_NO_MMAP");
+  destination->verbose = ep_os_getenv("LLVM_PROFILE_VERBOSE");
+  destination->max_thread_lanes = read_number(
+      "EVERPROF_THREAD_LANES", DEFAULT_THREAD_LANES, EP_THREAD_SLOTS, log);
+  unsigned slots = read_number("LLVM_VP_MAX_NUM_VALS_PER_SITE",
+                               EP_DEFAULT_CALL_SLOTS, EP_MAX_CALL_SLOTS, log);
+  destination->call_slots = slots ? slots : EP_DEFAULT_CALL_SLOTS;
+}
+
+void ep_destination_reread(struct ep_destination *destination) {
+  const char *pattern = ep_os_getenv("LLVM_PROFILE_FILE");
+  if (pattern && !destination->named_by_program &&
+      strcmp(pattern, destination->pattern) != 0)
+    set_pattern(destination, pattern);
+}
+
+void ep_destination_set_name(struct ep_destination *destination,
+                             const char *pattern) {
+  destination->named_by_program = true;
+  set_pattern(destination, pattern && *pattern ? pattern : EP_DEFAULT_PATTERN);
+}
+
+void ep_destination_set_stdio(struct ep_destination *destination, void *stdio) {
+  destination->stdio = stdio ? ep_os_stdio_share(stdio) : NULL;
+  struct ep_text path = EP_TEXT(destination->stdio_path);
+  if (!stdio ||
+      ep_os_stdio_path(destination->stdio, &path, &destination->stdio_id))
+    destination->stdio_path[0] = '\0';
+}
+
+void ep_destination_name(const struct ep_destination *destination,
+                         const struct ep_image *image, const char *compiled_in,
+                         struct ep_log *log, struct ep_name *name) {
+  struct ep_pattern_values values = {.pid = ep_os_pid(),
+                                     .host = destination->host,
+                                     .temporary = destination->temporary,
+                                     .build_id = image->build_id,
+                                     .identity = image->identity,
+                                     .folder = destination->folder};
+  name->pattern = *destination->pattern ? destination->pattern
+                  : *compiled_in        ? compiled_in
+                                        : EP_DEFAULT_PATTERN;
+  struct ep_text path = EP_TEXT(name->path);
+  const char *fault =
+      strlen(name->pattern) >= EP_PATH_MAX - 1
+          ? "it is too long; shorten it"
+          : ep_pattern_expand(name->pattern, &values, &path, &name->merges);
+  if (!fault)
+    return;
+
+  ep_say(log, (struct ep_message){image->path, name->pattern, EP_OK},
+         "using '" EP_DEFAULT_PATTERN "' in place of the pattern '%s': %s",
+         name->pattern, fault);
+  name->pattern = EP_DEFAULT_PATTERN;
+  name->merges = false;
+  path = EP_TEXT(name->path);
+  if (ep_pattern_expand(name->pattern, &values, &path, &name->merges))
+    copy_setting(name->path, name->pattern);
+}
+
+bool ep_destination_replaces(const struct ep_destination *destination,
+                             const struct ep_name *name) {
+  return destination->new_run && !name->merges && !ep_os_getenv(RUN_MARK);
+}
+
+ep_error ep_destination_begin_run(struct ep_destination *destination,
+                                  const struct ep_name *name) {
+  bool marks = ep_destination_replaces(destination, name);
+  destination->new_run = false;
+  return marks ? ep_os_setenv(RUN_MARK, RUN_MARK) : EP_OK;
+}

@@ -1,0 +1,20 @@
+// Writes a module's profile in LLVM's raw format.
+
+#ifndef EVERPROF_EMIT_H
+#define EVERPROF_EMIT_H
+
+#include "../format/label.h"
+#include "image.h"
+#include "sink.h"
+
+/// A lane with no counts, without the zeros at its end.
+EP_PRIVATE void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
+                             const struct ep_label *label);
+
+/// A profile with the counts of `body`, and no label or needless padding.
+EP_PRIVATE void ep_emit_plain(struct ep_sink *sink,
+                              const struct ep_image *image,
+                              const uint8_t *body);
+EP_PRIVATE uint64_t ep_plain_size(const struct ep_image *image);
+
+#endif
