@@ -48,7 +48,7 @@ static ep_error import_all(struct ep_process *process, const char *bytes,
     struct ep_import import = {
         &profile, (const uint8_t *)bytes + profile.offset, merge, false};
     EP_TRY(ep_process_ask(process, EP_IMPORT, &import));
-    if (!import.recognised && profile.label.role != EP_COVER)
+    if (!import.recognised && profile.label.role != EP_PLACEHOLDER)
       return EP_FOREIGN;
   }
 }

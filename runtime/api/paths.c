@@ -7,9 +7,9 @@
 static const char *current_name(struct ep_process *process) {
   struct ep_module *module = ep_this_module();
   const struct ep_name *name = ep_recording_name(module);
-  bool detoured =
-      module->detoured && module->wanted == ep_hash_string(0, name->path);
-  const char *path = detoured ? module->profile : name->path;
+  bool in_sibling =
+      module->in_sibling && module->wanted == ep_hash_string(0, name->path);
+  const char *path = in_sibling ? module->profile : name->path;
 
   const char *folder = process->destination.folder;
   char *current = process->store.publisher.scratch;

@@ -56,19 +56,22 @@ static ep_error add_lane(struct ep_index *index, struct ep_index_entry lane) {
   return EP_OK;
 }
 
-/// Zeros what a cover hides, and then the cover. A file cannot start with
-/// zeros, so there the cover only shrinks; the next lane may overwrite it.
-static ep_error clear_cover(const struct ep_file *file,
-                            const struct ep_profile *cover) {
-  if (cover->length < EP_COVER_SIZE)
+/// Zeros what a placeholder hides, and then the placeholder. A file cannot
+/// start with zeros, so there the placeholder only shrinks; the next lane may
+/// overwrite it.
+static ep_error clear_placeholder(const struct ep_file *file,
+                                  const struct ep_profile *placeholder) {
+  if (placeholder->length < EP_PLACEHOLDER_SIZE)
     return EP_DAMAGED;
-  uint64_t hidden = cover->offset + EP_COVER_SIZE;
-  EP_TRY(ep_os_write_zeros(file, hidden, cover->offset + cover->length));
-  if (cover->offset)
-    return ep_os_write_zeros(file, cover->offset, hidden);
-  return cover->length == EP_COVER_SIZE
+  uint64_t hidden = placeholder->offset + EP_PLACEHOLDER_SIZE;
+  EP_TRY(ep_os_write_zeros(file, hidden,
+                           placeholder->offset + placeholder->length));
+  if (placeholder->offset)
+    return ep_os_write_zeros(file, placeholder->offset, hidden);
+  return placeholder->length == EP_PLACEHOLDER_SIZE
              ? EP_OK
-             : ep_cover_write(file, 0, cover->header.version, EP_COVER_SIZE);
+             : ep_placeholder_write(file, 0, placeholder->header.version,
+                                    EP_PLACEHOLDER_SIZE);
 }
 
 ep_error ep_index_empty(struct ep_index *index, const struct ep_file *file,
@@ -76,15 +79,15 @@ ep_error ep_index_empty(struct ep_index *index, const struct ep_file *file,
   index->num_lanes = 0;
   uint64_t size;
   EP_TRY(ep_os_size(file, &size));
-  uint64_t length = ep_align(size, EP_COVER_SIZE);
-  if (length > EP_COVER_MAX_LENGTH || length > file->size_limit)
+  uint64_t length = ep_align(size, EP_PLACEHOLDER_SIZE);
+  if (length > EP_PLACEHOLDER_MAX_LENGTH || length > file->size_limit)
     return ep_os_truncate(file, 0);
   EP_TRY(ep_os_write_zeros(file, size, length));
-  EP_TRY(ep_cover_write(file, 0, version, length));
-  EP_TRY(clear_cover(
+  EP_TRY(ep_placeholder_write(file, 0, version, length));
+  EP_TRY(clear_placeholder(
       file, &(struct ep_profile){.length = length, .header.version = version}));
   // If a reader's mapping forbids this, what is left is only zeros.
-  ep_os_truncate(file, EP_COVER_SIZE);
+  ep_os_truncate(file, EP_PLACEHOLDER_SIZE);
   return EP_OK;
 }
 
@@ -120,11 +123,11 @@ ep_error ep_index_update(struct ep_index *index, const struct ep_file *file) {
     ep_error error = ep_parse_next(&in.source, at, &profile);
     if (error)
       return error == EP_MISSING ? EP_OK : error;
-    if (profile.label.role == EP_COVER) {
+    if (profile.label.role == EP_PLACEHOLDER) {
       if (file->lockless) // Its writer may be at work.
         index->has_others = true;
       else
-        EP_TRY(clear_cover(file, &profile));
+        EP_TRY(clear_placeholder(file, &profile));
       continue;
     }
 

@@ -32,8 +32,8 @@ struct ep_index {
   uint8_t window[1024];
 };
 
-/// Indexes a locked file, and clears away any cover that a kill left in it.
-/// Returns EP_DAMAGED or EP_FOREIGN as ep_parse_next does.
+/// Indexes a locked file, and clears away any placeholder that a kill left in
+/// it. Returns EP_DAMAGED or EP_FOREIGN as ep_parse_next does.
 EP_PRIVATE ep_error ep_index_update(struct ep_index *index,
                                     const struct ep_file *file);
 
@@ -42,8 +42,9 @@ EP_PRIVATE ep_error ep_index_read(struct ep_index *index,
                                   const struct ep_file *file, uint64_t offset,
                                   struct ep_profile *profile);
 
-/// Leaves only a cover in a locked file that is not empty and has no writer.
-/// The file stays readable throughout, unless it is too large to be covered.
+/// Leaves only a placeholder in a locked file that is not empty and has no
+/// writer. The file stays readable throughout, unless it is too large to be
+/// hidden.
 EP_PRIVATE ep_error ep_index_empty(struct ep_index *index,
                                    const struct ep_file *file,
                                    uint64_t version);

@@ -5,8 +5,9 @@
 #include "placeholder.h"
 
 static struct ep_label label_for(const struct ep_image *image,
-                                 uint64_t body_offset) {
-  struct ep_label label = ep_label_new(EP_LANE, body_offset + image->body_size);
+                                 uint64_t counts_offset) {
+  struct ep_label label =
+      ep_label_new(EP_LANE, counts_offset + image->counts_size);
   label.identity = image->identity;
   label.writer = ep_os_process_token();
   label.path_size = strlen(image->path);
@@ -20,7 +21,7 @@ static bool has_shape(const struct ep_profile *found,
   expected.padding_before_counters = found->header.padding_before_counters;
   return !memcmp(&found->header, &expected, sizeof expected) &&
          found->label.identity == image->identity &&
-         found->length == found->layout.counters + image->body_size &&
+         found->length == found->layout.counters + image->counts_size &&
          (found->offset + found->layout.counters) % image->page == 0;
 }
 
@@ -51,11 +52,12 @@ ep_error ep_lane_reuse(struct ep_lane *lane, const struct ep_image *image,
     EP_TRY(ep_index_read(index, &lane->file, entry.offset, &found));
     if (found.offset != entry.offset || !has_shape(&found, image))
       continue;
-    lane->body_offset = found.offset + found.layout.counters;
+    lane->counts_offset = found.offset + found.layout.counters;
     lane->fresh = false;
     // A copy of the file may have holes, and a full disk would then be SIGBUS.
     if (found.offset + found.length > lane->file.solid_size)
-      EP_TRY(ep_os_reserve(&lane->file, lane->body_offset, image->body_size));
+      EP_TRY(
+          ep_os_reserve(&lane->file, lane->counts_offset, image->counts_size));
     return renew_label(&lane->file, &found, image);
   }
   return EP_BUSY;
@@ -65,15 +67,15 @@ ep_error ep_lane_reuse(struct ep_lane *lane, const struct ep_image *image,
 struct headless_sink {
   struct ep_sink sink;
   uint64_t start;
-  uint8_t head[EP_COVER_SIZE];
+  uint8_t head[EP_PLACEHOLDER_SIZE];
 };
 
 static ep_error write_headless(struct ep_sink *sink, const void *bytes,
                                size_t size) {
   struct headless_sink *self = (struct headless_sink *)sink;
   size_t kept = 0;
-  if (sink->offset < EP_COVER_SIZE) {
-    kept = ep_min(size, EP_COVER_SIZE - sink->offset);
+  if (sink->offset < EP_PLACEHOLDER_SIZE) {
+    kept = ep_min(size, EP_PLACEHOLDER_SIZE - sink->offset);
     memcpy(self->head + sink->offset, bytes, kept);
   }
   return ep_os_write(sink->target, self->start + sink->offset + kept,
@@ -87,15 +89,15 @@ ep_error ep_lane_append(struct ep_lane *lane, const struct ep_image *image,
   struct ep_layout layout = ep_layout_of(&header);
   struct ep_label label = label_for(image, layout.counters);
   uint64_t start = ep_align(end, image->page);
-  if (visible && label.length > EP_COVER_MAX_LENGTH)
+  if (visible && label.length > EP_PLACEHOLDER_MAX_LENGTH)
     return EP_FOREIGN;
 
   EP_TRY(ep_os_lock_lane(file, start));
   if (visible && !start) // Zeros must not be the first thing in a file.
-    EP_TRY(ep_cover_write(file, 0, image->version, EP_COVER_SIZE));
+    EP_TRY(ep_placeholder_write(file, 0, image->version, EP_PLACEHOLDER_SIZE));
   EP_TRY(ep_os_reserve(file, start, label.length));
   if (visible)
-    EP_TRY(ep_cover_write(file, start, image->version, label.length));
+    EP_TRY(ep_placeholder_write(file, start, image->version, label.length));
 
   struct headless_sink out = {
       .sink = {write_headless, file, .zeroed = true, .buffer = buffer},
@@ -104,23 +106,24 @@ ep_error ep_lane_append(struct ep_lane *lane, const struct ep_image *image,
   EP_TRY(ep_sink_flush(&out.sink));
   EP_TRY(ep_os_write(file, start, out.head, sizeof out.head));
 
-  lane->body_offset = start + layout.counters;
+  lane->counts_offset = start + layout.counters;
   lane->fresh = true;
   return EP_OK;
 }
 
 ep_error ep_lane_add(const struct ep_lane *lane, const struct ep_image *image,
-                     uint8_t *body) {
-  uint8_t *sum = ep_os_allocate(image->body_size);
+                     uint8_t *counts) {
+  uint8_t *sum = ep_os_allocate(image->counts_size);
   if (!sum)
     return EP_NO_MEMORY;
   ep_error error =
-      ep_os_read(&lane->file, lane->body_offset, sum, image->body_size);
+      ep_os_read(&lane->file, lane->counts_offset, sum, image->counts_size);
   if (!error) {
-    ep_transfer(image, (struct ep_transfer){EP_COPY, sum, body, NULL});
+    ep_transfer(image, (struct ep_transfer){EP_COPY, sum, counts, NULL});
     // Only counts differ, so however little of this arrives, it is readable.
-    error = ep_os_write(&lane->file, lane->body_offset, sum, image->body_size);
+    error =
+        ep_os_write(&lane->file, lane->counts_offset, sum, image->counts_size);
   }
-  ep_body_free(image, sum);
+  ep_counts_free(image, sum);
   return error;
 }

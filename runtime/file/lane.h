@@ -10,7 +10,7 @@
 /// A locked lane. Closing the file releases it, unless it has been mapped.
 struct ep_lane {
   struct ep_file file;
-  uint64_t body_offset;
+  uint64_t counts_offset;
   bool fresh; ///< Just appended, so it has no counts.
 };
 
@@ -20,13 +20,14 @@ EP_PRIVATE ep_error ep_lane_reuse(struct ep_lane *lane,
                                   struct ep_index *index);
 
 /// Appends after `end`, past which the file must hold only zeros, or only a
-/// cover if `end` is 0. Unless `visible`, no one can be reading the file yet.
+/// placeholder if `end` is 0. Unless `visible`, no one can be reading the file
+/// yet.
 EP_PRIVATE ep_error ep_lane_append(struct ep_lane *lane,
                                    const struct ep_image *image, uint64_t end,
                                    bool visible, struct ep_span buffer);
 
-/// Adds the counts of `body` by reading and writing, for want of a mapping.
+/// Adds the counts of `counts` by reading and writing, for want of a mapping.
 EP_PRIVATE ep_error ep_lane_add(const struct ep_lane *lane,
-                                const struct ep_image *image, uint8_t *body);
+                                const struct ep_image *image, uint8_t *counts);
 
 #endif

@@ -116,7 +116,7 @@ static ep_error join_file(struct attempt *self) {
   if (error != EP_BUSY)
     return error;
   // A file's correlated profiles are all read with one binary's records, which
-  // rules out both other modules and covers.
+  // rules out both other modules and placeholders.
   if (ep_image_is_correlated(self->image) && index->end)
     return EP_FOREIGN;
   return ep_lane_append(self->lane, self->image, index->end, true,
@@ -239,8 +239,8 @@ ep_error ep_store_claim(struct ep_store *store, const struct ep_image *image,
     if (!calls_for_sibling(error) || policy == EP_ONLY ||
         sibling > MAX_SIBLINGS)
       return error;
-    if (!claim->detour)
-      claim->detour = error;
+    if (!claim->sibling_reason)
+      claim->sibling_reason = error;
     self.policy = EP_JOIN;
     EP_TRY(name_sibling(&self, path, sibling));
   }

@@ -30,7 +30,8 @@ enum ep_claim_policy {
 
 struct ep_claim {
   struct ep_lane lane;
-  ep_error detour; ///< Why the lane is in a file beside the one asked for.
+  ep_error
+      sibling_reason; ///< Why the lane is in a file beside the one asked for.
 };
 
 /// On success the caller closes `claim->lane.file`.

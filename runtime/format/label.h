@@ -10,14 +10,14 @@
 
 enum { EP_LABEL_VERSION = 1 };
 
-enum ep_label_role { EP_LANE = 1, EP_COVER = 2 };
+enum ep_label_role { EP_LANE = 1, EP_PLACEHOLDER = 2 };
 
 /// The module's path follows, without a terminator.
 struct ep_label {
   uint64_t magic;
   uint32_t version;
   uint32_t role;
-  uint64_t length;   ///< From the header to the end of the lane or cover.
+  uint64_t length;   ///< From the header to the end of the lane or placeholder.
   uint64_t identity; ///< Equal for modules whose lanes are interchangeable.
   // Each writer renews the rest.
   uint64_t writer; ///< See ep_os_process_token.

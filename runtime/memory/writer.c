@@ -4,17 +4,18 @@ intptr_t ep_writer_bias(const struct ep_writer *writer,
                         const struct ep_image *image, enum ep_part part) {
   if (writer->in_place[part] || !image->parts[part].size)
     return 0;
-  return (intptr_t)((uintptr_t)writer->view.body + image->parts[part].offset -
+  return (intptr_t)((uintptr_t)writer->mapping.counts +
+                    image->parts[part].offset -
                     (uintptr_t)ep_image_section(image, part).start);
 }
 
 void ep_writer_drain(const struct ep_writer *writer,
-                     const struct ep_image *image, uint8_t *body) {
+                     const struct ep_image *image, uint8_t *counts) {
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
     if (writer->in_place[part] || writer->shared)
       continue;
     struct ep_span section = ep_image_section(image, part);
-    uint8_t *to = body ? body + image->parts[part].offset : NULL;
+    uint8_t *to = counts ? counts + image->parts[part].offset : NULL;
     ep_transfer_part(image, part,
                      (struct ep_transfer){EP_MOVE, to, section.start, NULL},
                      section.size);
@@ -22,13 +23,14 @@ void ep_writer_drain(const struct ep_writer *writer,
 }
 
 void ep_writer_gather(struct ep_writer *writer, const struct ep_image *image) {
-  ep_writer_drain(writer, image, writer->view.body);
-  for (struct ep_former *it = writer->formers; it; it = it->next) {
+  ep_writer_drain(writer, image, writer->mapping.counts);
+  for (struct ep_retired *it = writer->retired; it; it = it->next) {
     // Private memory is only read: a thread's plain addition could undo a
     // subtraction, and the counts would then be gathered twice.
-    enum ep_transfer_mode mode = it->view.anchor ? EP_MOVE : EP_COMMIT;
-    ep_transfer(image, (struct ep_transfer){mode, ep_writer_inbox(writer),
-                                            it->view.body, it->view.baseline});
+    enum ep_transfer_mode mode = it->mapping.lock_keeper ? EP_MOVE : EP_COMMIT;
+    ep_transfer(image,
+                (struct ep_transfer){mode, ep_writer_atomic_counts(writer),
+                                     it->mapping.counts, it->mapping.baseline});
   }
 }
 
@@ -36,17 +38,17 @@ void ep_writer_transfer(struct ep_writer *writer, const struct ep_image *image,
                         enum ep_transfer_mode mode, uint8_t *to) {
   ep_writer_gather(writer, image);
   if (!ep_writer_is_borrowing(writer))
-    ep_transfer(image, (struct ep_transfer){mode, to, writer->view.body,
-                                            writer->view.baseline});
+    ep_transfer(image, (struct ep_transfer){mode, to, writer->mapping.counts,
+                                            writer->mapping.baseline});
 }
 
 ep_error ep_writer_sync(const struct ep_writer *writer,
                         const struct ep_image *image) {
-  for (struct ep_former *it = writer->formers; it; it = it->next)
-    if (it->view.anchor)
-      EP_TRY(ep_os_sync_mapping(it->view.body, image->body_size));
+  for (struct ep_retired *it = writer->retired; it; it = it->next)
+    if (it->mapping.lock_keeper)
+      EP_TRY(ep_os_sync_mapping(it->mapping.counts, image->counts_size));
   return ep_writer_has_lane(writer)
-             ? ep_os_sync_mapping(writer->view.body, image->body_size)
+             ? ep_os_sync_mapping(writer->mapping.counts, image->counts_size)
              : EP_OK;
 }
 
@@ -56,34 +58,39 @@ void ep_writer_forget(struct ep_writer *writer, const struct ep_image *image) {
     ep_writer_transfer(writer, image, EP_MOVE, NULL);
 }
 
-ep_error ep_view_open(struct ep_view *view, const struct ep_image *image,
-                      const struct ep_lane *lane) {
-  void *body;
-  EP_TRY(ep_os_map(&lane->file, lane->body_offset, image->body_size, &body));
-  *view = (struct ep_view){body, ep_body_new(image), NULL, lane->file.id};
-  ep_error error =
-      view->baseline ? ep_os_anchor(&lane->file, &view->anchor) : EP_NO_MEMORY;
+ep_error ep_mapping_open(struct ep_mapping *mapping,
+                         const struct ep_image *image,
+                         const struct ep_lane *lane) {
+  void *counts;
+  EP_TRY(
+      ep_os_map(&lane->file, lane->counts_offset, image->counts_size, &counts));
+  *mapping =
+      (struct ep_mapping){counts, ep_counts_new(image), NULL, lane->file.id};
+  ep_error error = mapping->baseline
+                       ? ep_os_keep_locks(&lane->file, &mapping->lock_keeper)
+                       : EP_NO_MEMORY;
   if (error)
-    ep_view_close(view, image);
+    ep_mapping_close(mapping, image);
   else if (!lane->fresh)
-    ep_transfer(image, (struct ep_transfer){EP_COMMIT, NULL, view->body,
-                                            view->baseline});
+    ep_transfer(image, (struct ep_transfer){EP_COMMIT, NULL, mapping->counts,
+                                            mapping->baseline});
   return error;
 }
 
-void ep_view_close(struct ep_view *view, const struct ep_image *image) {
-  ep_body_free(image, view->body);
-  ep_body_free(image, view->baseline);
-  ep_os_drop_anchor(view->anchor);
-  *view = (struct ep_view){0};
+void ep_mapping_close(struct ep_mapping *mapping,
+                      const struct ep_image *image) {
+  ep_counts_free(image, mapping->counts);
+  ep_counts_free(image, mapping->baseline);
+  ep_os_release_locks(mapping->lock_keeper);
+  *mapping = (struct ep_mapping){0};
 }
 
 void ep_writer_free(struct ep_writer *writer, const struct ep_image *image) {
-  ep_view_close(&writer->view, image);
-  while (writer->formers) {
-    struct ep_former *former = writer->formers;
-    writer->formers = former->next;
-    ep_view_close(&former->view, image);
-    ep_os_free(former, sizeof *former);
+  ep_mapping_close(&writer->mapping, image);
+  while (writer->retired) {
+    struct ep_retired *retired = writer->retired;
+    writer->retired = retired->next;
+    ep_mapping_close(&retired->mapping, image);
+    ep_os_free(retired, sizeof *retired);
   }
 }

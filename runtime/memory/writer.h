@@ -1,7 +1,7 @@
-// The memory that instrumented code counts in: a body, with either a lane or
-// private memory behind it.
+// The memory that instrumented code counts in: a copy of the module's counts,
+// with either a lane or private memory behind it.
 //
-// Code reaches the body by adding a bias to the address of a counter. But if
+// Code reaches the counts by adding a bias to the address of a counter. But if
 // the lane is also mapped over the section itself, the bias stays 0: then even
 // code that adds no bias counts in the file.
 
@@ -11,45 +11,45 @@
 #include "../file/lane.h"
 #include "../profile/counts.h"
 
-struct ep_view {
-  uint8_t *body;
-  /// The counts in the body that are no longer the writer's to move or drop.
+struct ep_mapping {
+  uint8_t *counts;
+  /// The counts that are no longer the writer's to move or drop.
   uint8_t *baseline;
-  void *anchor;
+  void *lock_keeper;
   struct ep_file_id file;
 };
 
 /// Maps a lane, and takes its baseline.
-EP_PRIVATE ep_error ep_view_open(struct ep_view *view,
-                                 const struct ep_image *image,
-                                 const struct ep_lane *lane);
-EP_PRIVATE void ep_view_close(struct ep_view *view,
-                              const struct ep_image *image);
+EP_PRIVATE ep_error ep_mapping_open(struct ep_mapping *mapping,
+                                    const struct ep_image *image,
+                                    const struct ep_lane *lane);
+EP_PRIVATE void ep_mapping_close(struct ep_mapping *mapping,
+                                 const struct ep_image *image);
 
-/// A body that code may still be counting in; see switch_by_moving.c. It is a
-/// lane if it has an anchor.
-struct ep_former {
-  struct ep_view view;
-  struct ep_former *next;
+/// A mapping that code may still be counting in; see switch_by_moving.c. It is
+/// a lane if it has a lock keeper.
+struct ep_retired {
+  struct ep_mapping mapping;
+  struct ep_retired *next;
 };
 
 struct ep_writer {
   /// For a thread's writer, which is never in place: the module's writer, where
   /// additions are atomic. Otherwise null.
   const struct ep_writer *shared;
-  struct ep_view view; ///< Has no baseline in private memory.
-  struct ep_former *formers;
+  struct ep_mapping mapping; ///< Has no baseline in private memory.
+  struct ep_retired *retired;
   uint32_t pid;             ///< Of the process that claimed the lane.
   bool in_place[EP_VALUES]; ///< The lane lies over the part's section.
 };
 
-/// The body that can take counts on the writer's behalf while threads run.
-static inline uint8_t *ep_writer_inbox(const struct ep_writer *writer) {
-  return (writer->shared ? writer->shared : writer)->view.body;
+/// Where counts can be added on the writer's behalf while threads run.
+static inline uint8_t *ep_writer_atomic_counts(const struct ep_writer *writer) {
+  return (writer->shared ? writer->shared : writer)->mapping.counts;
 }
 
 static inline bool ep_writer_has_lane(const struct ep_writer *writer) {
-  return writer->view.baseline;
+  return writer->mapping.baseline;
 }
 
 /// A forked child writes to its parent's lane until it has one of its own. No
@@ -59,8 +59,8 @@ static inline bool ep_writer_is_borrowing(const struct ep_writer *writer) {
 }
 
 /// Switches to a lane, or to private memory, and takes the writer's own counts
-/// along. A zeroed writer gets its body from whichever is called first. Unless
-/// EP_OS_CAN_REMAP, the body moves, and the counts follow at the next
+/// along. A zeroed writer gets its memory from whichever is called first.
+/// Unless EP_OS_CAN_REMAP, the mapping moves, and the counts follow at the next
 /// gathering.
 EP_PRIVATE ep_error ep_writer_attach(struct ep_writer *writer,
                                      const struct ep_image *image,
@@ -73,14 +73,14 @@ EP_PRIVATE intptr_t ep_writer_bias(const struct ep_writer *writer,
                                    const struct ep_image *image,
                                    enum ep_part part);
 
-/// Moves what code has counted in the sections themselves to `body`, or null.
+/// Moves what code has counted in the sections themselves to `counts`, or null.
 EP_PRIVATE void ep_writer_drain(const struct ep_writer *writer,
-                                const struct ep_image *image, uint8_t *body);
-/// Brings that, and the gains of former bodies, into the present one.
+                                const struct ep_image *image, uint8_t *counts);
+/// Brings that, and the gains of retired mappings, into the present one.
 EP_PRIVATE void ep_writer_gather(struct ep_writer *writer,
                                  const struct ep_image *image);
 
-/// Adds the writer's own counts to the body `to`, which may be null.
+/// Adds the writer's own counts to `to`, which may be null.
 EP_PRIVATE void ep_writer_transfer(struct ep_writer *writer,
                                    const struct ep_image *image,
                                    enum ep_transfer_mode mode, uint8_t *to);

@@ -38,10 +38,10 @@ bool ep_starts_manually(void) {
   return __llvm_profile_runtime != AUTOMATIC_START;
 }
 
-/// Points code at the body, or back at the sections if there is none.
+/// Points code at the counts, or back at the sections if there is none.
 static void publish_biases(const struct ep_module *module) {
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
-    intptr_t bias = module->writer.view.body
+    intptr_t bias = module->writer.mapping.counts
                         ? ep_writer_bias(&module->writer, &module->image, part)
                         : 0;
     for (size_t i = 0; i < EP_LENGTH(biases[part]) && biases[part][i]; ++i)
@@ -49,7 +49,7 @@ static void publish_biases(const struct ep_module *module) {
   }
 }
 
-void ep_follow_bodies(struct ep_module *module) {
+void ep_follow_counts(struct ep_module *module) {
   publish_biases(module);
   if (module->values)
     ep_value_hooks_follow(module);
@@ -95,7 +95,8 @@ static enum ep_phase start_counting(struct ep_module *module) {
     restore_removed_profiles(module->process);
     ep_recording_follow(module);
   }
-  if ((!module->writer.view.body && ep_writer_detach(&module->writer, image)) ||
+  if ((!module->writer.mapping.counts &&
+       ep_writer_detach(&module->writer, image)) ||
       ep_value_hooks_start(module) || ep_os_watch_forks())
     return refuse(module, EP_OUT_OF_MEMORY);
   publish_biases(module);
@@ -121,8 +122,8 @@ void ep_on_load(void) {
   if (__atomic_exchange_n(&load_has_begun, true, __ATOMIC_ACQ_REL))
     return;
   struct ep_module *module = &state.module;
-  struct ep_shield shield;
-  ep_os_raise_shield(&shield);
+  struct ep_held_signals held;
+  ep_os_hold_signals(&held);
   // The two paths are short as a rule, and then share a page with the rest.
   module->placement.path = state.paths;
   ep_os_locate(&module->placement);
@@ -132,10 +133,10 @@ void ep_on_load(void) {
     __atomic_store_n(&module->phase, start_counting(module), __ATOMIC_RELEASE);
     module->member.perform = ep_perform;
     ep_process_add(module->process, &module->member);
-    *ep_os_beacon() = module->process;
+    *ep_os_process_pointer() = module->process;
     ep_process_unlock(module->process);
   }
-  ep_os_lower_shield(&shield);
+  ep_os_restore_signals(&held);
 }
 
 EP_HIDDEN void EP_REGISTER(intptr_t *counter_bias, intptr_t *bitmap_bias) {
@@ -150,7 +151,7 @@ static void free_counts(struct ep_module *module) {
   ep_threads_free(module);
   ep_writer_free(&module->writer, &module->image);
   publish_biases(module);
-  ep_body_free(&module->image, module->saved);
+  ep_counts_free(&module->image, module->saved);
   ep_image_free(&module->image);
 }
 
@@ -159,8 +160,8 @@ void ep_on_unload(bool unmapped) {
   struct ep_process *process = module->process;
   if (!process)
     return;
-  struct ep_shield shield;
-  ep_os_raise_shield(&shield);
+  struct ep_held_signals held;
+  ep_os_hold_signals(&held);
   bool locked = ep_process_lock(process, unmapped);
   if (locked && module->phase == EP_ACTIVE)
     ep_recording_finish(module);
@@ -171,7 +172,7 @@ void ep_on_unload(bool unmapped) {
   module->phase = EP_UNLOADED;
   if (unmapped) {
     free_counts(module);
-    module->process = *ep_os_beacon() = NULL;
+    module->process = *ep_os_process_pointer() = NULL;
   }
   if (locked) {
     process->pinned |= !unmapped;
@@ -180,7 +181,7 @@ void ep_on_unload(bool unmapped) {
     if (last)
       ep_process_free(process);
   }
-  ep_os_lower_shield(&shield);
+  ep_os_restore_signals(&held);
 }
 
 void ep_before_fork(void) {
@@ -197,7 +198,7 @@ void ep_after_fork(bool in_child) {
     return;
   }
   struct ep_call call = {.process = process};
-  ep_os_raise_shield(&call.shield);
+  ep_os_hold_signals(&call.held);
   ep_process_ask(process, EP_FORKED, NULL);
   ep_call_end(&call);
 }
@@ -208,16 +209,16 @@ bool ep_call_begin(struct ep_call *call) {
   call->process = state.module.process;
   if (!call->process)
     return false;
-  ep_os_raise_shield(&call->shield);
+  ep_os_hold_signals(&call->held);
   if (ep_process_lock(call->process, false))
     return true;
-  ep_os_lower_shield(&call->shield);
+  ep_os_restore_signals(&call->held);
   return false;
 }
 
 void ep_call_end(struct ep_call *call) {
   ep_process_unlock(call->process);
-  ep_os_lower_shield(&call->shield);
+  ep_os_restore_signals(&call->held);
 }
 
 ep_error ep_ask_all(enum ep_verb verb) {

@@ -20,7 +20,7 @@ enum ep_phase {
 
 struct ep_module {
   // What the value profiling hooks read.
-  uint8_t *values;  ///< The value blocks in the body; null until they exist.
+  uint8_t *values;  ///< The value blocks in the counts; null until they exist.
   bool has_threads; ///< Some of its code has per-thread counters.
   struct ep_targets targets;
   struct ep_image image;
@@ -36,7 +36,7 @@ struct ep_module {
   uint8_t *saved;
   ep_error status; ///< Of the last attempt to get a lane.
   uint64_t wanted; ///< The hash of the path that the lane was claimed for.
-  bool detoured;   ///< The lane is in a file beside that path.
+  bool in_sibling; ///< The lane is in a file beside that path.
   bool measured;   ///< Counted in the size of the program's buffer.
 
   uint64_t generation; ///< Rises with each lane that `writer` gets.
@@ -55,12 +55,12 @@ EP_PRIVATE const char *ep_compiled_pattern(void);
 /// Whether the program has defined __llvm_profile_runtime in this module.
 EP_PRIVATE bool ep_starts_manually(void);
 
-/// Points code at the writers' bodies, after they have moved.
-EP_PRIVATE void ep_follow_bodies(struct ep_module *module);
+/// Points code at the writers' counts, after they have moved.
+EP_PRIVATE void ep_follow_counts(struct ep_module *module);
 
-/// A call into the runtime, with the shield up and the process locked.
+/// A call into the runtime, with signals held and the process locked.
 struct ep_call {
-  struct ep_shield shield;
+  struct ep_held_signals held;
   struct ep_process *process;
 };
 

@@ -45,7 +45,7 @@ void ep_recording_transfer(struct ep_module *module, enum ep_transfer_mode mode,
 static ep_error finish_switch(struct ep_module *module) {
   ep_error error = ep_threads_follow(module);
   if (!EP_OS_CAN_REMAP) {
-    ep_follow_bodies(module);
+    ep_follow_counts(module);
     gather(module);
   }
   return error;
@@ -65,7 +65,7 @@ bool ep_recording_is_lost(const struct ep_module *module) {
   ep_error error = ep_os_identify(module->profile, &id);
   // After setuid, say, the file is out of sight but still there.
   bool gone = error ? error == EP_MISSING || error == EP_NOT_FOLDER
-                    : !ep_same_file(id, module->writer.view.file);
+                    : !ep_same_file(id, module->writer.mapping.file);
   return gone && ep_destination_is_reachable(&module->process->destination);
 }
 
@@ -78,7 +78,7 @@ static bool has_right_lane(const struct ep_module *module,
     return !destination->stdio && !ep_destination_is_reachable(destination);
   if (destination->stdio)
     return *destination->stdio_path &&
-           ep_same_file(module->writer.view.file, destination->stdio_id);
+           ep_same_file(module->writer.mapping.file, destination->stdio_id);
   return module->wanted == ep_hash_string(0, name->path) &&
          !ep_recording_is_lost(module);
 }
@@ -113,9 +113,9 @@ static ep_error claim_by_name(struct ep_module *module,
   EP_TRY(error);
 
   // Whoever uses %m expects files whose names they cannot foresee.
-  if (claim->detour && claim->detour != EP_NO_LOCKS &&
-      !(claim->detour == EP_FOREIGN && name->merges))
-    ep_say(&process->log, about(module, name, claim->detour),
+  if (claim->sibling_reason && claim->sibling_reason != EP_NO_LOCKS &&
+      !(claim->sibling_reason == EP_FOREIGN && name->merges))
+    ep_say(&process->log, about(module, name, claim->sibling_reason),
            "recording in '%s' in place of '%s'", store->path, name->path);
   error = ep_destination_begin_run(&process->destination, name);
   if (error)
@@ -137,7 +137,7 @@ static void remember_file(struct ep_module *module, const struct ep_name *name,
   struct ep_text profile = ep_text_in(module->profile, EP_PATH_MAX);
   ep_text_add(&profile, module->process->store.path);
   module->wanted = ep_hash_string(0, name->path);
-  module->detoured = claim->detour;
+  module->in_sibling = claim->sibling_reason;
 }
 
 /// Claims a lane, and maps it for `writer`.
@@ -254,15 +254,15 @@ static ep_error write_to_lane(struct ep_module *module,
 static ep_error write_deferred(struct ep_module *module) {
   const struct ep_image *image = &module->image;
   const struct ep_name *name = wanted_name(module);
-  uint8_t *counts = ep_body_new(image);
+  uint8_t *counts = ep_counts_new(image);
   ep_error error = EP_NO_MEMORY;
   if (counts) {
     ep_recording_transfer(module, EP_MOVE, counts);
     error = module->status == EP_STREAM ? write_to_stream(module, name, counts)
                                         : write_to_lane(module, name, counts);
-    uint8_t *keeper = error ? module->writer.view.body : module->saved;
+    uint8_t *keeper = error ? module->writer.mapping.counts : module->saved;
     ep_transfer(image, (struct ep_transfer){EP_COPY, keeper, counts, NULL});
-    ep_body_free(image, counts);
+    ep_counts_free(image, counts);
   }
   if (error)
     report_failure(module, name, error);
@@ -271,7 +271,7 @@ static ep_error write_deferred(struct ep_module *module) {
 
 static ep_error reserve_saved(struct ep_module *module) {
   if (!module->saved)
-    module->saved = ep_body_new(&module->image);
+    module->saved = ep_counts_new(&module->image);
   return module->saved ? EP_OK : EP_NO_MEMORY;
 }
 

@@ -6,7 +6,7 @@
 #include "threads.h"
 
 static void drop_saved(struct ep_module *module) {
-  ep_body_free(&module->image, module->saved);
+  ep_counts_free(&module->image, module->saved);
   module->saved = NULL;
 }
 
@@ -56,7 +56,7 @@ static ep_error export_counts(struct ep_module *module,
   if (!export->sink)
     return EP_OK;
 
-  uint8_t *counts = ep_body_new(image);
+  uint8_t *counts = ep_counts_new(image);
   if (!counts)
     return EP_NO_MEMORY;
   ep_recording_transfer(module, EP_COPY, counts);
@@ -64,7 +64,7 @@ static ep_error export_counts(struct ep_module *module,
     ep_transfer(image,
                 (struct ep_transfer){EP_COPY, counts, module->saved, NULL});
   ep_emit_plain(export->sink, image, counts);
-  ep_body_free(image, counts);
+  ep_counts_free(image, counts);
   return EP_OK;
 }
 
@@ -78,13 +78,13 @@ static ep_error import_counts(struct ep_module *module,
   if (!import->merge)
     return EP_OK;
 
-  uint8_t *counts = ep_body_new(image);
+  uint8_t *counts = ep_counts_new(image);
   if (!counts)
     return EP_NO_MEMORY;
   ep_import(image, import->profile, import->bytes, counts);
-  ep_transfer(image, (struct ep_transfer){EP_COPY, module->writer.view.body,
-                                          counts, NULL});
-  ep_body_free(image, counts);
+  ep_transfer(image, (struct ep_transfer){
+                         EP_COPY, module->writer.mapping.counts, counts, NULL});
+  ep_counts_free(image, counts);
   return EP_OK;
 }
 

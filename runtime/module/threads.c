@@ -51,7 +51,7 @@ void ep_threads_gather(struct ep_module *module) {
       ep_writer_gather(writer, &module->image);
     else
       ep_writer_transfer(writer, &module->image, EP_MOVE,
-                         module->writer.view.body);
+                         module->writer.mapping.counts);
   }
 }
 
@@ -140,7 +140,7 @@ static intptr_t claim_thread_lane(struct ep_module *module, uint32_t id) {
   bool usable = lane->owner == id || (ep_writer_has_lane(&module->writer) &&
                                       !make_current(module, lane));
   if (lane == module->thread_lanes + module->num_thread_lanes &&
-      lane->writer.view.body)
+      lane->writer.mapping.counts)
     ++module->num_thread_lanes;
   if (!usable || ep_writer_is_borrowing(&lane->writer))
     return 0;

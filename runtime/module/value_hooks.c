@@ -136,7 +136,7 @@ static size_t list_sites(const struct ep_image *image, size_t *offsets) {
 
 void ep_value_hooks_follow(struct ep_module *module) {
   __atomic_store_n(&module->values,
-                   module->writer.view.body +
+                   module->writer.mapping.counts +
                        module->image.parts[EP_VALUES].offset,
                    __ATOMIC_RELEASE);
 }

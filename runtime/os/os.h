@@ -87,14 +87,15 @@ EP_PRIVATE ep_error ep_os_stdio_append(void *stdio, const void *from,
 EP_PRIVATE ep_error ep_os_lock_file(struct ep_file *file);
 EP_PRIVATE ep_error ep_os_unlock_file(struct ep_file *file);
 
-/// Held until the file is closed, and its mappings and anchor are gone.
+/// Held until the file is closed, and its mappings and lock keeper are gone.
 EP_PRIVATE ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset);
 /// EP_BUSY if anyone holds a lane of the file.
 EP_PRIVATE ep_error ep_os_check_unused(struct ep_file *file);
 /// Where a mapping does not keep lane locks alive, makes something that does.
-/// Sets `anchor` to null elsewhere; dropping that does nothing.
-EP_PRIVATE ep_error ep_os_anchor(const struct ep_file *file, void **anchor);
-EP_PRIVATE void ep_os_drop_anchor(void *anchor);
+/// Sets `lock_keeper` to null elsewhere; dropping that does nothing.
+EP_PRIVATE ep_error ep_os_keep_locks(const struct ep_file *file,
+                                     void **lock_keeper);
+EP_PRIVATE void ep_os_release_locks(void *lock_keeper);
 
 //===-- Memory ------------------------------------------------------------===//
 
@@ -128,11 +129,11 @@ EP_PRIVATE uint32_t ep_os_pid(void);
 /// process from an earlier one with that ID.
 EP_PRIVATE uint64_t ep_os_process_token(void);
 EP_PRIVATE uintptr_t ep_os_thread(void);
-/// Whether such a thread is gone, on a system that can end one under a shield.
+/// Whether such a thread is gone, on a system that can end one anywhere.
 EP_PRIVATE bool ep_os_thread_was_ended(uintptr_t thread);
 /// The kernel's ID of a thread, which is never 0 or UINT32_MAX.
 EP_PRIVATE uint32_t ep_os_thread_id(void);
-/// Safe to call without the shield.
+/// Safe to call with signals not held.
 EP_PRIVATE bool ep_os_thread_lives(uint32_t id);
 /// Finds the offset at which ep_os_thread_word gives every thread its ID.
 EP_PRIVATE bool ep_os_find_thread_id(intptr_t *offset);
@@ -156,11 +157,11 @@ EP_PRIVATE void ep_os_sleep(unsigned microseconds);
 
 /// Between these two calls the thread runs no asynchronous signal handler and
 /// cannot be cancelled; afterwards the OS's last error is as it was.
-struct ep_shield {
+struct ep_held_signals {
   uint64_t saved[18];
 };
-EP_PRIVATE void ep_os_raise_shield(struct ep_shield *shield);
-EP_PRIVATE void ep_os_lower_shield(const struct ep_shield *shield);
+EP_PRIVATE void ep_os_hold_signals(struct ep_held_signals *held);
+EP_PRIVATE void ep_os_restore_signals(const struct ep_held_signals *held);
 
 //===-- The module that this copy of the runtime is linked into -----------===//
 
@@ -179,7 +180,7 @@ struct ep_process;
 /// What the loader knows of this module.
 struct ep_placement {
   struct ep_span build_id;
-  /// What some other module has stored in its ep_beacon, or null.
+  /// What some other module has stored in its ep_os_process_pointer, or null.
   struct ep_process *process;
   char *path; ///< The caller gives an empty string with room for EP_PATH_MAX.
 };
@@ -187,7 +188,7 @@ struct ep_placement {
 EP_PRIVATE void ep_os_locate(struct ep_placement *placement);
 
 /// Other modules can find this variable, though it is not exported.
-EP_PRIVATE struct ep_process **ep_os_beacon(void);
+EP_PRIVATE struct ep_process **ep_os_process_pointer(void);
 
 /// Has the fork hooks called for as long as the module is loaded.
 EP_PRIVATE ep_error ep_os_watch_forks(void);

@@ -2,21 +2,21 @@
 
 #include "values.h"
 
-uint8_t *ep_body_new(const struct ep_image *image) {
-  uint8_t *body = ep_os_allocate(image->body_size);
-  if (body)
-    ep_body_clear(image, body);
-  return body;
+uint8_t *ep_counts_new(const struct ep_image *image) {
+  uint8_t *counts = ep_os_allocate(image->counts_size);
+  if (counts)
+    ep_counts_clear(image, counts);
+  return counts;
 }
 
-void ep_body_clear(const struct ep_image *image, uint8_t *zeros) {
+void ep_counts_clear(const struct ep_image *image, uint8_t *zeros) {
   uint8_t blank = ep_blank_byte(image, EP_COUNTERS);
   if (blank)
     memset(zeros, blank, image->parts[EP_COUNTERS].size);
 }
 
-void ep_body_free(const struct ep_image *image, uint8_t *body) {
-  ep_os_free(body, image->body_size);
+void ep_counts_free(const struct ep_image *image, uint8_t *counts) {
+  ep_os_free(counts, image->counts_size);
 }
 
 static struct ep_transfer advance(struct ep_transfer t, size_t offset) {

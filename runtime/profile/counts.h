@@ -6,11 +6,11 @@
 
 #include "image.h"
 
-/// A body with no counts, in private memory; null if there is none to be had.
-EP_PRIVATE uint8_t *ep_body_new(const struct ep_image *image);
-/// Turns a body of zeros into one with no counts.
-EP_PRIVATE void ep_body_clear(const struct ep_image *image, uint8_t *zeros);
-EP_PRIVATE void ep_body_free(const struct ep_image *image, uint8_t *body);
+/// Blank counts in private memory, or null if there is none to be had.
+EP_PRIVATE uint8_t *ep_counts_new(const struct ep_image *image);
+/// Makes zeroed memory into blank counts.
+EP_PRIVATE void ep_counts_clear(const struct ep_image *image, uint8_t *zeros);
+EP_PRIVATE void ep_counts_free(const struct ep_image *image, uint8_t *counts);
 
 /// Each byte of a part that has counted nothing.
 static inline uint8_t ep_blank_byte(const struct ep_image *image,
@@ -33,7 +33,7 @@ struct ep_transfer {
   uint8_t *to, *from, *baseline;
 };
 
-/// For whole bodies.
+/// For all parts of a module's counts.
 EP_PRIVATE void ep_transfer(const struct ep_image *image,
                             struct ep_transfer transfer);
 

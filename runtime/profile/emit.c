@@ -46,10 +46,10 @@ static void emit_records(struct ep_sink *sink, const struct ep_image *image,
 }
 
 static void emit_part(struct ep_sink *sink, const struct ep_image *image,
-                      enum ep_part part, const uint8_t *body) {
+                      enum ep_part part, const uint8_t *counts) {
   struct ep_range range = image->parts[part];
-  if (body)
-    ep_sink_put(sink, body + range.offset, range.size);
+  if (counts)
+    ep_sink_put(sink, counts + range.offset, range.size);
   else
     ep_sink_fill(sink, ep_blank_byte(image, part), range.size);
   ep_sink_fill(sink, ep_blank_byte(image, part), image->spare[part]);
@@ -65,9 +65,9 @@ static void emit_vtables(struct ep_sink *sink, const struct ep_image *image) {
   }
 }
 
-/// `counts` is the same block in a body, or null.
+/// `block` is the same block among the counts, or null.
 static void emit_block(struct ep_sink *sink, const struct ep_image *image,
-                       const uint8_t *record, const uint8_t *counts) {
+                       const uint8_t *record, const uint8_t *block) {
   uint32_t size_and_kinds[] = {(uint32_t)ep_block_size(image, record), 0};
   for (unsigned kind = 0; kind < EP_VALUE_KINDS; ++kind)
     size_and_kinds[1] += ep_record_sites(EP_RECORD, record, kind) != 0;
@@ -83,8 +83,8 @@ static void emit_block(struct ep_sink *sink, const struct ep_image *image,
     ep_sink_fill(sink, 0, -run.sites % 8);
     for (size_t i = 0; i < (size_t)run.sites * run.slots_per_site; ++i) {
       struct ep_slot slot = {0};
-      if (counts)
-        memcpy(&slot, counts + run.offset + i * sizeof slot, sizeof slot);
+      if (block)
+        memcpy(&slot, block + run.offset + i * sizeof slot, sizeof slot);
       if (kind == EP_MEMOP_SIZE)
         slot.value = ep_memop_value((unsigned)(i % EP_MEMOP_SLOTS));
       ep_sink_put(sink, &slot, sizeof slot);
@@ -93,28 +93,31 @@ static void emit_block(struct ep_sink *sink, const struct ep_image *image,
 }
 
 static void emit_values(struct ep_sink *sink, const struct ep_image *image,
-                        const uint8_t *body) {
+                        const uint8_t *counts) {
   struct ep_range values = image->parts[EP_VALUES];
   for (size_t i = 0, at = 0; at < values.size; ++i) {
     const uint8_t *record = ep_image_record(image, i);
     if (!ep_record_has_sites(EP_RECORD, record))
       continue;
-    emit_block(sink, image, record, body ? body + values.offset + at : NULL);
+    emit_block(sink, image, record,
+               counts ? counts + values.offset + at : NULL);
     at += ep_block_size(image, record);
   }
 }
 
-/// Everything from the counters on. `body` is null for no counts.
-static void emit_body(struct ep_sink *sink, const struct ep_image *image,
-                      const struct ep_header *header, const uint8_t *body) {
-  emit_part(sink, image, EP_COUNTERS, body);
+/// Everything from the counters on. `counts` is null for no counts.
+static void emit_from_counters(struct ep_sink *sink,
+                               const struct ep_image *image,
+                               const struct ep_header *header,
+                               const uint8_t *counts) {
+  emit_part(sink, image, EP_COUNTERS, counts);
   ep_sink_fill(sink, 0, header->padding_after_counters);
-  emit_part(sink, image, EP_BITMAP, body);
+  emit_part(sink, image, EP_BITMAP, counts);
   ep_sink_fill(sink, 0, header->padding_after_bitmap);
   emit_padded(sink, image->sections.names);
   emit_vtables(sink, image);
   emit_padded(sink, image->sections.vtable_names);
-  emit_values(sink, image, body);
+  emit_values(sink, image, counts);
 }
 
 void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
@@ -127,15 +130,15 @@ void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
   ep_sink_fill(sink, 0,
                header.padding_before_counters - sizeof *label -
                    label->path_size);
-  emit_body(sink, image, &header, NULL);
+  emit_from_counters(sink, image, &header, NULL);
 }
 
 void ep_emit_plain(struct ep_sink *sink, const struct ep_image *image,
-                   const uint8_t *body) {
+                   const uint8_t *counts) {
   struct ep_header header = ep_plain_header(image);
   emit_header(sink, image, &header);
   emit_records(sink, image, &header);
-  emit_body(sink, image, &header, body);
+  emit_from_counters(sink, image, &header, counts);
 }
 
 uint64_t ep_plain_size(const struct ep_image *image) {

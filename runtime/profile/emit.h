@@ -11,10 +11,10 @@
 EP_PRIVATE void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
                              const struct ep_label *label);
 
-/// A profile with the counts of `body`, and no label or needless padding.
+/// A profile with the counts of `counts`, and no label or needless padding.
 EP_PRIVATE void ep_emit_plain(struct ep_sink *sink,
                               const struct ep_image *image,
-                              const uint8_t *body);
+                              const uint8_t *counts);
 EP_PRIVATE uint64_t ep_plain_size(const struct ep_image *image);
 
 #endif

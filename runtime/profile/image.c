@@ -163,7 +163,7 @@ const char *ep_image_measure(struct ep_image *image) {
       (struct ep_range){lane.bitmap - lane.counters, in->bitmap.size};
   image->parts[EP_VALUES] =
       (struct ep_range){lane.values - lane.counters, values_size};
-  image->body_size =
+  image->counts_size =
       ep_align(lane.values - lane.counters + values_size, image->page);
   return NULL;
 }

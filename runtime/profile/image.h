@@ -30,10 +30,10 @@ struct ep_image {
   // Derived by ep_image_measure.
   uint64_t identity;
   size_t num_records;
-  /// A lane from its counters to its end is its *body*. Every copy of a
-  /// module's counts, in a file or not, has that shape.
-  size_t body_size;
-  struct ep_range parts[EP_PARTS]; ///< Where they lie in a body.
+  /// A lane from its counters to its end holds the module's *counts*. Every
+  /// copy of them, in a file or not, has that shape.
+  size_t counts_size;
+  struct ep_range parts[EP_PARTS]; ///< Where they lie in the counts.
   /// A bit for each record, or null if no record is a duplicate.
   uint8_t *duplicates;
   /// The size of the blank counters and bitmap that duplicates are given. In a

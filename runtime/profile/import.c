@@ -7,7 +7,7 @@ struct importer {
   const struct ep_image *image;
   const struct ep_profile *profile;
   const uint8_t *bytes;
-  uint8_t *body;
+  uint8_t *counts;
   struct ep_header our_header;
   uint64_t values_done;
 };
@@ -28,8 +28,8 @@ static bool import_range(const struct importer *self, enum ep_part part,
     return false;
   const struct ep_layout *layout = &self->profile->layout;
   uint64_t section = part == EP_COUNTERS ? layout->counters : layout->bitmap;
-  if (self->body)
-    memcpy(self->body + self->image->parts[part].offset + to.offset,
+  if (self->counts)
+    memcpy(self->counts + self->image->parts[part].offset + to.offset,
            self->bytes + section + from.offset, to.size);
   return true;
 }
@@ -43,8 +43,8 @@ static bool import_block(struct importer *self, const uint8_t *ours) {
   uint64_t at = self->profile->layout.values + self->values_done;
   if (at + size > self->profile->length || ep_load32(self->bytes + at) != size)
     return false;
-  if (self->body)
-    memcpy(self->body + self->image->parts[EP_VALUES].offset +
+  if (self->counts)
+    memcpy(self->counts + self->image->parts[EP_VALUES].offset +
                self->values_done,
            self->bytes + at, size);
   self->values_done += size;
@@ -52,8 +52,8 @@ static bool import_block(struct importer *self, const uint8_t *ours) {
 }
 
 bool ep_import(const struct ep_image *image, const struct ep_profile *profile,
-               const uint8_t *bytes, uint8_t *body) {
-  struct importer self = {image, profile, bytes, body, ep_plain_header(image),
+               const uint8_t *bytes, uint8_t *counts) {
+  struct importer self = {image, profile, bytes, counts, ep_plain_header(image),
                           0};
   // Time stamps cannot be added, and without records nothing shows whose
   // counters these are.

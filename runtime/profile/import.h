@@ -7,9 +7,9 @@
 #include "image.h"
 
 /// Whether `profile`, whose header is at `bytes`, is of this module. If so, and
-/// `body` is not null, copies its counts there.
+/// `counts` is not null, copies its counts there.
 EP_PRIVATE bool ep_import(const struct ep_image *image,
                           const struct ep_profile *profile,
-                          const uint8_t *bytes, uint8_t *body);
+                          const uint8_t *bytes, uint8_t *counts);
 
 #endif

@@ -38,13 +38,13 @@ static void import_into_twin(const struct ep_profile *profile,
       .call_slots = 8,
       .page = 8,
   };
-  if (!ep_image_measure(&image) && image.body_size &&
-      image.body_size <= 1 << 20) {
-    uint8_t *body = calloc(image.body_size, 1),
-            *sum = calloc(image.body_size, 1);
-    if (ep_import(&image, profile, bytes, body))
-      ep_transfer(&image, (struct ep_transfer){EP_COPY, sum, body, NULL});
-    free(body);
+  if (!ep_image_measure(&image) && image.counts_size &&
+      image.counts_size <= 1 << 20) {
+    uint8_t *counts = calloc(image.counts_size, 1),
+            *sum = calloc(image.counts_size, 1);
+    if (ep_import(&image, profile, bytes, counts))
+      ep_transfer(&image, (struct ep_transfer){EP_COPY, sum, counts, NULL});
+    free(counts);
     free(sum);
   }
   ep_image_free(&image);
@@ -71,7 +71,7 @@ static ep_error index_file(const uint8_t *bytes, size_t size) {
   require(!error || error == EP_DAMAGED || error == EP_FOREIGN);
   require(index.end <= size);
 
-  // Clearing covers must leave a file that reads the same.
+  // Clearing placeholders must leave a file that reads the same.
   uint64_t end = index.end;
   ep_index_free(&index);
   require(error || (!ep_index_update(&index, &file) && index.end == end));

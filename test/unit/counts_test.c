@@ -9,20 +9,20 @@ static uint8_t *to, *from, *baseline;
 
 static void start(uint64_t kind) {
   fake_module_init(&module, 1, kind);
-  to = ep_body_new(image);
-  from = ep_body_new(image);
-  baseline = ep_body_new(image);
+  to = ep_counts_new(image);
+  from = ep_counts_new(image);
+  baseline = ep_counts_new(image);
 }
 
 static void transfer(enum ep_transfer_mode mode) {
   ep_transfer(image, (struct ep_transfer){mode, to, from, baseline});
 }
 
-static uint64_t *counter(uint8_t *body) { return (uint64_t *)body + 1; }
+static uint64_t *counter(uint8_t *counts) { return (uint64_t *)counts + 1; }
 
-static struct ep_slot *site(uint8_t *body, enum ep_value_kind kind) {
+static struct ep_slot *site(uint8_t *counts, enum ep_value_kind kind) {
   const uint8_t *record = ep_image_record(image, FAKE_FUNCTIONS - 1);
-  return (struct ep_slot *)(body + image->parts[EP_VALUES].offset +
+  return (struct ep_slot *)(counts + image->parts[EP_VALUES].offset +
                             ep_site_run(image, record, kind).offset);
 }
 

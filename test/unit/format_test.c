@@ -125,10 +125,10 @@ static void finds_profiles_and_their_faults(void **state) {
 
 static void imports_only_its_own_module(void **state) {
   fake_module_init(&module, 1, 0);
-  uint8_t *body = ep_body_new(&module.image),
-          *copy = ep_body_new(&module.image);
-  ((uint64_t *)body)[3] = 77;
-  struct ep_span profile = plain_profile(&module.image, body);
+  uint8_t *counts = ep_counts_new(&module.image),
+          *copy = ep_counts_new(&module.image);
+  ((uint64_t *)counts)[3] = 77;
+  struct ep_span profile = plain_profile(&module.image, counts);
   assert_int_equal(parse(profile.start, profile.size, 0), EP_OK);
   assert_true(ep_import(&module.image, &found, profile.start, copy));
   assert_int_equal(((uint64_t *)copy)[3], 77);

@@ -39,7 +39,7 @@ static struct ep_claim claim(const struct fake_module *module,
   struct ep_claim result;
   assert_int_equal(
       ep_store_claim(&store, &module->image, PATH, policy, &result), EP_OK);
-  assert_int_equal(result.lane.body_offset % module->image.page, 0);
+  assert_int_equal(result.lane.counts_offset % module->image.page, 0);
   return result;
 }
 
@@ -66,19 +66,20 @@ static void a_lane_has_one_writer(void **state) {
   struct ep_claim held = claim(&first, EP_JOIN);
   struct ep_claim next = claim_briefly(&first, EP_JOIN);
   assert_true(held.lane.fresh && next.lane.fresh);
-  assert_true(next.lane.body_offset > held.lane.body_offset);
+  assert_true(next.lane.counts_offset > held.lane.counts_offset);
 
   // A mapping keeps the claim; the end of the mapping frees the lane.
-  void *body = NULL, *anchor;
-  ep_os_map(&held.lane.file, held.lane.body_offset, first.image.page, &body);
-  ep_os_anchor(&held.lane.file, &anchor);
+  void *counts = NULL, *lock_keeper;
+  ep_os_map(&held.lane.file, held.lane.counts_offset, first.image.page,
+            &counts);
+  ep_os_keep_locks(&held.lane.file, &lock_keeper);
   ep_os_close(&held.lane.file);
-  assert_int_equal(claim_briefly(&first, EP_JOIN).lane.body_offset,
-                   next.lane.body_offset);
-  ep_os_free(body, first.image.page);
-  ep_os_free(anchor, first.image.page);
+  assert_int_equal(claim_briefly(&first, EP_JOIN).lane.counts_offset,
+                   next.lane.counts_offset);
+  ep_os_free(counts, first.image.page);
+  ep_os_free(lock_keeper, first.image.page);
   struct ep_claim again = claim_briefly(&first, EP_JOIN);
-  assert_int_equal(again.lane.body_offset, held.lane.body_offset);
+  assert_int_equal(again.lane.counts_offset, held.lane.counts_offset);
   assert_false(again.lane.fresh);
 }
 
@@ -122,15 +123,16 @@ static void page_sizes_share_a_file(void **state) {
   assert_false(claim_briefly(&first, EP_JOIN).lane.fresh);
 }
 
-static void a_leftover_cover_is_cleared(void **state) {
+static void a_leftover_placeholder_is_cleared(void **state) {
   struct ep_claim held = claim(&first, EP_JOIN);
   uint64_t end = size_of(PATH), length = 10 * first.image.page;
   ep_os_reserve(&held.lane.file, end, length);
-  ep_cover_write(&held.lane.file, end, first.image.version, length);
+  ep_placeholder_write(&held.lane.file, end, first.image.version, length);
   overwrite(end + length - 4, "torn", 4);
   ep_os_close(&held.lane.file);
 
-  assert_true(claim_briefly(&second, EP_JOIN).lane.body_offset < end + length);
+  assert_true(claim_briefly(&second, EP_JOIN).lane.counts_offset <
+              end + length);
   assert_false(claim_briefly(&second, EP_JOIN).lane.fresh);
   assert_string_equal(store.aside, "");
   assert_int_equal(size_of(PATH), end + length);
@@ -168,7 +170,7 @@ static void damage_is_kept_aside(void **state) {
   // A file in use cannot be moved.
   struct ep_claim held = claim(&first, EP_JOIN);
   overwrite(size_of(PATH), "garbage", 7);
-  assert_int_equal(claim_briefly(&second, EP_JOIN).detour, EP_DAMAGED);
+  assert_int_equal(claim_briefly(&second, EP_JOIN).sibling_reason, EP_DAMAGED);
   ep_os_close(&held.lane.file);
   claim_briefly(&second, EP_JOIN);
   assert_string_equal(store.aside, PATH ".damaged2");
@@ -178,7 +180,7 @@ static void another_kind_goes_beside(void **state) {
   claim_briefly(&first, EP_JOIN);
   uint64_t size = size_of(PATH);
   fake_module_init(&second, 2, EP_KIND_IR);
-  assert_int_equal(claim_briefly(&second, EP_JOIN).detour, EP_FOREIGN);
+  assert_int_equal(claim_briefly(&second, EP_JOIN).sibling_reason, EP_FOREIGN);
   assert_int_equal(strlen(store.path), strlen("./x.12345678.profraw"));
   assert_false(claim_briefly(&second, EP_JOIN).lane.fresh);
   assert_int_equal(size_of(PATH), size);
@@ -193,7 +195,7 @@ int main(void) {
       TEST(a_lane_has_one_identity),
       TEST(the_label_names_the_last_writer),
       TEST(page_sizes_share_a_file),
-      TEST(a_leftover_cover_is_cleared),
+      TEST(a_leftover_placeholder_is_cleared),
       TEST(a_new_run_replaces_only_an_unused_file),
       TEST(damage_is_kept_aside),
       TEST(another_kind_goes_beside),

@@ -40,10 +40,10 @@ void fake_module_init(struct fake_module *module, uint64_t seed,
 }
 
 struct ep_span plain_profile(const struct ep_image *image,
-                             const uint8_t *body) {
+                             const uint8_t *counts) {
   struct ep_span memory = {malloc(ep_plain_size(image)), ep_plain_size(image)};
   struct ep_sink sink = ep_memory_sink(&memory);
-  ep_emit_plain(&sink, image, body);
+  ep_emit_plain(&sink, image, counts);
   assert_int_equal(ep_sink_flush(&sink), EP_OK);
   assert_int_equal(sink.offset, memory.size);
   return memory;

@@ -23,7 +23,8 @@ struct fake_module {
 /// Modules with different seeds have different identities.
 void fake_module_init(struct fake_module *module, uint64_t seed, uint64_t kind);
 
-/// The profile of `image` with the counts of `body`; the caller frees it.
-struct ep_span plain_profile(const struct ep_image *image, const uint8_t *body);
+/// The profile of `image` with the counts of `counts`; the caller frees it.
+struct ep_span plain_profile(const struct ep_image *image,
+                             const uint8_t *counts);
 
 #endif

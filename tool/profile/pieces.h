@@ -31,7 +31,7 @@ struct pieces {
 bool next_piece(struct pieces *pieces, struct piece *piece);
 
 static inline bool is_cover(const struct piece *piece) {
-  return piece->profile.label.role == EP_COVER;
+  return piece->profile.label.role == EP_PLACEHOLDER;
 }
 
 /// A file may be millions of broken headers.

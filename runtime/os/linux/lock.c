@@ -97,16 +97,18 @@ ep_error ep_os_check_unused(struct ep_file *file) {
   return check_free(file, &range);
 }
 
-ep_error ep_os_anchor(const struct ep_file *file, void **anchor) {
-  *anchor = NULL;
+ep_error ep_os_keep_locks(const struct ep_file *file, void **lock_keeper) {
+  *lock_keeper = NULL;
   if (file->second_handle == file->handle)
     return EP_OK;
   void *page = mmap(NULL, ep_os_page_size(), PROT_NONE, MAP_PRIVATE,
                     (int)file->second_handle, 0);
   if (page == MAP_FAILED)
     return ep_linux_error(errno);
-  *anchor = page;
+  *lock_keeper = page;
   return EP_OK;
 }
 
-void ep_os_drop_anchor(void *anchor) { ep_os_free(anchor, ep_os_page_size()); }
+void ep_os_release_locks(void *lock_keeper) {
+  ep_os_free(lock_keeper, ep_os_page_size());
+}

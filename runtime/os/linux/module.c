@@ -39,8 +39,8 @@ struct ep_sections ep_os_sections(void) {
 }
 
 // Version scripts and RTLD_LOCAL hide symbols, but not notes. This one holds
-// the distance to the beacon; its type keeps apart runtimes that could not
-// share a struct ep_process.
+// the distance to the process pointer; its type keeps apart runtimes that could
+// not share a struct ep_process.
 #define NOTE_NAME "everprof"
 
 EP_HIDDEN __attribute__((used)) struct ep_process *__everprof_beacon;
@@ -55,7 +55,7 @@ __asm__(".pushsection .note.everprof, \"a\", %note\n"
         ".popsection");
 // clang-format on
 
-struct ep_process **ep_os_beacon(void) { return &__everprof_beacon; }
+struct ep_process **ep_os_process_pointer(void) { return &__everprof_beacon; }
 
 static bool is_named(const Elf64_Nhdr *note, const char *name) {
   return note->n_namesz == strlen(name) + 1 &&
@@ -138,10 +138,10 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *data) {
     find_path(object, placement->path);
   } else if (!placement->process) {
     struct ep_span note = find_note(object, NOTE_NAME, EP_PROCESS_VERSION);
-    uint8_t *beacon =
+    uint8_t *process_pointer =
         note.size == 4 ? note.start + (int32_t)ep_load32(note.start) : NULL;
-    if (beacon && contains(object, beacon))
-      placement->process = *(struct ep_process **)beacon;
+    if (process_pointer && contains(object, process_pointer))
+      placement->process = *(struct ep_process **)process_pointer;
   }
   return placement->process && placement->path[0];
 }

@@ -83,17 +83,17 @@ static void hide_from_sanitizers(bool hide) {
           : __msan_scoped_enable_interceptor_checks)();
 }
 
-struct posix_shield {
+struct saved_state {
   sigset_t mask;
   int cancel_state, error_number;
   bool masked;
 };
 
-_Static_assert(sizeof(struct posix_shield) <= sizeof(struct ep_shield),
-               "struct ep_shield is too small");
+_Static_assert(sizeof(struct saved_state) <= sizeof(struct ep_held_signals),
+               "struct ep_held_signals is too small");
 
-void ep_os_raise_shield(struct ep_shield *shield) {
-  struct posix_shield saved = {.error_number = errno};
+void ep_os_hold_signals(struct ep_held_signals *held) {
+  struct saved_state saved = {.error_number = errno};
   hide_from_sanitizers(true);
   // Faults cannot wait: blocking one would turn it into instant death.
   static const int faults[] = {SIGSEGV, SIGBUS,  SIGILL,
@@ -104,12 +104,12 @@ void ep_os_raise_shield(struct ep_shield *shield) {
     sigdelset(&blocked, faults[i]);
   saved.masked = sigprocmask(SIG_BLOCK, &blocked, &saved.mask) == 0;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved.cancel_state);
-  memcpy(shield, &saved, sizeof saved);
+  memcpy(held, &saved, sizeof saved);
 }
 
-void ep_os_lower_shield(const struct ep_shield *shield) {
-  struct posix_shield saved;
-  memcpy(&saved, shield, sizeof saved);
+void ep_os_restore_signals(const struct ep_held_signals *held) {
+  struct saved_state saved;
+  memcpy(&saved, held, sizeof saved);
   pthread_setcancelstate(saved.cancel_state, NULL);
   hide_from_sanitizers(false);
   if (saved.masked) {

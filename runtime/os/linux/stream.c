@@ -11,7 +11,7 @@
 
 enum { STALL_MILLISECONDS = 3000 };
 
-/// A failed write may have raised a signal, which the shield holds back. Takes
+/// A failed write may have raised a signal, which is being held back. Takes
 /// it away, unless the program already had one pending.
 static ep_error absorb_signal(const sigset_t *pending_before) {
   int number = errno;

@@ -43,14 +43,14 @@ ep_error ep_os_check_unused(struct ep_file *file) {
   return unlock_bytes(file, EP_LANE_LOCKS, EP_NUM_LANE_LOCKS);
 }
 
-ep_error ep_os_anchor(const struct ep_file *file, void **anchor) {
+ep_error ep_os_keep_locks(const struct ep_file *file, void **lock_keeper) {
   HANDLE process = GetCurrentProcess();
   return ep_windows_check(DuplicateHandle(process, ep_handle(file), process,
-                                          anchor, 0, false,
+                                          lock_keeper, 0, false,
                                           DUPLICATE_SAME_ACCESS));
 }
 
-void ep_os_drop_anchor(void *anchor) {
-  if (anchor)
-    CloseHandle(anchor);
+void ep_os_release_locks(void *lock_keeper) {
+  if (lock_keeper)
+    CloseHandle(lock_keeper);
 }

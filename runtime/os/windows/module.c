@@ -40,12 +40,13 @@ struct ep_sections ep_os_sections(void) {
 
 // A module need export nothing, but its sections have names. This one's keeps
 // apart runtimes that could not share a struct ep_process.
-#define BEACON_SECTION ".evprf" EP_QUOTE(EP_PROCESS_VERSION)
+#define POINTER_SECTION ".evprf" EP_QUOTE(EP_PROCESS_VERSION)
 
 __attribute__((
-    used, section(BEACON_SECTION))) static struct ep_process *beacon = NULL;
+    used, section(POINTER_SECTION))) static struct ep_process *process_pointer =
+    NULL;
 
-struct ep_process **ep_os_beacon(void) { return &beacon; }
+struct ep_process **ep_os_process_pointer(void) { return &process_pointer; }
 
 extern uint8_t __ImageBase[];
 
@@ -83,13 +84,13 @@ static struct ep_span find_build_id(uint8_t *image) {
   return (struct ep_span){0};
 }
 
-static struct ep_process *read_beacon(const uint8_t *image) {
+static struct ep_process *read_process_pointer(const uint8_t *image) {
   const uint8_t *header = pe_header(image);
   const uint8_t *section =
       header + PE_OPTIONAL + (uint16_t)ep_load32(header + PE_OPTIONAL_SIZE);
   for (uint16_t left = (uint16_t)ep_load32(header + PE_NUM_SECTIONS); left--;
        section += SECTION_SIZE)
-    if (!memcmp(section, BEACON_SECTION, sizeof BEACON_SECTION))
+    if (!memcmp(section, POINTER_SECTION, sizeof POINTER_SECTION))
       return *(struct ep_process **)(image +
                                      ep_load32(section + SECTION_ADDRESS));
   return NULL;
@@ -111,7 +112,7 @@ static struct ep_process *find_process(void) {
         !GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, modules[i],
                             &pinned))
       continue;
-    process = read_beacon(pinned);
+    process = read_process_pointer(pinned);
     FreeLibrary(pinned);
   }
   ep_os_free(modules, size);

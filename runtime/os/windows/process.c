@@ -75,12 +75,12 @@ uint64_t ep_os_milliseconds(void) { return GetTickCount64(); }
 
 void ep_os_sleep(unsigned microseconds) { Sleep((microseconds + 999) / 1000); }
 
-void ep_os_raise_shield(struct ep_shield *shield) {
-  shield->saved[0] = GetLastError();
+void ep_os_hold_signals(struct ep_held_signals *held) {
+  held->saved[0] = GetLastError();
 }
 
-void ep_os_lower_shield(const struct ep_shield *shield) {
-  SetLastError((DWORD)shield->saved[0]);
+void ep_os_restore_signals(const struct ep_held_signals *held) {
+  SetLastError((DWORD)held->saved[0]);
 }
 
 ep_error ep_os_watch_forks(void) { return EP_OK; }
