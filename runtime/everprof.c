@@ -30,24 +30,32 @@
 #include "file/publish.c"
 #include "file/store.c"
 
+#include "memory/bias.c"
+#include "memory/memory.c"
+#include "memory/thread_lanes.c"
 #include "memory/thread_table.c"
+#include "memory/value_hooks.c"
 #include "memory/writer.c"
 
 #include "process/destination.c"
 #include "process/log.c"
 #include "process/process.c"
 
+#include "module/call.c"
+#include "module/claim.c"
+#include "module/exchange.c"
+#include "module/lifetime.c"
 #include "module/module.c"
 #include "module/recording.c"
 #include "module/requests.c"
-#include "module/threads.c"
-#include "module/value_hooks.c"
+#include "module/saving.c"
 
 #include "api/buffer.c"
 #include "api/control.c"
 #include "api/extensions.c"
 #include "api/paths.c"
 #include "api/sections.c"
+#include "api/threads.c"
 
 #ifdef _WIN32
 #include "memory/switch_by_moving.c"

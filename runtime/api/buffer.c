@@ -1,7 +1,7 @@
 // Stock's functions that write a profile to memory and merge one from there. A
 // buffer holds the profiles of all modules, one after another.
 
-#include "../module/module.h"
+#include "../module/call.h"
 #include "../module/requests.h"
 
 EP_HIDDEN uint64_t __llvm_profile_get_size_for_buffer(void) {

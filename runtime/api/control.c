@@ -1,7 +1,7 @@
 // Stock's functions that start, redirect, reset and write profiles. Unlike
 // stock's, they reach every module of the process.
 
-#include "../module/module.h"
+#include "../module/call.h"
 
 EP_HIDDEN void __llvm_profile_initialize_file(void) {
   struct ep_call call;
@@ -73,7 +73,7 @@ EP_HIDDEN int __llvm_profile_is_continuous_mode_enabled(void) {
     return 0;
   const struct ep_module *module = ep_this_module();
   bool continuous =
-      module->phase == EP_INERT || ep_writer_has_lane(&module->writer);
+      module->state == EP_INERT || ep_writer_has_lane(&module->memory.writer);
   ep_call_end(&call);
   return continuous;
 }

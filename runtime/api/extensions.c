@@ -1,7 +1,6 @@
 // The functions of everprof.h.
 
-#include "../module/module.h"
-#include "../module/requests.h"
+#include "../module/call.h"
 
 EP_HIDDEN int everprof_flush(void) { return ep_ask_all(EP_FLUSH) ? -1 : 0; }
 

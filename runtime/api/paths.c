@@ -1,12 +1,13 @@
 // Stock's functions about the profile's name and folder.
 
-#include "../module/recording.h"
+#include "../module/call.h"
+#include "../module/claim.h"
 
 /// The calling module's file. As with stock, it is relative if the pattern is;
 /// but only while that leads to the right place.
 static const char *current_name(struct ep_process *process) {
   struct ep_module *module = ep_this_module();
-  const struct ep_name *name = ep_recording_name(module);
+  const struct ep_name *name = ep_expanded_name(module);
   bool in_sibling =
       module->in_sibling && module->wanted == ep_hash_string(0, name->path);
   const char *path = in_sibling ? module->profile : name->path;

@@ -2,8 +2,6 @@
 
 #include "../module/module.h"
 
-extern uint64_t __llvm_profile_raw_version;
-
 #define BOUNDS(stock_name, section)                                            \
   EP_HIDDEN void *__llvm_profile_begin_##stock_name(void) {                    \
     return ep_os_sections().section.start;                                     \
@@ -23,11 +21,11 @@ BOUNDS(vtabnames, vtable_names)
 EP_HIDDEN uint64_t __llvm_profile_get_magic(void) { return EP_RAW_MAGIC; }
 
 EP_HIDDEN uint64_t __llvm_profile_get_version(void) {
-  return __llvm_profile_raw_version;
+  return ep_compiled_version();
 }
 
 EP_HIDDEN size_t __llvm_profile_counter_entry_size(void) {
-  return ep_counter_size(__llvm_profile_raw_version);
+  return ep_counter_size(ep_compiled_version());
 }
 
 /// Defines a function that measures the range between two pointers.

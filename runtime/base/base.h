@@ -10,11 +10,14 @@
 _Static_assert(sizeof(void *) == 8, "everprof supports 64-bit targets only");
 
 /// Marks a function that only other files of the runtime call. In the
-/// single-object build it is static, and so cannot clash with a user's name.
+/// single-object build it is static, and so cannot clash with a user's name. A
+/// variable is declared likewise, and defined with EP_PRIVATE_DEFINITION.
 #ifdef EP_SINGLE_OBJECT
 #define EP_PRIVATE static __attribute__((unused))
+#define EP_PRIVATE_DEFINITION static
 #else
 #define EP_PRIVATE extern
+#define EP_PRIVATE_DEFINITION
 #endif
 
 /// Marks a symbol that the rest of the module uses, and no other module sees.
@@ -23,6 +26,14 @@ _Static_assert(sizeof(void *) == 8, "everprof supports 64-bit targets only");
 #define EP_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 
 #define EP_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+/// States an invariant. Builds for the tests trap if it does not hold; in all
+/// others the condition is not evaluated.
+#ifdef EP_ASSERTIONS
+#define EP_ASSERT(condition) ((condition) ? (void)0 : __builtin_trap())
+#else
+#define EP_ASSERT(condition) ((void)sizeof(!(condition)))
+#endif
 
 #ifdef _WIN32
 #include "windows_traits.h"

@@ -89,6 +89,8 @@ ep_error ep_lane_append(struct ep_lane *lane, const struct ep_image *image,
   struct ep_layout layout = ep_layout_of(&header);
   struct ep_label label = label_for(image, layout.counters);
   uint64_t start = ep_align(end, image->page);
+  EP_ASSERT(layout.counters % image->page == 0 &&
+            label.length % image->page == 0);
   if (visible && label.length > EP_PLACEHOLDER_MAX_LENGTH)
     return EP_FOREIGN;
 
@@ -104,6 +106,7 @@ ep_error ep_lane_append(struct ep_lane *lane, const struct ep_image *image,
       .start = start};
   ep_emit_lane(&out.sink, image, &label);
   EP_TRY(ep_sink_flush(&out.sink));
+  EP_ASSERT(ep_align(out.sink.offset, image->page) == label.length);
   EP_TRY(ep_os_write(file, start, out.head, sizeof out.head));
 
   lane->counts_offset = start + layout.counters;

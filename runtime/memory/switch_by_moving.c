@@ -43,7 +43,6 @@ static ep_error exchange(struct ep_writer *writer, const struct ep_image *image,
 static ep_error move_into(struct ep_writer *writer,
                           const struct ep_image *image,
                           struct ep_mapping mapping) {
-  writer->pid = ep_os_pid();
   if (!writer->mapping.counts) {
     writer->mapping = mapping;
     return EP_OK;

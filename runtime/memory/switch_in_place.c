@@ -19,6 +19,7 @@ static ep_error map_blank(struct ep_writer *writer,
   struct ep_mapping lane = writer->mapping;
   lane.counts = NULL;
   writer->mapping = (struct ep_mapping){.counts = counts};
+  writer->borrowed = false;
   ep_mapping_close(&lane, image);
 
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
@@ -40,7 +41,7 @@ static ep_error map_lane(struct ep_writer *writer, const struct ep_image *image,
                          struct ep_mapping mapping) {
   uint8_t *counts = writer->mapping.counts;
   writer->mapping = mapping;
-  writer->pid = ep_os_pid();
+  writer->borrowed = false;
   if (counts) {
     writer->mapping.counts = counts;
     ep_counts_free(image, mapping.counts);
@@ -91,7 +92,7 @@ ep_error ep_writer_attach(struct ep_writer *writer,
   EP_TRY(ep_mapping_open(&mapping, image, lane));
   old.counts = NULL;
   uint8_t *copied = NULL;
-  if (writer->mapping.counts && !ep_writer_is_borrowing(writer))
+  if (writer->mapping.counts && !writer->borrowed)
     copied = bring_counts(writer, image, mapping.counts, &old.counts);
   else
     ep_writer_drain(writer, image, mapping.counts);

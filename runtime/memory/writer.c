@@ -36,8 +36,9 @@ void ep_writer_gather(struct ep_writer *writer, const struct ep_image *image) {
 
 void ep_writer_transfer(struct ep_writer *writer, const struct ep_image *image,
                         enum ep_transfer_mode mode, uint8_t *to) {
+  EP_ASSERT(writer->mapping.counts);
   ep_writer_gather(writer, image);
-  if (!ep_writer_is_borrowing(writer))
+  if (!writer->borrowed)
     ep_transfer(image, (struct ep_transfer){mode, to, writer->mapping.counts,
                                             writer->mapping.baseline});
 }

@@ -39,7 +39,9 @@ struct ep_writer {
   const struct ep_writer *shared;
   struct ep_mapping mapping; ///< Has no baseline in private memory.
   struct ep_retired *retired;
-  uint32_t pid;             ///< Of the process that claimed the lane.
+  /// The lane is the parent's. A forked child writes there until it has a lane
+  /// of its own, and no count there is known to be the child's.
+  bool borrowed;
   bool in_place[EP_VALUES]; ///< The lane lies over the part's section.
 };
 
@@ -50,12 +52,6 @@ static inline uint8_t *ep_writer_atomic_counts(const struct ep_writer *writer) {
 
 static inline bool ep_writer_has_lane(const struct ep_writer *writer) {
   return writer->mapping.baseline;
-}
-
-/// A forked child writes to its parent's lane until it has one of its own. No
-/// count there is known to be the child's.
-static inline bool ep_writer_is_borrowing(const struct ep_writer *writer) {
-  return ep_writer_has_lane(writer) && writer->pid != ep_os_pid();
 }
 
 /// Switches to a lane, or to private memory, and takes the writer's own counts

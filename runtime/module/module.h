@@ -1,74 +1,144 @@
-// The one executable or library that this copy of the runtime is linked into.
+// The runtime's nouns, its locks, and the life of a module. Start here.
 //
-// module.c has its life, from loading to unloading; recording.c keeps its
-// counts in the right file; requests.c answers the process-wide API.
+// Nouns
+// -----
+// A *module* is an executable or a library. Each has its own copy of the
+// runtime, so a static variable here belongs to one module.
+//
+// A *lane* is one LLVM raw profile in a profile file. It holds the counts of
+// one module, and has one writer at a time. A file is a sequence of lanes.
+//
+// A module's *counts* are its counters, MC/DC bitmap and value slots, laid out
+// as in a lane. Its *own counts* are those that it has added and that are not
+// yet permanent: the difference between a mapping and its baseline.
+//
+//   ep_process          one for all modules
+//     ep_destination      the file pattern, and the other settings
+//     ep_store            what is known of files, and room to work on them
+//     ep_log              the messages given so far
+//     ep_member ...       the list of modules, through which each asks the
+//     others
+//   ep_module           one for each module
+//     ep_image            its sections, identity and layout, which never change
+//     ep_memory           where its code counts
+//       ep_writer           the module's: a lane or private memory, as
+//       ep_mapping ep_thread_lane ...  one more writer for each thread, with
+//       thread counters
+//
+// Locks
+// -----
+//   The process lock  guards ep_process and every ep_module, but not the
+//   counts,
+//                     which instrumented code updates at any time. Its holder
+//                     runs no signal handler.
+//   A file's lock     guards the file's structure among processes. It is taken
+//                     under the process lock, for the length of one claim.
+//   A lane's lock     marks the lane as having a writer. No one waits for it.
+//   The loader's lock is held around loading and unloading, and so keeps the
+//                     ep_process that a new module has found from being freed.
+//
+// The thread table and the value hooks use atomic operations, and no lock.
+//
+// States
+// ------
+//   UNLOADED -> LOADING -+-> INERT
+//                        +-> REFUSED
+//                        |                 dump
+//                        +-> WAITING <-----------> WAITING_DUMPED
+//                        |      |          reset         |
+//                        |      | start                  | start
+//                        |      v          dump          v
+//                        +-> (started) <-------------> DUMPED
+//                                          reset
+//
+// A started module is MAPPED, SHARING, DEFERRED, DISCARDING or FAILED. It goes
+// from MAPPED to SHARING at a fork, and among all five whenever it tries for a
+// lane. Unloading leads from any state to FINISHED.
 
 #ifndef EVERPROF_MODULE_H
 #define EVERPROF_MODULE_H
 
-#include "../memory/writer.h"
+#include "../memory/memory.h"
 #include "../process/process.h"
-#include "../profile/targets.h"
 
-enum ep_phase {
-  EP_UNLOADED, ///< Not yet loaded, or no longer.
-  EP_INERT,    ///< It has no counters, and only passes calls on to others.
-  EP_REFUSED,  ///< It cannot be recorded, and has said why.
-  EP_WAITING,  ///< It defines __llvm_profile_runtime, and has yet to ask.
-  EP_ACTIVE,
+enum ep_state {
+  EP_UNLOADED,
+  EP_LOADING,
+  EP_INERT,   ///< It has no counters, and only passes calls on to others.
+  EP_REFUSED, ///< It cannot be recorded, and has said why.
+
+  // It defines __llvm_profile_runtime, and counts in private memory until
+  // asked.
+  EP_WAITING,
+  EP_WAITING_DUMPED,
+
+  // Started.
+  EP_MAPPED,     ///< It counts in a lane of its own.
+  EP_SHARING,    ///< It counts in the lane of the process that forked this one.
+  EP_DEFERRED,   ///< In private memory, to be written when asked and at exit.
+  EP_DISCARDING, ///< In private memory, since the file is the null device.
+  EP_FAILED,     ///< In private memory, until another try for a lane succeeds.
+
+  EP_DUMPED,   ///< In private memory, to be dropped at the next reset.
+  EP_FINISHED, ///< At exit, its memory stays, and code may go on counting
+               ///< there.
 };
 
+/// Whether a module in this state has an image and memory to count in.
+static inline bool ep_is_counting(enum ep_state state) {
+  return state >= EP_WAITING && state <= EP_DUMPED;
+}
+
+static inline bool ep_is_started(enum ep_state state) {
+  return state >= EP_MAPPED && state <= EP_FAILED;
+}
+
 struct ep_module {
-  // What the value profiling hooks read.
-  uint8_t *values;  ///< The value blocks in the counts; null until they exist.
-  bool has_threads; ///< Some of its code has per-thread counters.
-  struct ep_targets targets;
-  struct ep_image image;
-
-  enum ep_phase phase;
-  bool discarding; ///< Between a dump and a reset.
+  enum ep_state state;        ///< Changed only by ep_module_enter.
+  struct ep_process *process; ///< Null if the module has not joined one.
   struct ep_member member;
-  struct ep_process *process;
+  uint32_t pid; ///< Of the process that the rest was last true for.
 
-  struct ep_writer writer;
+  struct ep_placement placement;
+  struct ep_image image;
+  struct ep_memory memory;
   /// Counts made permanent since the last reset, or null. Stock still has those
   /// in its counters, so they belong in a buffer or snapshot.
   uint8_t *saved;
-  ep_error status; ///< Of the last attempt to get a lane.
-  uint64_t wanted; ///< The hash of the path that the lane was claimed for.
+  bool measured; ///< Counted in the size of the program's buffer.
+
+  // The last try for a lane.
+  ep_error status;
+  char *profile;   ///< The last file that it has had a lane in, or "".
+  uint64_t wanted; ///< The hash of the path that this lane was claimed for.
   bool in_sibling; ///< The lane is in a file beside that path.
-  bool measured;   ///< Counted in the size of the program's buffer.
 
-  uint64_t generation; ///< Rises with each lane that `writer` gets.
-  struct ep_thread_lane *thread_lanes;
-  size_t num_thread_lanes, last_thread_lane;
-
-  struct ep_placement placement;
-  char *profile; ///< The last file that it has had a lane in.
+  /// The module's path, and then `profile`. They are short as a rule, and so
+  /// share a page with the rest.
+  char paths[2 * EP_PATH_MAX];
 };
 
-/// This module, which may not have been loaded yet.
+/// This module, in any state.
 EP_PRIVATE struct ep_module *ep_this_module(void);
+
+/// Changes the state. Builds for the tests check the step, and that the
+/// module's memory is as the new state says.
+EP_PRIVATE void ep_module_enter(struct ep_module *module, enum ep_state state);
+
+/// The state, for a thread that does not hold the lock.
+static inline enum ep_state ep_module_peek(const struct ep_module *module) {
+  return __atomic_load_n(&module->state, __ATOMIC_ACQUIRE);
+}
+
+/// Takes note of a fork since the module last held the process lock. Whoever
+/// has taken that lock calls this before using the module.
+EP_PRIVATE void ep_module_catch_up(struct ep_module *module);
 
 /// The pattern from -fprofile-instr-generate=, or an empty string.
 EP_PRIVATE const char *ep_compiled_pattern(void);
+/// The raw version and the EP_KIND flags that the module was compiled with.
+EP_PRIVATE uint64_t ep_compiled_version(void);
 /// Whether the program has defined __llvm_profile_runtime in this module.
 EP_PRIVATE bool ep_starts_manually(void);
-
-/// Points code at the writers' counts, after they have moved.
-EP_PRIVATE void ep_follow_counts(struct ep_module *module);
-
-/// A call into the runtime, with signals held and the process locked.
-struct ep_call {
-  struct ep_held_signals held;
-  struct ep_process *process;
-};
-
-/// If this succeeds, ep_call_end must follow.
-EP_PRIVATE bool ep_call_begin(struct ep_call *call);
-EP_PRIVATE void ep_call_end(struct ep_call *call);
-
-/// A whole call that only asks every module for one thing.
-EP_PRIVATE ep_error ep_ask_all(enum ep_verb verb);
 
 #endif

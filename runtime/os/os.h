@@ -1,6 +1,6 @@
 // Everything that the portable core asks of the operating system and of the
-// object format. A back end implements this header, and calls the core only
-// through the hooks at its end.
+// object format. A back end implements this header, and calls nothing in the
+// core but what it has been handed.
 
 #ifndef EVERPROF_OS_H
 #define EVERPROF_OS_H
@@ -190,16 +190,19 @@ EP_PRIVATE void ep_os_locate(struct ep_placement *placement);
 /// Other modules can find this variable, though it is not exported.
 EP_PRIVATE struct ep_process **ep_os_process_pointer(void);
 
-/// Has the fork hooks called for as long as the module is loaded.
-EP_PRIVATE ep_error ep_os_watch_forks(void);
+/// Has these called around fork, for as long as the module is loaded.
+EP_PRIVATE ep_error ep_os_watch_forks(void (*before)(void),
+                                      void (*in_parent)(void),
+                                      void (*in_child)(void));
 
-//===-- Hooks, which the core implements ----------------------------------===//
+/// What the core hands the back end, for the loader to call.
+struct ep_hooks {
+  /// Before the module's own constructors. It may be called again.
+  void (*load)(void);
+  /// After its destructors. Unless `unmapped`, its code may still be running.
+  void (*unload)(bool unmapped);
+};
 
-/// Before the module's own constructors.
-EP_PRIVATE void ep_on_load(void);
-/// After its destructors. Unless `unmapped`, its code may still be running.
-EP_PRIVATE void ep_on_unload(bool unmapped);
-EP_PRIVATE void ep_before_fork(void);
-EP_PRIVATE void ep_after_fork(bool in_child);
+EP_PRIVATE const struct ep_hooks ep_hooks;
 
 #endif

@@ -62,6 +62,7 @@ bool ep_process_lock(struct ep_process *process, bool patient) {
 }
 
 void ep_process_unlock(struct ep_process *process) {
+  EP_ASSERT(process->in_call);
   process->in_call = false;
   if (process->held_for_fork)
     return;
@@ -98,6 +99,7 @@ void ep_process_remove(struct ep_process *process, struct ep_member *member) {
 
 ep_error ep_process_ask(struct ep_process *process, enum ep_verb verb,
                         void *argument) {
+  EP_ASSERT(process->in_call);
   ep_error first = EP_OK;
   for (struct ep_member *it = process->oldest; it; it = it->newer) {
     ep_error error = it->perform(verb, argument);

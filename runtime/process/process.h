@@ -7,26 +7,7 @@
 
 #include "../file/store.h"
 #include "destination.h"
-
-/// What one module can ask of all. The argument, if any, is in requests.h.
-enum ep_verb {
-  EP_START,    ///< Record in the current destination, even if waiting to.
-  EP_RESTORE,  ///< If the profile has been removed, make it anew.
-  EP_CHECK,    ///< EP_MISSING if it has; EP_NULL if there is no telling.
-  EP_RESET,    ///< Drop the counts not yet permanent, and end a discard.
-  EP_SAVE,     ///< Make the counts permanent.
-  EP_DISCARD,  ///< Drop them, and all that follow, until a reset.
-  EP_FLUSH,    ///< Put them on stable storage.
-  EP_FORKED,   ///< This is now the child of a fork.
-  EP_EXPORT,   ///< struct ep_export
-  EP_IMPORT,   ///< struct ep_import
-  EP_DESCRIBE, ///< struct ep_description
-};
-
-struct ep_member {
-  struct ep_member *newer, *older;
-  ep_error (*perform)(enum ep_verb verb, void *argument);
-};
+#include "member.h"
 
 struct ep_process {
   uintptr_t owner; ///< The thread that holds the lock, or 0.

@@ -9,9 +9,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-void ep_before_fork(void) {}
-void ep_after_fork(bool in_child) { (void)in_child; }
-
 static void require(bool condition) {
   if (!condition)
     abort();

@@ -33,6 +33,7 @@ SHARED_OUT = {
     "many-libraries.test": (15, 19, 22),
     "other-builds.test": (15,),
     "real-code.test": (15, 22),
+    "released.test": (16,),
     "reload.test": (19,),
     "windows": (15, 22),
 }
@@ -48,6 +49,8 @@ config.test_format = lit.formats.ShTest(
 
 everprof = os.path.join(config.everprof_build, "bin", "everprof")
 folder = os.path.join(config.everprof_build, f"lib/everprof/llvm-{config.llvm_major}")
+
+RELEASED = "4bc4074"
 
 
 def flags(*options):
@@ -96,6 +99,7 @@ config.substitutions += [
     ("%opt", f"opt -load-pass-plugin={folder}/everprof.so"),
     ("%toolchain", f"{config.everprof_build}/lib/cmake/everprof/toolchain.cmake"),
     ("%build", config.everprof_build),
+    ("%released", RELEASED),
     ("%root", config.everprof_source),
     ("%llvm-dir", config.llvm_dir),
     ("%raw", str(config.raw_version)),
@@ -106,5 +110,9 @@ config.substitutions += [
 config.available_features.update(
     f"llvm-{major}-or-later" for major in range(15, config.llvm_major + 1)
 )
+# A copy of the sources alone, as in a tarball, has no earlier release to build.
+find_release = ["git", "-C", config.everprof_source, "cat-file", "-e", RELEASED]
+if subprocess.run(find_release, capture_output=True).returncode == 0:
+    config.available_features.add("git-history")
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")

@@ -10,6 +10,7 @@ endforeach()
 add_library(unit_support STATIC ${parts} support.c)
 target_include_directories(unit_support PUBLIC ../../runtime)
 target_include_directories(unit_support SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_compile_definitions(unit_support PUBLIC EP_ASSERTIONS)
 target_link_libraries(unit_support PUBLIC PkgConfig::cmocka)
 target_compile_options(unit_support PUBLIC -O1 -g -fsanitize=address,undefined
   -fno-sanitize-recover=all)

@@ -5,10 +5,6 @@
 
 #include <stdlib.h>
 
-// Nothing that these tests link registers the hooks.
-void ep_before_fork(void) { fail(); }
-void ep_after_fork(bool in_child) { fail_msg("forked: %d", in_child); }
-
 void fake_module_init(struct fake_module *module, uint64_t seed,
                       uint64_t kind) {
   *module = (struct fake_module){.names = {3, 0, 'f', 1, 'g'}};

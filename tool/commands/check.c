@@ -25,7 +25,7 @@ struct check {
   const char *path;
   bool json;
   uint64_t version, whole, faults; ///< The version is the first profile's.
-  bool has_cover;
+  bool has_placeholder;
 };
 
 /// LLVM reads every profile in a file as one like the first.
@@ -69,7 +69,7 @@ static void show_summary(const struct check *check) {
     say("%s: ok: %" PRIu64 " profile%s, %s, raw version %u%s", path,
         check->whole, plural(check->whole), kind_name(check->version),
         ep_raw_version(check->version),
-        check->has_cover
+        check->has_placeholder
             ? "; a lane that was being added is covered, which does no harm"
             : "");
   else if (check->whole)
@@ -85,8 +85,8 @@ static void check_pieces(struct check *check, struct reader *reader) {
     if (!*piece.fault) {
       check->version =
           check->version ? check->version : piece.profile.header.version;
-      check->has_cover |= is_cover(&piece);
-      check->whole += !is_cover(&piece);
+      check->has_placeholder |= is_placeholder(&piece);
+      check->whole += !is_placeholder(&piece);
       check_fit(check, &piece);
     }
     if (*piece.fault && ++check->faults <= MAX_FAULTS_SHOWN)

@@ -23,7 +23,7 @@ static const char usage[] =
 enum { MAX_VERSIONS = 16 };
 
 static bool is_wanted(const struct piece *piece) {
-  return !*piece->fault && !is_cover(piece);
+  return !*piece->fault && !is_placeholder(piece);
 }
 
 static void save(struct reader *reader, const char *input, uint64_t version,

@@ -88,7 +88,7 @@ static int add_file(struct survey *survey, const char *path) {
       if (*piece.fault && !damaged)
         APPEND(survey->problems,
                format("%s: %s", path, describe_fault(&piece)));
-      else if (!*piece.fault && !is_cover(&piece))
+      else if (!*piece.fault && !is_placeholder(&piece))
         add_profile(survey, &reader, &piece.profile, path);
     close_reader(&reader);
   }

@@ -110,7 +110,7 @@ static bool check_profile(const struct pieces *pieces, struct piece *piece) {
       profile->offset +
       (labelled ? ep_min(profile->length, INT64_MAX) : profile->layout.values);
   uint64_t limit =
-      labelled && (pieces->quick || is_cover(piece))
+      labelled && (pieces->quick || is_placeholder(piece))
           ? ep_min(end, reader->size)
           : find_header(reader, profile->offset + 1,
                         labelled ? ep_min(end, reader->size) : reader->size);

@@ -30,7 +30,7 @@ struct pieces {
 /// Returns false after the last. Even an empty file has one piece.
 bool next_piece(struct pieces *pieces, struct piece *piece);
 
-static inline bool is_cover(const struct piece *piece) {
+static inline bool is_placeholder(const struct piece *piece) {
   return piece->profile.label.role == EP_PLACEHOLDER;
 }
 

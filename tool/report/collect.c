@@ -16,7 +16,7 @@ static struct reading divide(struct reader *reader) {
   for (struct piece piece; next_piece(&pieces, &piece);) {
     if (*piece.fault && !reading.fault)
       reading.fault = describe_fault(&piece);
-    if (*piece.fault || is_cover(&piece)) {
+    if (*piece.fault || is_placeholder(&piece)) {
       reading.is_plain = false;
       continue;
     }

@@ -71,7 +71,7 @@ static void construct(void) {
   else if (kind == UNLOADABLE && !__cxa_atexit(notice_exit, NULL, &lifetime))
     lifetime = UNLOADABLE;
   errno = saved;
-  ep_on_load();
+  ep_hooks.load();
 }
 
 static void destruct(void) {
@@ -81,7 +81,7 @@ static void destruct(void) {
   if (lifetime == UNLOADABLE)
     __cxa_finalize(&lifetime);
   errno = saved;
-  ep_on_unload(unmapped);
+  ep_hooks.unload(unmapped);
 }
 
 // Priority 0 is the first to be constructed and the last to be destructed.

@@ -119,12 +119,9 @@ void ep_os_restore_signals(const struct ep_held_signals *held) {
   errno = saved.error_number;
 }
 
-static void after_fork_in_parent(void) { ep_after_fork(false); }
-static void after_fork_in_child(void) { ep_after_fork(true); }
-
-ep_error ep_os_watch_forks(void) {
+ep_error ep_os_watch_forks(void (*before)(void), void (*in_parent)(void),
+                           void (*in_child)(void)) {
   // libc drops these handlers when the module is unloaded.
-  int number =
-      pthread_atfork(ep_before_fork, after_fork_in_parent, after_fork_in_child);
+  int number = pthread_atfork(before, in_parent, in_child);
   return number ? ep_linux_error(number) : EP_OK;
 }

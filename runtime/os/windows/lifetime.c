@@ -39,12 +39,12 @@ static void destruct(void) {
     return;
   has_unloaded = true;
   DWORD saved = GetLastError();
-  ep_on_unload(!is_exiting());
+  ep_hooks.unload(!is_exiting());
   SetLastError(saved);
 }
 
 static int construct(void) {
-  ep_on_load();
+  ep_hooks.load();
   has_exit_handler = !atexit(destruct);
   return 0;
 }
@@ -52,7 +52,7 @@ static int construct(void) {
 static void on_tls_event(void *module, DWORD reason, void *reserved) {
   (void)module, (void)reserved;
   if (reason == DLL_PROCESS_ATTACH)
-    ep_on_load();
+    ep_hooks.load();
   else if (reason == DLL_PROCESS_DETACH &&
            (!has_exit_handler || is_executable()))
     destruct();

@@ -83,4 +83,8 @@ void ep_os_restore_signals(const struct ep_held_signals *held) {
   SetLastError((DWORD)held->saved[0]);
 }
 
-ep_error ep_os_watch_forks(void) { return EP_OK; }
+ep_error ep_os_watch_forks(void (*before)(void), void (*in_parent)(void),
+                           void (*in_child)(void)) {
+  (void)before, (void)in_parent, (void)in_child;
+  return EP_OK;
+}

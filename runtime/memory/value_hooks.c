@@ -1,7 +1,18 @@
 #include "value_hooks.h"
 
-#include "../memory/thread_table.h"
+#include "../profile/targets.h"
 #include "../profile/values.h"
+#include "thread_table.h"
+
+static struct {
+  uint8_t *values; ///< The value blocks to count in; null until they exist.
+  bool uses_thread_table;
+  unsigned call_slots;
+  /// Added to a thread's bias, this gives the value blocks of its lane.
+  uintptr_t unbiased_values;
+  struct ep_targets targets;
+  struct ep_span site_offsets;
+} hooks;
 
 /// Code can run before the module is loaded: from an ifunc resolver, or from
 /// another module's constructor. Calling libc may not be possible yet, so the
@@ -15,8 +26,6 @@ static size_t num_early_values;
 
 static __attribute__((cold, noinline)) void
 count_early(uint64_t value, uint8_t *record, uint32_t site, uint64_t count) {
-  if (ep_this_module()->phase != EP_UNLOADED)
-    return;
   struct early_value early = {record, value, count, site};
   size_t known = ep_min(__atomic_load_n(&num_early_values, __ATOMIC_RELAXED),
                         EP_LENGTH(early_values));
@@ -33,20 +42,18 @@ count_early(uint64_t value, uint8_t *record, uint32_t site, uint64_t count) {
 
 /// The value blocks that this thread counts in, or null. Sets `alone` unless
 /// another thread may be counting there too.
-static inline uint8_t *find_values(const struct ep_module *module,
-                                   bool *alone) {
-  uint8_t *values = __atomic_load_n(&module->values, __ATOMIC_ACQUIRE);
+static inline uint8_t *find_values(bool *alone) {
+  uint8_t *values = __atomic_load_n(&hooks.values, __ATOMIC_ACQUIRE);
   *alone = !ep_os_has_threads();
-  if (!values || !__atomic_load_n(&module->has_threads, __ATOMIC_ACQUIRE))
+  if (!values || !__atomic_load_n(&hooks.uses_thread_table, __ATOMIC_ACQUIRE))
     return values;
   uint32_t id = ep_thread_id(), slot = id % EP_THREAD_SLOTS;
   if (__atomic_load_n(&EP_THREADS.ids[slot], __ATOMIC_RELAXED) != id ||
       EP_THREADS.biases[slot] & EP_SHARED_LANE)
     return values;
   *alone = true;
-  return (uint8_t *)((uintptr_t)module->image.sections.counters.start +
-                     (uintptr_t)EP_THREADS.biases[slot] +
-                     module->image.parts[EP_VALUES].offset);
+  return (uint8_t *)(hooks.unbiased_values +
+                     (uintptr_t)EP_THREADS.biases[slot]);
 }
 
 /// A record's value pointer is the runtime's to use. Ours leads to the offsets
@@ -68,9 +75,8 @@ static inline void add_to_slot(struct ep_slot *slot, uint64_t count,
 static inline __attribute__((always_inline)) void
 count_value(uint64_t value, uint8_t *record, uint32_t site, uint64_t count,
             bool is_size) {
-  const struct ep_module *module = ep_this_module();
   bool alone;
-  uint8_t *values = find_values(module, &alone);
+  uint8_t *values = find_values(&alone);
   if (__builtin_expect(!values, 0)) {
     count_early(value, record, site, count);
     return;
@@ -80,8 +86,8 @@ count_value(uint64_t value, uint8_t *record, uint32_t site, uint64_t count,
     add_to_slot(&slots[ep_memop_bucket(value)], count, alone);
     return;
   }
-  uint64_t key = ep_target_key(module->targets, value);
-  unsigned num_slots = module->image.call_slots;
+  uint64_t key = ep_target_key(hooks.targets, value);
+  unsigned num_slots = hooks.call_slots;
   for (unsigned i = 0; i < num_slots; ++i)
     if (__atomic_load_n(&slots[i].value, __ATOMIC_RELAXED) == key) {
       add_to_slot(&slots[i], count, alone);
@@ -134,26 +140,24 @@ static size_t list_sites(const struct ep_image *image, size_t *offsets) {
   return count;
 }
 
-void ep_value_hooks_follow(struct ep_module *module) {
-  __atomic_store_n(&module->values,
-                   module->writer.mapping.counts +
-                       module->image.parts[EP_VALUES].offset,
+static void count_in(const struct ep_image *image, uint8_t *counts) {
+  __atomic_store_n(&hooks.values, counts + image->parts[EP_VALUES].offset,
                    __ATOMIC_RELEASE);
 }
 
-static struct ep_span site_offsets;
-
-ep_error ep_value_hooks_start(struct ep_module *module) {
-  const struct ep_image *image = &module->image;
+ep_error ep_value_hooks_start(const struct ep_image *image, uint8_t *counts) {
   if (!image->parts[EP_VALUES].size)
     return EP_OK;
-  EP_TRY(ep_targets_build(&module->targets, image));
-  site_offsets.size = list_sites(image, NULL) * sizeof(size_t);
-  site_offsets.start = ep_os_allocate(site_offsets.size);
-  if (!site_offsets.start)
+  EP_TRY(ep_targets_build(&hooks.targets, image));
+  hooks.site_offsets.size = list_sites(image, NULL) * sizeof(size_t);
+  hooks.site_offsets.start = ep_os_allocate(hooks.site_offsets.size);
+  if (!hooks.site_offsets.start)
     return EP_NO_MEMORY;
-  list_sites(image, (size_t *)site_offsets.start);
-  ep_value_hooks_follow(module);
+  list_sites(image, (size_t *)hooks.site_offsets.start);
+  hooks.call_slots = image->call_slots;
+  hooks.unbiased_values = (uintptr_t)image->sections.counters.start +
+                          image->parts[EP_VALUES].offset;
+  count_in(image, counts);
 
   for (size_t i = 0; i < ep_min(num_early_values, EP_LENGTH(early_values));
        ++i) {
@@ -162,15 +166,24 @@ ep_error ep_value_hooks_start(struct ep_module *module) {
       __llvm_profile_instrument_target_value(early.value, early.record,
                                              early.site, early.count);
   }
-  if (num_early_values > EP_LENGTH(early_values))
-    ep_say(&module->process->log, (struct ep_message){image->path, NULL, EP_OK},
-           "some call targets and sizes from before its constructors ran are "
-           "lost; counters are not affected");
   return EP_OK;
 }
 
-void ep_value_hooks_stop(struct ep_module *module) {
-  __atomic_store_n(&module->values, NULL, __ATOMIC_RELEASE);
-  ep_targets_free(&module->targets);
-  ep_os_free(site_offsets.start, site_offsets.size);
+bool ep_value_hooks_lost_some(void) {
+  return num_early_values > EP_LENGTH(early_values);
+}
+
+void ep_value_hooks_move(const struct ep_image *image, uint8_t *counts) {
+  if (hooks.values)
+    count_in(image, counts);
+}
+
+void ep_value_hooks_use_thread_table(void) {
+  __atomic_store_n(&hooks.uses_thread_table, true, __ATOMIC_RELEASE);
+}
+
+void ep_value_hooks_stop(void) {
+  __atomic_store_n(&hooks.values, NULL, __ATOMIC_RELEASE);
+  ep_targets_free(&hooks.targets);
+  ep_os_free(hooks.site_offsets.start, hooks.site_offsets.size);
 }

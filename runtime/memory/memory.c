@@ -1,0 +1,82 @@
+#include "memory.h"
+
+#include "bias.h"
+#include "thread_table.h"
+#include "value_hooks.h"
+
+void ep_memory_init(struct ep_memory *memory, const struct ep_image *image,
+                    size_t max_thread_lanes,
+                    ep_error (*map_thread_lane)(struct ep_writer *)) {
+  memory->image = image;
+  memory->threads = (struct ep_thread_lanes){.image = image,
+                                             .shared = &memory->writer,
+                                             .capacity = max_thread_lanes,
+                                             .map_lane = map_thread_lane};
+}
+
+ep_error ep_memory_start(struct ep_memory *memory) {
+  struct ep_writer *writer = &memory->writer;
+  if (!writer->mapping.counts)
+    EP_TRY(ep_writer_detach(writer, memory->image));
+  EP_TRY(ep_value_hooks_start(memory->image, writer->mapping.counts));
+  ep_bias_publish(writer, memory->image);
+  return EP_OK;
+}
+
+static ep_error finish_switch(struct ep_memory *memory) {
+  ep_error error = ep_thread_lanes_follow(&memory->threads);
+  if (EP_OS_CAN_REMAP)
+    return error;
+  // The counts have moved to other addresses.
+  ep_bias_publish(&memory->writer, memory->image);
+  ep_value_hooks_move(memory->image, memory->writer.mapping.counts);
+  if (memory->threads.uses_table)
+    ep_thread_erase_all(0);
+  ep_memory_gather(memory);
+  return error;
+}
+
+ep_error ep_memory_follow(struct ep_memory *memory) {
+  EP_ASSERT(ep_writer_has_lane(&memory->writer) && !memory->writer.borrowed);
+  ++memory->threads.generation;
+  return finish_switch(memory);
+}
+
+ep_error ep_memory_detach(struct ep_memory *memory) {
+  EP_TRY(ep_writer_detach(&memory->writer, memory->image));
+  return finish_switch(memory);
+}
+
+void ep_memory_gather(struct ep_memory *memory) {
+  ep_writer_gather(&memory->writer, memory->image);
+  ep_thread_lanes_gather(&memory->threads);
+}
+
+void ep_memory_transfer(struct ep_memory *memory, enum ep_transfer_mode mode,
+                        uint8_t *to) {
+  ep_thread_lanes_gather(&memory->threads);
+  ep_writer_transfer(&memory->writer, memory->image, mode, to);
+  ep_thread_lanes_transfer(&memory->threads, mode, to);
+}
+
+ep_error ep_memory_sync(const struct ep_memory *memory) {
+  EP_TRY(ep_writer_sync(&memory->writer, memory->image));
+  return ep_thread_lanes_sync(&memory->threads);
+}
+
+void ep_memory_inherit(struct ep_memory *memory) {
+  memory->writer.borrowed = ep_writer_has_lane(&memory->writer);
+  for (size_t i = 0; i < memory->threads.count; ++i) {
+    struct ep_writer *writer = &memory->threads.lanes[i].writer;
+    writer->borrowed = ep_writer_has_lane(writer);
+  }
+}
+
+void ep_memory_free(struct ep_memory *memory) {
+  if (!memory->image)
+    return;
+  ep_bias_publish(NULL, memory->image);
+  ep_value_hooks_stop();
+  ep_thread_lanes_free(&memory->threads);
+  ep_writer_free(&memory->writer, memory->image);
+}

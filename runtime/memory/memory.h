@@ -1,0 +1,48 @@
+// All the memory that one module counts in: its own writer, and its threads'.
+// This keeps them in step with each other, and keeps the biases and the value
+// hooks pointing at them.
+//
+// Everything here needs the process lock. Instrumented code goes on counting
+// meanwhile, in any number of threads.
+
+#ifndef EVERPROF_MEMORY_H
+#define EVERPROF_MEMORY_H
+
+#include "thread_lanes.h"
+
+struct ep_memory {
+  const struct ep_image *image;
+  struct ep_writer writer;
+  struct ep_thread_lanes threads;
+};
+
+/// `image` must have been measured. The other two are for ep_thread_lanes.
+EP_PRIVATE void ep_memory_init(struct ep_memory *memory,
+                               const struct ep_image *image,
+                               size_t max_thread_lanes,
+                               ep_error (*map_thread_lane)(struct ep_writer *));
+
+/// Points instrumented code at the writer, which gets private memory unless it
+/// has been attached to a lane. Fails only for want of memory.
+EP_PRIVATE ep_error ep_memory_start(struct ep_memory *memory);
+
+/// Has the threads and the code follow the writer, after ep_writer_attach. An
+/// error means that some thread stays where it was.
+EP_PRIVATE ep_error ep_memory_follow(struct ep_memory *memory);
+/// Switches every writer to private memory, with its own counts.
+EP_PRIVATE ep_error ep_memory_detach(struct ep_memory *memory);
+
+/// ep_writer_gather, ep_writer_transfer and ep_writer_sync, for every writer.
+EP_PRIVATE void ep_memory_gather(struct ep_memory *memory);
+EP_PRIVATE void ep_memory_transfer(struct ep_memory *memory,
+                                   enum ep_transfer_mode mode, uint8_t *to);
+EP_PRIVATE ep_error ep_memory_sync(const struct ep_memory *memory);
+
+/// In the child of any fork: marks every lane as the parent's.
+EP_PRIVATE void ep_memory_inherit(struct ep_memory *memory);
+
+/// Points code back at the sections, and unmaps everything. No thread may be
+/// running the module's code.
+EP_PRIVATE void ep_memory_free(struct ep_memory *memory);
+
+#endif

@@ -1,0 +1,22 @@
+// A call into the runtime, from the API or from instrumented code.
+
+#ifndef EVERPROF_CALL_H
+#define EVERPROF_CALL_H
+
+#include "module.h"
+
+struct ep_call {
+  struct ep_held_signals held;
+  struct ep_process *process;
+};
+
+/// Loads this module if need be, holds signals back, and takes the process
+/// lock. Fails, with no message, if it cannot have that within 10 seconds.
+/// Otherwise ep_call_end must follow.
+EP_PRIVATE bool ep_call_begin(struct ep_call *call);
+EP_PRIVATE void ep_call_end(struct ep_call *call);
+
+/// A whole call that only asks every module for one thing.
+EP_PRIVATE ep_error ep_ask_all(enum ep_verb verb);
+
+#endif

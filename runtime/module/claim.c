@@ -1,0 +1,101 @@
+#include "claim.h"
+
+#define STDIO_NAME "(the FILE from __llvm_profile_set_file_object)"
+
+const struct ep_name *ep_expanded_name(struct ep_module *module) {
+  struct ep_process *process = module->process;
+  ep_destination_name(&process->destination, &module->image,
+                      ep_compiled_pattern(), &process->log, &process->name);
+  return &process->name;
+}
+
+const struct ep_name *ep_wanted_name(struct ep_module *module) {
+  struct ep_process *process = module->process;
+  if (!process->destination.stdio)
+    return ep_expanded_name(module);
+  process->name.pattern = STDIO_NAME;
+  process->name.merges = true;
+  struct ep_text path = EP_TEXT(process->name.path);
+  ep_text_add(&path, STDIO_NAME);
+  return &process->name;
+}
+
+bool ep_lane_is_lost(const struct ep_module *module) {
+  struct ep_file_id id;
+  ep_error error = ep_os_identify(module->profile, &id);
+  // After setuid, say, the file is out of sight but still there.
+  bool gone = error ? error == EP_MISSING || error == EP_NOT_FOLDER
+                    : !ep_same_file(id, module->memory.writer.mapping.file);
+  return gone && ep_destination_is_reachable(&module->process->destination);
+}
+
+bool ep_has_right_lane(const struct ep_module *module,
+                       const struct ep_name *name) {
+  const struct ep_destination *destination = &module->process->destination;
+  if (!ep_writer_has_lane(&module->memory.writer))
+    return false;
+  if (module->memory.writer.borrowed)
+    return !destination->stdio && !ep_destination_is_reachable(destination);
+  if (destination->stdio)
+    return *destination->stdio_path &&
+           ep_same_file(module->memory.writer.mapping.file,
+                        destination->stdio_id);
+  return module->wanted == ep_hash_string(0, name->path) &&
+         !ep_lane_is_lost(module);
+}
+
+static ep_error claim_in_stdio(struct ep_module *module,
+                               struct ep_claim *claim) {
+  const struct ep_destination *destination = &module->process->destination;
+  // The program may have closed the descriptor, and reused its number.
+  struct ep_file_id id;
+  bool usable = *destination->stdio_path &&
+                !ep_os_identify(destination->stdio_path, &id) &&
+                ep_same_file(id, destination->stdio_id) &&
+                !ep_store_claim(&module->process->store, &module->image,
+                                destination->stdio_path, EP_ONLY, claim);
+  return usable ? EP_OK : EP_STREAM;
+}
+
+static ep_error claim_by_name(struct ep_module *module,
+                              const struct ep_name *name,
+                              struct ep_claim *claim) {
+  struct ep_process *process = module->process;
+  struct ep_store *store = &process->store;
+  bool replaces = ep_destination_replaces(&process->destination, name);
+  ep_error error = ep_store_claim(store, &module->image, name->path,
+                                  replaces ? EP_REPLACE : EP_JOIN, claim);
+  if (*store->aside)
+    ep_say(&process->log,
+           (struct ep_message){module->image.path, store->aside, EP_OK},
+           "'%s' was not a whole raw profile; its bytes are kept in '%s', "
+           "and recording starts afresh",
+           name->path, store->aside);
+  EP_TRY(error);
+
+  // Whoever uses %m expects files whose names they cannot foresee.
+  if (claim->sibling_reason && claim->sibling_reason != EP_NO_LOCKS &&
+      !(claim->sibling_reason == EP_FOREIGN && name->merges))
+    ep_say(&process->log, ep_about(module, name, claim->sibling_reason),
+           "recording in '%s' in place of '%s'", store->path, name->path);
+  error = ep_destination_begin_run(&process->destination, name);
+  if (error)
+    ep_say(&process->log, ep_about(module, name, error),
+           "child processes may replace '%s'", name->path);
+  return EP_OK;
+}
+
+ep_error ep_claim_lane(struct ep_module *module, const struct ep_name *name,
+                       struct ep_claim *claim) {
+  return module->process->destination.stdio
+             ? claim_in_stdio(module, claim)
+             : claim_by_name(module, name, claim);
+}
+
+void ep_remember_file(struct ep_module *module, const struct ep_name *name,
+                      const struct ep_claim *claim) {
+  struct ep_text profile = ep_text_in(module->profile, EP_PATH_MAX);
+  ep_text_add(&profile, module->process->store.path);
+  module->wanted = ep_hash_string(0, name->path);
+  module->in_sibling = claim->sibling_reason;
+}

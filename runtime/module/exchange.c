@@ -1,0 +1,54 @@
+#include "exchange.h"
+
+#include "../profile/emit.h"
+#include "../profile/import.h"
+
+ep_error ep_export_counts(struct ep_module *module, struct ep_export *export) {
+  const struct ep_image *image = &module->image;
+  if (export->only_measured && !module->measured)
+    return EP_OK;
+  module->measured |= !export->sink;
+  if (export->version &&
+      (export->version != image->version || ep_image_is_correlated(image))) {
+    ep_say(&module->process->log, (struct ep_message){image->path, NULL, EP_OK},
+           "left out of a buffer or snapshot, because LLVM cannot read its "
+           "kind of profile together with the other modules'; instrument them "
+           "all alike, or use __llvm_profile_write_file");
+    return EP_FOREIGN;
+  }
+  export->version = image->version;
+  export->size += ep_plain_size(image);
+  if (!export->sink)
+    return EP_OK;
+
+  uint8_t *counts = ep_counts_new(image);
+  if (!counts)
+    return EP_NO_MEMORY;
+  ep_memory_transfer(&module->memory, EP_COPY, counts);
+  if (module->saved)
+    ep_transfer(image,
+                (struct ep_transfer){EP_COPY, counts, module->saved, NULL});
+  ep_emit_plain(export->sink, image, counts);
+  ep_counts_free(image, counts);
+  return EP_OK;
+}
+
+ep_error ep_import_counts(struct ep_module *module, struct ep_import *import) {
+  const struct ep_image *image = &module->image;
+  if (import->recognised ||
+      !ep_import(image, import->profile, import->bytes, NULL))
+    return EP_OK;
+  import->recognised = true;
+  if (!import->merge)
+    return EP_OK;
+
+  uint8_t *counts = ep_counts_new(image);
+  if (!counts)
+    return EP_NO_MEMORY;
+  ep_import(image, import->profile, import->bytes, counts);
+  ep_transfer(image, (struct ep_transfer){EP_COPY,
+                                          module->memory.writer.mapping.counts,
+                                          counts, NULL});
+  ep_counts_free(image, counts);
+  return EP_OK;
+}
