@@ -61,7 +61,8 @@ static inline uint64_t take_number(struct bytes *rest) {
   uint64_t number = 0;
   for (unsigned shift = 0; shift < 56 && rest->start && rest->size;
        shift += 7) {
-    uint8_t byte = *take_bytes(rest, 1).start;
+    uint8_t byte = *rest->start;
+    take_bytes(rest, 1);
     number |= (uint64_t)(byte & 0x7f) << shift;
     if (byte < 0x80)
       return number;

@@ -63,6 +63,10 @@ static void share_out_shapes(const struct model *model, struct drafts *drafts,
   }
 }
 
+static void add_own(struct draft *draft, struct instantiation *function) {
+  APPEND(draft->own, function);
+}
+
 /// Takes over a source that has been united from one module, or from all.
 typedef void source_taker(struct model *model, const struct source_path *path,
                           struct source source);
@@ -75,7 +79,7 @@ static void unite(struct model *model, instantiations list,
   for (size_t i = 0; i < list.count; ++i) {
     const struct source_path *path = list.items[i]->files.items->source;
     if (is_due(model, path))
-      APPEND(draft_for(&drafts, path)->own, list.items[i]);
+      add_own(draft_for(&drafts, path), list.items[i]);
     else
       share_out_shapes(model, &drafts, list.items[i]);
   }

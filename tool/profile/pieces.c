@@ -105,7 +105,7 @@ static bool check_profile(const struct pieces *pieces, struct piece *piece) {
                   profile->label.magic;
 
   // The profile ends early if the file does, or if another one begins; but a
-  // cover may hide others.
+  // placeholder may hide others.
   uint64_t end =
       profile->offset +
       (labelled ? ep_min(profile->length, INT64_MAX) : profile->layout.values);
