@@ -8,6 +8,7 @@
 
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "base/error.c"
+#include "base/string.c"
 #include "base/text.c"
 
 #include "format/format.c"
@@ -38,12 +39,15 @@
 #include "memory/writer.c"
 
 #include "process/destination.c"
+#include "process/forks.c"
+#include "process/lock.c"
 #include "process/log.c"
 #include "process/process.c"
 
 #include "module/call.c"
 #include "module/claim.c"
 #include "module/exchange.c"
+#include "module/fork.c"
 #include "module/lifetime.c"
 #include "module/module.c"
 #include "module/recording.c"
@@ -68,15 +72,16 @@
 #include "os/windows/path.c"
 #include "os/windows/process.c"
 #include "os/windows/stream.c"
-#include "os/windows/string.c"
 #else
 #include "memory/switch_in_place.c"
+#include "os/linux/environment.c"
 #include "os/linux/file.c"
 #include "os/linux/lifetime.c"
 #include "os/linux/lock.c"
 #include "os/linux/memory.c"
 #include "os/linux/module.c"
 #include "os/linux/process.c"
+#include "os/linux/stack.c"
 #include "os/linux/stream.c"
 #include "os/linux/thread.c"
 #endif

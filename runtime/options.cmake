@@ -2,7 +2,7 @@
 # target. It is linked into other people's code, so it must need no support
 # there, and take no property away.
 function(ep_runtime_options result target compiler version)
-  set(options -std=c11 -O2 -fno-lto -fno-sanitize=all)
+  set(options -std=c11 -O2 -ffreestanding -fno-lto -fno-sanitize=all)
   if(compiler STREQUAL "Clang") # It may be part of an instrumented project.
     list(APPEND options -fno-profile-instr-generate -fno-profile-generate -fno-coverage-mapping)
   endif()
@@ -10,9 +10,10 @@ function(ep_runtime_options result target compiler version)
     list(APPEND options -DEP_ASSERTIONS)
   endif()
   if(target MATCHES "[Ww]indows|mingw")
-    list(APPEND options -ffreestanding -fno-stack-protector)
+    list(APPEND options -fno-stack-protector)
   else()
-    list(APPEND options -D_GNU_SOURCE -fPIC)
+    # Binding a function at its first call would take kilobytes of the caller's stack.
+    list(APPEND options -D_GNU_SOURCE -fPIC -fno-plt)
   endif()
 
   if(target MATCHES "^aarch64")

@@ -4,36 +4,52 @@
 #include "../module/call.h"
 #include "../module/requests.h"
 
+/// The last size that this module has given out, or 0.
+static uint64_t promised_size;
+
 EP_HIDDEN uint64_t __llvm_profile_get_size_for_buffer(void) {
   struct ep_call call;
   if (!ep_call_begin(&call))
     return 0;
   struct ep_export export = {0};
   ep_process_ask(call.process, EP_EXPORT, &export);
-  call.process->export_size = export.size;
+  promised_size = call.process->export_size = export.size;
   ep_call_end(&call);
   return export.size;
 }
 
-/// The size is not passed in, so this keeps to the one last given out, whatever
-/// has been loaded or unloaded since.
+/// Writes each module that there is still room for, and then zeros. Those that
+/// were loaded last come last.
+static ep_error export_all(struct ep_process *process, struct ep_export *export,
+                           uint64_t room) {
+  ep_error first = EP_OK;
+  for (struct ep_member *it = process->oldest; it; it = it->newer) {
+    struct ep_export trial = {.version = export->version, .size = export->size};
+    ep_error error = it->perform(EP_EXPORT, &trial);
+    if (!error && trial.size <= room)
+      error = it->perform(EP_EXPORT, export);
+    first = first ? first : error;
+  }
+  ep_sink_fill(export->sink, 0, room - export->size);
+  return first;
+}
+
+/// The size is not passed in, so this keeps to the one that this module last
+/// gave out, whatever has been loaded or unloaded since. If it has given out
+/// none, the program has asked another.
 EP_HIDDEN int __llvm_profile_write_buffer(char *buffer) {
   struct ep_call call;
   if (!buffer || !ep_call_begin(&call))
     return -1;
-  struct ep_span memory = {(uint8_t *)buffer, call.process->export_size};
+  uint64_t room = promised_size ? promised_size : call.process->export_size;
+  struct ep_span memory = {(uint8_t *)buffer, room ? room : SIZE_MAX};
   struct ep_sink sink = ep_memory_sink(&memory);
-  struct ep_export export = {.sink = &sink, .only_measured = memory.size};
-  ep_error error;
-  if (memory.size) {
-    error = ep_process_ask(call.process, EP_EXPORT, &export);
-    ep_sink_fill(&sink, 0, memory.size - ep_min(export.size, memory.size));
-  } else {
-    // The program has worked out the size itself, so for this module alone.
-    memory.size = SIZE_MAX;
-    error = ep_perform(EP_EXPORT, &export);
-  }
+  struct ep_export export = {.sink = &sink};
+  // With no size at all, it has worked that out itself, for this module alone.
+  ep_error error = room ? export_all(call.process, &export, room)
+                        : ep_perform(EP_EXPORT, &export);
   ep_call_end(&call);
+  ep_os_hand_over(buffer, sink.offset);
   return error || sink.error ? -1 : 0;
 }
 

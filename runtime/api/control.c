@@ -39,10 +39,12 @@ EP_HIDDEN void __llvm_profile_set_filename(const char *pattern) {
 /// Lanes both merge and append, so `merge` makes no difference.
 EP_HIDDEN int __llvm_profile_set_file_object(void *stdio, int merge) {
   (void)merge;
+  struct ep_stdio shared =
+      stdio ? ep_os_stdio_share(stdio) : (struct ep_stdio){0};
   struct ep_call call;
   if (!ep_call_begin(&call))
     return 1;
-  ep_destination_set_stdio(&call.process->destination, stdio);
+  ep_destination_set_stdio(&call.process->destination, shared);
   ep_process_ask(call.process, stdio ? EP_START : EP_RESTORE, NULL);
   ep_call_end(&call);
   return 0;

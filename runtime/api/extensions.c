@@ -79,9 +79,10 @@ everprof_list_modules(void (*visit)(const struct everprof_module *, void *),
 
   for (size_t i = 0; visit && i < count; ++i) {
     const struct ep_listed_module *entry = &list.modules[i];
-    visit(&(struct everprof_module){entry->path, entry->profile,
-                                    entry->identity, entry->state},
-          context);
+    struct everprof_module module = {entry->path, entry->profile,
+                                     entry->identity, entry->state};
+    ep_os_hand_over(&module, sizeof module);
+    visit(&module, context);
   }
   ep_os_free(list.modules, size);
   return (int)count;

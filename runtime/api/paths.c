@@ -34,6 +34,7 @@ EP_HIDDEN const char *__llvm_profile_get_filename(void) {
     ep_text_add(&text, current_name(call.process));
     ep_call_end(&call);
   }
+  ep_os_hand_over(copy, text.length + 1);
   return copy;
 }
 

@@ -2,54 +2,67 @@
 
 #include "../memory/bias.h"
 #include "../memory/thread_table.h"
-#include "../memory/value_hooks.h"
 #include "../module/call.h"
 
-/// Finds where libc keeps the thread's ID, the first time that it is needed.
-static bool knows_thread_ids(struct ep_thread_lanes *threads) {
-  static bool hopeless;
-  if (__atomic_load_n(&threads->uses_table, __ATOMIC_ACQUIRE))
-    return true;
-  intptr_t offset;
-  if (__atomic_load_n(&hopeless, __ATOMIC_RELAXED) ||
-      !ep_os_find_thread_id(&offset)) {
-    __atomic_store_n(&hopeless, true, __ATOMIC_RELAXED);
-    return false;
+/// Sets an intptr_t to the bias of a lane for the thread, if it can have one.
+static void take_lane(void *result) {
+  struct ep_module *module = ep_this_module();
+  intptr_t *bias = result;
+  uint32_t id = ep_thread_id();
+  ep_module_begin(module);
+  if (ep_is_counting(module->state))
+    *bias = ep_thread_lanes_claim(&module->memory.threads, id);
+  if (*bias) {
+    ep_thread_erase(id);
+    ep_thread_insert(id, *bias);
   }
-  __atomic_store_n(&EP_THREADS.id_offset, offset, __ATOMIC_RELAXED);
-  ep_value_hooks_use_thread_table();
-  __atomic_store_n(&threads->uses_table, true, __ATOMIC_RELEASE);
-  return true;
+  ep_module_end(module);
+}
+
+/// Returns the bias of a lane for the thread, which has an entry that says to
+/// share; or 0.
+static intptr_t claim_lane(struct ep_module *module, uint32_t id) {
+  struct ep_call call;
+  if (ep_process_is_forking(module->process) || !ep_call_begin(&call)) {
+    ep_thread_erase(id); // Try again at the next function.
+    return 0;
+  }
+  intptr_t bias = 0;
+  ep_process_call(call.process, take_lane, &bias);
+  ep_call_end(&call);
+  return bias;
+}
+
+/// Returns 0 if the thread has to share.
+static __attribute__((noinline)) intptr_t find_bias(struct ep_module *module,
+                                                    intptr_t shared) {
+  const struct ep_process *process = module->process;
+  bool has_table =
+      __atomic_load_n(&module->memory.threads.uses_table, __ATOMIC_ACQUIRE);
+  const intptr_t *entry = has_table ? ep_thread_entry(ep_thread_id()) : NULL;
+  if (entry)
+    return *entry;
+  if (process->is_sandboxed) {
+    if (has_table)
+      ep_thread_overwrite(ep_thread_id(), shared);
+    return 0;
+  }
+  // To the child of a vfork, all its parent's threads would seem to be dead.
+  if (ep_forks_may_share_memory(&process->forks) ||
+      !ep_memory_use_thread_table(&module->memory))
+    return 0;
+  // Instrumented code that runs meanwhile, such as a signal handler, finds this
+  // entry and does not come back here.
+  uint32_t id = ep_thread_id();
+  return ep_thread_insert(id, shared) ? claim_lane(module, id) : 0;
 }
 
 EP_HIDDEN intptr_t EP_CLAIM_THREAD(void) {
   struct ep_module *module = ep_this_module();
-  struct ep_thread_lanes *threads = &module->memory.threads;
-  // Before the module has loaded, even libc may be out of reach.
-  bool counting = ep_is_counting(ep_module_peek(module));
+  // Before the module has loaded, there may not even be a thread pointer.
+  bool is_counting = ep_is_counting(ep_module_peek(module));
+  // `everprof doctor` takes a use of the bias anywhere else for the program's.
   intptr_t shared = ep_bias_for_sharing();
-  if (!counting || !knows_thread_ids(threads))
-    return shared;
-  uint32_t id = ep_thread_id();
-  intptr_t *entry = ep_thread_entry(id);
-  if (entry)
-    return *entry;
-
-  // Instrumented code that runs meanwhile, such as a signal handler, finds this
-  // entry and does not come back here.
-  if (!ep_thread_insert(id, shared))
-    return shared;
-  struct ep_call call;
-  if (ep_process_is_forking(module->process) || !ep_call_begin(&call)) {
-    ep_thread_erase(id); // Try again at the next function.
-    return shared;
-  }
-  intptr_t bias =
-      ep_is_counting(module->state) ? ep_thread_lanes_claim(threads, id) : 0;
-  if (bias) {
-    ep_thread_erase(id);
-    ep_thread_insert(id, bias);
-  }
-  ep_call_end(&call);
+  intptr_t bias = is_counting ? find_bias(module, shared) : 0;
   return bias ? bias : shared;
 }

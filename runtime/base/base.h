@@ -35,6 +35,8 @@ _Static_assert(sizeof(void *) == 8, "everprof supports 64-bit targets only");
 #define EP_ASSERT(condition) ((void)sizeof(!(condition)))
 #endif
 
+#include "string.h"
+
 #ifdef _WIN32
 #include "windows_traits.h"
 #else

@@ -4,8 +4,6 @@
 #ifndef EVERPROF_LINUX_TRAITS_H
 #define EVERPROF_LINUX_TRAITS_H
 
-#include <string.h>
-
 /// Keeps a big, seldom used variable from between the small ones, so that
 /// loading a module touches few pages.
 #define EP_BULKY __attribute__((section(".bss.everprof.bulky")))

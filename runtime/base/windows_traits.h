@@ -4,19 +4,6 @@
 #ifndef EVERPROF_WINDOWS_TRAITS_H
 #define EVERPROF_WINDOWS_TRAITS_H
 
-// In place of <string.h>, from os/windows/string.c.
-EP_PRIVATE void *memcpy(void *to, const void *from, size_t size);
-EP_PRIVATE void *memmove(void *to, const void *from, size_t size);
-EP_PRIVATE void *memset(void *to, int byte, size_t size);
-EP_PRIVATE int memcmp(const void *left, const void *right, size_t size);
-EP_PRIVATE size_t strlen(const char *string);
-EP_PRIVATE int strncmp(const char *left, const char *right, size_t most);
-EP_PRIVATE int strcmp(const char *left, const char *right);
-EP_PRIVATE char *strchr(const char *string, int wanted);
-EP_PRIVATE char *strrchr(const char *string, int wanted);
-// Most copies are of a few bytes, and should be single instructions.
-#define memcpy(...) __builtin_memcpy(__VA_ARGS__)
-
 // A named section would take room in the file.
 #define EP_BULKY
 

@@ -114,19 +114,35 @@ ep_error ep_lane_append(struct ep_lane *lane, const struct ep_image *image,
   return EP_OK;
 }
 
-ep_error ep_lane_add(const struct ep_lane *lane, const struct ep_image *image,
-                     uint8_t *counts) {
-  uint8_t *sum = ep_os_allocate(image->counts_size);
-  if (!sum)
-    return EP_NO_MEMORY;
+static ep_error read_counts(const struct ep_lane *lane,
+                            const struct ep_image *image, uint8_t *to) {
+  return ep_os_read(&lane->file, lane->counts_offset, to, image->counts_size);
+}
+
+/// `before` and `after` are room for the lane's counts.
+static ep_error add_to_file(const struct ep_lane *lane,
+                            const struct ep_image *image, uint8_t *counts,
+                            uint8_t *written, uint8_t *before, uint8_t *after) {
+  EP_TRY(read_counts(lane, image, before));
+  memcpy(after, before, image->counts_size);
+  ep_transfer(image, (struct ep_transfer){EP_COPY, after, counts, NULL});
+  // Only counts differ, so however little of this arrives, it is readable.
   ep_error error =
-      ep_os_read(&lane->file, lane->counts_offset, sum, image->counts_size);
-  if (!error) {
-    ep_transfer(image, (struct ep_transfer){EP_COPY, sum, counts, NULL});
-    // Only counts differ, so however little of this arrives, it is readable.
-    error =
-        ep_os_write(&lane->file, lane->counts_offset, sum, image->counts_size);
-  }
-  ep_counts_free(image, sum);
+      ep_os_write(&lane->file, lane->counts_offset, after, image->counts_size);
+  if (error && !read_counts(lane, image, after))
+    ep_transfer(image, (struct ep_transfer){EP_COPY, written, after, before});
+  else
+    ep_transfer(image, (struct ep_transfer){EP_COPY, written, counts, NULL});
+  return error;
+}
+
+ep_error ep_lane_add(const struct ep_lane *lane, const struct ep_image *image,
+                     uint8_t *counts, uint8_t *written) {
+  size_t size = image->counts_size;
+  uint8_t *room = ep_os_allocate(2 * size);
+  ep_error error =
+      room ? add_to_file(lane, image, counts, written, room, room + size)
+           : EP_NO_MEMORY;
+  ep_os_free(room, 2 * size);
   return error;
 }

@@ -26,8 +26,10 @@ EP_PRIVATE ep_error ep_lane_append(struct ep_lane *lane,
                                    const struct ep_image *image, uint64_t end,
                                    bool visible, struct ep_span buffer);
 
-/// Adds the counts of `counts` by reading and writing, for want of a mapping.
+/// Adds `counts` by reading and writing, for want of a mapping. Those that may
+/// have arrived are added to `written` too, even on failure.
 EP_PRIVATE ep_error ep_lane_add(const struct ep_lane *lane,
-                                const struct ep_image *image, uint8_t *counts);
+                                const struct ep_image *image, uint8_t *counts,
+                                uint8_t *written);
 
 #endif

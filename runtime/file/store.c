@@ -188,6 +188,10 @@ void ep_store_recover(struct ep_store *store) {
     ep_os_unlock_file(&store->held);
     ep_os_close(&store->held);
   }
+  ep_store_forget(store);
+}
+
+void ep_store_forget(struct ep_store *store) {
   store->holds_file = false;
   // Its list may be half freed, and is better leaked.
   store->index = (struct ep_index){0};

@@ -43,6 +43,9 @@ EP_PRIVATE ep_error ep_store_claim(struct ep_store *store,
 
 /// Clears up after a thread that was ended in the middle of a claim.
 EP_PRIVATE void ep_store_recover(struct ep_store *store);
+/// The same in the child of a fork, where that thread's file is left alone: the
+/// parent is still using it.
+EP_PRIVATE void ep_store_forget(struct ep_store *store);
 
 static inline struct ep_span ep_store_buffer(struct ep_store *store) {
   return (struct ep_span){store->buffer, sizeof store->buffer};

@@ -23,6 +23,20 @@ ep_error ep_memory_start(struct ep_memory *memory) {
   return EP_OK;
 }
 
+bool ep_memory_use_thread_table(struct ep_memory *memory) {
+  // Only one thread looks, and only once, even if that runs instrumented code.
+  static bool has_looked;
+  intptr_t offset;
+  if (!__atomic_load_n(&has_looked, __ATOMIC_RELAXED) &&
+      !__atomic_exchange_n(&has_looked, true, __ATOMIC_RELAXED) &&
+      ep_os_find_thread_id(&offset)) {
+    __atomic_store_n(&EP_THREADS.id_offset, offset, __ATOMIC_RELAXED);
+    ep_value_hooks_use_thread_table();
+    __atomic_store_n(&memory->threads.uses_table, true, __ATOMIC_RELEASE);
+  }
+  return __atomic_load_n(&memory->threads.uses_table, __ATOMIC_ACQUIRE);
+}
+
 static ep_error finish_switch(struct ep_memory *memory) {
   ep_error error = ep_thread_lanes_follow(&memory->threads);
   if (EP_OS_CAN_REMAP)
@@ -70,6 +84,14 @@ void ep_memory_inherit(struct ep_memory *memory) {
     struct ep_writer *writer = &memory->threads.lanes[i].writer;
     writer->borrowed = ep_writer_has_lane(writer);
   }
+}
+
+void ep_memory_salvage(struct ep_memory *memory) {
+  ep_writer_abandon(&memory->writer, memory->image);
+  for (size_t i = 0; i < memory->threads.count; ++i)
+    ep_writer_abandon(&memory->threads.lanes[i].writer, memory->image);
+  // If this fails, the child goes on in what it shares with its parent.
+  ep_memory_detach(memory);
 }
 
 void ep_memory_free(struct ep_memory *memory) {

@@ -26,6 +26,10 @@ EP_PRIVATE void ep_memory_init(struct ep_memory *memory,
 /// has been attached to a lane. Fails only for want of memory.
 EP_PRIVATE ep_error ep_memory_start(struct ep_memory *memory);
 
+/// Has instrumented code use the thread table from now on, if libc's thread IDs
+/// can be found; returns whether it does. The process lock must not be held.
+EP_PRIVATE bool ep_memory_use_thread_table(struct ep_memory *memory);
+
 /// Has the threads and the code follow the writer, after ep_writer_attach. An
 /// error means that some thread stays where it was.
 EP_PRIVATE ep_error ep_memory_follow(struct ep_memory *memory);
@@ -40,6 +44,10 @@ EP_PRIVATE ep_error ep_memory_sync(const struct ep_memory *memory);
 
 /// In the child of any fork: marks every lane as the parent's.
 EP_PRIVATE void ep_memory_inherit(struct ep_memory *memory);
+
+/// In place of that, if the fork came in the middle of a change: goes over to
+/// blank private memory.
+EP_PRIVATE void ep_memory_salvage(struct ep_memory *memory);
 
 /// Points code back at the sections, and unmaps everything. No thread may be
 /// running the module's code.

@@ -10,6 +10,15 @@ static bool maps_in_place(const struct ep_writer *writer,
          ((uintptr_t)section.start | section.size) % image->page == 0;
 }
 
+/// Takes all of `mapping` but its address. The writer's own must be good at
+/// every instant, for ep_writer_abandon.
+static void set_behind(struct ep_writer *writer, struct ep_mapping mapping) {
+  writer->mapping.baseline = mapping.baseline;
+  writer->mapping.lock_keeper = mapping.lock_keeper;
+  writer->mapping.file = mapping.file;
+  writer->borrowed = false;
+}
+
 /// Puts private memory that is blank behind the counts and the sections.
 static ep_error map_blank(struct ep_writer *writer,
                           const struct ep_image *image) {
@@ -18,8 +27,7 @@ static ep_error map_blank(struct ep_writer *writer,
   ep_counts_clear(image, counts);
   struct ep_mapping lane = writer->mapping;
   lane.counts = NULL;
-  writer->mapping = (struct ep_mapping){.counts = counts};
-  writer->borrowed = false;
+  set_behind(writer, (struct ep_mapping){0});
   ep_mapping_close(&lane, image);
 
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
@@ -40,10 +48,10 @@ static ep_error map_lane(struct ep_writer *writer, const struct ep_image *image,
                          const struct ep_lane *lane,
                          struct ep_mapping mapping) {
   uint8_t *counts = writer->mapping.counts;
-  writer->mapping = mapping;
-  writer->borrowed = false;
-  if (counts) {
-    writer->mapping.counts = counts;
+  set_behind(writer, mapping);
+  if (!counts) {
+    writer->mapping.counts = mapping.counts;
+  } else {
     ep_counts_free(image, mapping.counts);
     EP_TRY(ep_os_map_over(&lane->file, lane->counts_offset, image->counts_size,
                           counts));

@@ -55,7 +55,7 @@ void ep_thread_lanes_transfer(struct ep_thread_lanes *set,
   }
 }
 
-void ep_thread_lanes_forked(struct ep_thread_lanes *set, uint32_t survivor) {
+void ep_thread_lanes_forked(struct ep_thread_lanes *set) {
   if (!set->uses_table)
     return;
   ep_thread_erase_all(0);
@@ -63,7 +63,7 @@ void ep_thread_lanes_forked(struct ep_thread_lanes *set, uint32_t survivor) {
   // other threads are gone, though a suspended fiber may hold theirs.
   for (size_t i = 0; i < set->count; ++i) {
     struct ep_thread_lane *lane = &set->lanes[i];
-    bool survives = lane->owner == survivor;
+    bool survives = lane->owner && lane->thread == ep_os_thread();
     lane->owner = survives ? ep_thread_id() : 0;
     ep_writer_forget(&lane->writer, set->image);
     if (!survives)
@@ -96,6 +96,11 @@ static struct ep_thread_lane *find_lane(struct ep_thread_lanes *set,
   for (size_t i = 0; i < set->count; ++i)
     if (set->lanes[i].owner == id)
       return &set->lanes[i];
+  // libc has given this thread the place of one that is dead.
+  for (size_t i = 0; i < set->count; ++i)
+    if (set->lanes[i].thread == ep_os_thread() &&
+        release_if_dead(&set->lanes[i]))
+      return &set->lanes[i];
   // Short-lived threads tend to take turns in the lane that was last given out.
   for (size_t i = 0; i < set->count; ++i) {
     size_t next = (set->last_given + i) % set->count;
@@ -126,5 +131,6 @@ intptr_t ep_thread_lanes_claim(struct ep_thread_lanes *set, uint32_t id) {
   if (!usable || lane->writer.borrowed)
     return 0;
   lane->owner = id;
+  lane->thread = ep_os_thread();
   return ep_writer_bias(&lane->writer, set->image, EP_COUNTERS);
 }

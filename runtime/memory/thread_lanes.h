@@ -16,6 +16,7 @@
 struct ep_thread_lane {
   struct ep_writer writer;
   uint32_t owner;      ///< The thread's ID, or 0.
+  uintptr_t thread;    ///< The owner by ep_os_thread, which outlasts a fork.
   uint64_t generation; ///< That of the whole set, when the lane was claimed.
 };
 
@@ -53,10 +54,8 @@ EP_PRIVATE void ep_thread_lanes_transfer(struct ep_thread_lanes *set,
 EP_PRIVATE ep_error ep_thread_lanes_sync(const struct ep_thread_lanes *set);
 
 /// In the child of a fork: takes the lanes from the threads that are gone, and
-/// forgets what was counted in private memory. `survivor` is the ID that the
-/// calling thread had in the parent.
-EP_PRIVATE void ep_thread_lanes_forked(struct ep_thread_lanes *set,
-                                       uint32_t survivor);
+/// forgets what was counted in private memory.
+EP_PRIVATE void ep_thread_lanes_forked(struct ep_thread_lanes *set);
 EP_PRIVATE void ep_thread_lanes_free(struct ep_thread_lanes *set);
 
 #endif

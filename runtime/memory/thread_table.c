@@ -41,6 +41,12 @@ intptr_t *ep_thread_insert(uint32_t id, intptr_t bias) {
   return NULL;
 }
 
+void ep_thread_overwrite(uint32_t id, intptr_t bias) {
+  uint32_t slot = id % EP_THREAD_SLOTS;
+  __atomic_store_n(&EP_THREADS.biases[slot], bias, __ATOMIC_RELAXED);
+  __atomic_store_n(&EP_THREADS.ids[slot], id, __ATOMIC_RELEASE);
+}
+
 void ep_thread_erase(uint32_t id) {
   for (uint32_t i = 0; i < EP_THREAD_PROBES; ++i)
     swap_id((id + i) % EP_THREAD_SLOTS, id, 0);

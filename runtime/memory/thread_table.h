@@ -31,6 +31,9 @@ static inline intptr_t *ep_thread_entry(uint32_t id) {
 
 /// Returns the new entry, or null if there is no room for it.
 EP_PRIVATE intptr_t *ep_thread_insert(uint32_t id, intptr_t bias);
+/// Takes the thread's slot from any other thread, with no system call. That is
+/// safe only if all threads have the same bias.
+EP_PRIVATE void ep_thread_overwrite(uint32_t id, intptr_t bias);
 EP_PRIVATE void ep_thread_erase(uint32_t id);
 /// Erases the entries that have all of `bits` set in their bias.
 EP_PRIVATE void ep_thread_erase_all(intptr_t bits);

@@ -59,6 +59,12 @@ void ep_writer_forget(struct ep_writer *writer, const struct ep_image *image) {
     ep_writer_transfer(writer, image, EP_MOVE, NULL);
 }
 
+void ep_writer_abandon(struct ep_writer *writer, const struct ep_image *image) {
+  writer->mapping.baseline = ep_counts_new(image);
+  writer->mapping.lock_keeper = NULL;
+  writer->borrowed = true;
+}
+
 ep_error ep_mapping_open(struct ep_mapping *mapping,
                          const struct ep_image *image,
                          const struct ep_lane *lane) {

@@ -89,6 +89,12 @@ EP_PRIVATE ep_error ep_writer_sync(const struct ep_writer *writer,
 EP_PRIVATE void ep_writer_forget(struct ep_writer *writer,
                                  const struct ep_image *image);
 
+/// In the child of a fork that came in the middle of a change. Trusts nothing
+/// but the address of the counts, and takes what is behind that for a parent's
+/// lane.
+EP_PRIVATE void ep_writer_abandon(struct ep_writer *writer,
+                                  const struct ep_image *image);
+
 /// Mappings over the sections stay; the loader removes them with the module.
 EP_PRIVATE void ep_writer_free(struct ep_writer *writer,
                                const struct ep_image *image);

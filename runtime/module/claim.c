@@ -5,7 +5,8 @@
 const struct ep_name *ep_expanded_name(struct ep_module *module) {
   struct ep_process *process = module->process;
   ep_destination_name(&process->destination, &module->image,
-                      ep_compiled_pattern(), &process->log, &process->name);
+                      ep_compiled_pattern(), ep_process_id(process),
+                      &process->log, &process->name);
   return &process->name;
 }
 

@@ -2,31 +2,10 @@
 
 #include "../memory/bias.h"
 #include "../memory/value_hooks.h"
+#include "fork.h"
 #include "recording.h"
 #include "requests.h"
 #include "saving.h"
-
-static void before_fork(void) {
-  if (ep_this_module()->process)
-    ep_process_begin_fork(ep_this_module()->process);
-}
-
-static void after_fork_in_parent(void) {
-  struct ep_process *process = ep_this_module()->process;
-  if (process && ep_process_end_fork(process))
-    ep_process_unlock(process);
-}
-
-static void after_fork_in_child(void) {
-  struct ep_process *process = ep_this_module()->process;
-  if (!process || !ep_process_end_fork(process))
-    return;
-  struct ep_held_signals held;
-  ep_os_hold_signals(&held);
-  ep_process_ask(process, EP_FORKED, NULL);
-  ep_process_unlock(process);
-  ep_os_restore_signals(&held);
-}
 
 /// If one module's profile has been removed, the others' probably have too.
 static void restore_removed_profiles(struct ep_process *process) {
@@ -45,7 +24,8 @@ static enum ep_state refuse(struct ep_module *module, const char *reason) {
   return EP_REFUSED;
 }
 
-static enum ep_state start_counting(struct ep_module *module) {
+static enum ep_state start_counting(struct ep_module *module,
+                                    bool watches_forks) {
   struct ep_image *image = &module->image;
   *image = (struct ep_image){
       .sections = ep_os_sections(),
@@ -58,8 +38,8 @@ static enum ep_state start_counting(struct ep_module *module) {
   if (!image->sections.counters.size)
     return EP_INERT;
   const char *fault = ep_image_measure(image);
-  if (fault)
-    return refuse(module, fault);
+  if (fault || !watches_forks)
+    return refuse(module, fault ? fault : EP_OUT_OF_MEMORY);
 
   ep_memory_init(&module->memory, image,
                  module->process->destination.max_thread_lanes,
@@ -69,8 +49,7 @@ static enum ep_state start_counting(struct ep_module *module) {
     restore_removed_profiles(module->process);
     ep_recording_switch(module);
   }
-  if (ep_memory_start(&module->memory) ||
-      ep_os_watch_forks(before_fork, after_fork_in_parent, after_fork_in_child))
+  if (ep_memory_start(&module->memory))
     return refuse(module, EP_OUT_OF_MEMORY);
   if (ep_value_hooks_lost_some())
     ep_say(&module->process->log, (struct ep_message){image->path, NULL, EP_OK},
@@ -79,12 +58,18 @@ static enum ep_state start_counting(struct ep_module *module) {
   return waits ? EP_WAITING : ep_recording_state(module);
 }
 
+static bool join(struct ep_process *process) {
+  if (process)
+    ep_process_complete(process);
+  return process && ep_process_lock(process, true);
+}
+
 /// Returns the process, locked, or null.
 static struct ep_process *join_process(struct ep_process *found) {
-  if (found && ep_process_lock(found, true))
+  if (join(found))
     return found;
   struct ep_process *process = ep_process_new();
-  if (process && ep_process_lock(process, true))
+  if (join(process))
     return process;
 
   static const char line[] =
@@ -102,18 +87,23 @@ void ep_load(void) {
   struct ep_held_signals held;
   ep_os_hold_signals(&held);
   ep_module_enter(module, EP_LOADING);
+  bool watches_forks =
+      ep_os_sections().counters.size && !ep_os_watch_forks(ep_after_fork);
   module->placement.path = module->paths;
   ep_os_locate(&module->placement);
   module->profile = module->paths + strlen(module->paths) + 1;
   module->process = join_process(module->placement.process);
   if (module->process) {
     ep_module_catch_up(module);
-    ep_module_enter(module, start_counting(module));
+    ep_module_enter(module, start_counting(module, watches_forks));
     module->member.perform = ep_perform;
     ep_process_add(module->process, &module->member);
     *ep_os_process_pointer() = module->process;
     ep_process_unlock(module->process);
   }
+  // Later, it would be too late for the system calls that this takes.
+  if (ep_is_counting(ep_module_peek(module)) && module->process->is_sandboxed)
+    ep_memory_use_thread_table(&module->memory);
   ep_os_restore_signals(&held);
 }
 
@@ -131,19 +121,11 @@ static void free_counts(struct ep_module *module) {
   ep_image_free(&module->image);
 }
 
-static void unload(bool unmapped) {
-  struct ep_module *module = ep_this_module();
+/// Leaves the list, and if `unmapped` frees the module's memory. The caller has
+/// the lock if `locked`, and this lets it go.
+static void leave_process(struct ep_module *module, bool unmapped,
+                          bool locked) {
   struct ep_process *process = module->process;
-  if (!process)
-    return;
-  struct ep_held_signals held;
-  ep_os_hold_signals(&held);
-  bool locked = ep_process_lock(process, unmapped);
-  if (locked)
-    ep_module_catch_up(module);
-  if (locked && ep_is_started(module->state))
-    ep_save_at_end(module);
-
   // A patient wait fails only if no other thread can be using the list.
   if (locked || unmapped)
     ep_process_remove(process, &module->member);
@@ -152,13 +134,56 @@ static void unload(bool unmapped) {
     free_counts(module);
     module->process = *ep_os_process_pointer() = NULL;
   }
-  if (locked) {
-    process->pinned |= !unmapped;
-    bool last = !process->oldest && !process->pinned;
-    ep_process_unlock(process);
-    if (last)
-      ep_process_free(process);
+  if (!locked)
+    return;
+  process->pinned |= !unmapped;
+  bool last = !process->oldest && !process->pinned;
+  ep_process_unlock(process);
+  if (last)
+    ep_process_free(process);
+}
+
+/// In a sandbox, a module whose counts need no writing makes no system call but
+/// to free its memory. Returns whether it has dealt with it.
+static bool unload_quietly(struct ep_module *module, bool unmapped) {
+  enum ep_state state = ep_module_peek(module);
+  if (!module->process->is_sandboxed || !EP_OS_WRITES_BACK ||
+      (state != EP_MAPPED && state != EP_SHARING && state != EP_INERT))
+    return false;
+  if (!ep_process_try_lock(module->process))
+    return !unmapped;
+  if (ep_is_counting(module->state))
+    ep_memory_gather(&module->memory);
+  leave_process(module, unmapped, true);
+  return true;
+}
+
+static void finish_counting(struct ep_module *module, bool unmapped) {
+  enum { PAUSE_MICROSECONDS = 100 };
+  ep_module_catch_up(module);
+  while (unmapped && module->absent_threads) {
+    ep_process_unlock(module->process);
+    ep_os_sleep(PAUSE_MICROSECONDS);
+    ep_process_relock(module->process);
   }
+  ep_module_begin(module);
+  if (ep_is_started(module->state))
+    ep_save_at_end(module);
+  ep_module_end(module);
+}
+
+static void unload(bool unmapped) {
+  struct ep_module *module = ep_this_module();
+  // A child may run the destructors again that its parent was in the middle of.
+  if (!module->process || module->state == EP_FINISHED ||
+      unload_quietly(module, unmapped))
+    return;
+  struct ep_held_signals held;
+  ep_os_hold_signals(&held);
+  bool locked = ep_process_lock(module->process, unmapped);
+  if (locked)
+    finish_counting(module, unmapped);
+  leave_process(module, unmapped, locked);
   ep_os_restore_signals(&held);
 }
 

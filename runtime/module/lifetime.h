@@ -1,5 +1,5 @@
-// Loading and unloading a module, and forks. The back end calls these through
-// the hooks of os.h.
+// Loading and unloading a module. The back end calls these through the
+// hooks of os.h.
 
 #ifndef EVERPROF_LIFETIME_H
 #define EVERPROF_LIFETIME_H

@@ -61,14 +61,40 @@ void ep_module_enter(struct ep_module *module, enum ep_state state) {
   __atomic_store_n(&module->state, state, __ATOMIC_RELEASE);
 }
 
-void ep_module_catch_up(struct ep_module *module) {
-  EP_ASSERT(module->process->in_call);
-  uint32_t pid = ep_os_pid();
-  if (module->pid != pid && ep_is_counting(module->state)) {
+static void enter_child(struct ep_module *module) {
+  if (module->is_changing) {
+    module->saved = NULL; // It may have been freed.
+    ep_memory_salvage(&module->memory);
+  } else {
     ep_memory_inherit(&module->memory);
-    if (module->state == EP_MAPPED)
-      ep_module_enter(module, EP_SHARING);
   }
-  module->pid = pid;
-  EP_ASSERT(memory_agrees(module, module->state));
+  if (module->memory.writer.borrowed)
+    ep_module_enter(module, EP_SHARING);
+  else if (module->state == EP_MAPPED || module->state == EP_SHARING)
+    ep_module_enter(module, EP_FAILED);
+}
+
+void ep_module_catch_up(struct ep_module *module) {
+  struct ep_forks *forks = &module->process->forks;
+  EP_ASSERT(module->process->in_call);
+  // The lock may have been taken by a release that does not do this.
+  ep_forks_catch_up(forks);
+  if (module->incarnation != ep_incarnation(forks)) {
+    if (ep_is_counting(module->state))
+      enter_child(module);
+    module->is_changing = false;
+    module->absent_threads = 0;
+    module->incarnation = ep_incarnation(forks);
+  }
+  EP_ASSERT(module->is_changing || memory_agrees(module, module->state));
+}
+
+void ep_module_begin(struct ep_module *module) {
+  ep_module_catch_up(module);
+  module->is_changing = true;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+void ep_module_end(struct ep_module *module) {
+  __atomic_store_n(&module->is_changing, false, __ATOMIC_RELEASE);
 }

@@ -12,30 +12,31 @@
 // as in a lane. Its *own counts* are those that it has added and that are not
 // yet permanent: the difference between a mapping and its baseline.
 //
-//   ep_process          one for all modules
-//     ep_destination      the file pattern, and the other settings
-//     ep_store            what is known of files, and room to work on them
-//     ep_log              the messages given so far
-//     ep_member ...       the list of modules, through which each asks the
-//     others
-//   ep_module           one for each module
-//     ep_image            its sections, identity and layout, which never change
-//     ep_memory           where its code counts
-//       ep_writer           the module's: a lane or private memory, as
-//       ep_mapping ep_thread_lane ...  one more writer for each thread, with
-//       thread counters
+//   ep_process            one for all modules
+//     ep_destination        the file pattern, and the other settings
+//     ep_store              what is known of files, and room to work on them
+//     ep_log                the messages given so far
+//     ep_forks              tells this process from its parent
+//     ep_member ...         the list through which modules ask each other
+//   ep_module             one for each module
+//     ep_image              its sections, identity and layout; these are fixed
+//     ep_memory             where its code counts
+//       ep_writer             the module's: a lane, or private memory
+//       ep_thread_lane ...    a writer for each thread, with thread counters
 //
 // Locks
 // -----
-//   The process lock  guards ep_process and every ep_module, but not the
-//   counts,
-//                     which instrumented code updates at any time. Its holder
-//                     runs no signal handler.
-//   A file's lock     guards the file's structure among processes. It is taken
-//                     under the process lock, for the length of one claim.
-//   A lane's lock     marks the lane as having a writer. No one waits for it.
-//   The loader's lock is held around loading and unloading, and so keeps the
-//                     ep_process that a new module has found from being freed.
+// The *process lock* guards ep_process and every ep_module, but not the counts,
+// which instrumented code updates at any time. Its holder runs no code of the
+// program's or of libc's, and no signal handler. No one holds it across a fork.
+//
+// A *file's lock* guards the file's structure among processes. It is taken
+// under the process lock, for the length of one claim.
+//
+// A *lane's lock* marks the lane as having a writer. No one waits for it.
+//
+// The *loader's lock* is held around loading and unloading, and so keeps the
+// ep_process that a new module has found from being freed.
 //
 // The thread table and the value hooks use atomic operations, and no lock.
 //
@@ -59,7 +60,7 @@
 #define EVERPROF_MODULE_H
 
 #include "../memory/memory.h"
-#include "../process/process.h"
+#include "../process/lock.h"
 
 enum ep_state {
   EP_UNLOADED,
@@ -97,7 +98,13 @@ struct ep_module {
   enum ep_state state;        ///< Changed only by ep_module_enter.
   struct ep_process *process; ///< Null if the module has not joined one.
   struct ep_member member;
-  uint32_t pid; ///< Of the process that the rest was last true for.
+  uint64_t incarnation; ///< That the rest was last true for: see forks.h.
+  bool is_changing;     ///< See ep_module_begin.
+  bool has_seen_fork;   ///< Another module's fork handler has done its work.
+  /// How many threads are in the middle of a request to it, but have let go of
+  /// the lock; and the last of them.
+  unsigned absent_threads;
+  uintptr_t last_absent;
 
   struct ep_placement placement;
   struct ep_image image;
@@ -133,6 +140,11 @@ static inline enum ep_state ep_module_peek(const struct ep_module *module) {
 /// Takes note of a fork since the module last held the process lock. Whoever
 /// has taken that lock calls this before using the module.
 EP_PRIVATE void ep_module_catch_up(struct ep_module *module);
+
+/// These go around any change to the module. The first catches up. A child that
+/// is forked between them does not trust the module's memory.
+EP_PRIVATE void ep_module_begin(struct ep_module *module);
+EP_PRIVATE void ep_module_end(struct ep_module *module);
 
 /// The pattern from -fprofile-instr-generate=, or an empty string.
 EP_PRIVATE const char *ep_compiled_pattern(void);

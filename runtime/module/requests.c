@@ -1,17 +1,13 @@
 #include "requests.h"
 
 #include "exchange.h"
+#include "fork.h"
 #include "recording.h"
 #include "saving.h"
 
-static void drop_saved(struct ep_module *module) {
-  ep_counts_free(&module->image, module->saved);
-  module->saved = NULL;
-}
-
 static void reset(struct ep_module *module) {
   ep_memory_transfer(&module->memory, EP_MOVE, NULL);
-  drop_saved(module);
+  ep_drop_saved(module);
   if (module->state == EP_WAITING_DUMPED)
     ep_module_enter(module, EP_WAITING);
   else if (module->state == EP_DUMPED)
@@ -35,15 +31,6 @@ static ep_error start_and(ep_error (*step)(struct ep_module *),
   if (module->state == EP_WAITING_DUMPED)
     ep_module_enter(module, EP_DUMPED);
   return module->state == EP_DUMPED ? EP_OK : step(module);
-}
-
-static void adopt_child(struct ep_module *module) {
-  struct ep_memory *memory = &module->memory;
-  ep_writer_forget(&memory->writer, &module->image);
-  ep_thread_lanes_forked(&memory->threads, module->process->forking_thread);
-  drop_saved(module);
-  if (ep_writer_has_lane(&memory->writer))
-    ep_recording_follow(module);
 }
 
 static enum everprof_state public_state(enum ep_state state) {
@@ -91,12 +78,8 @@ static ep_error decline(const struct ep_module *module, enum ep_verb verb,
   return verb == EP_SAVE || verb == EP_FLUSH ? EP_FOREIGN : EP_OK;
 }
 
-ep_error ep_perform(enum ep_verb verb, void *argument) {
-  struct ep_module *module = ep_this_module();
-  ep_module_catch_up(module);
-  if (!ep_is_counting(module->state))
-    return decline(module, verb, argument);
-
+static ep_error answer(struct ep_module *module, enum ep_verb verb,
+                       void *argument) {
   switch (verb) {
   case EP_START:
     return start_and(ep_recording_follow, module);
@@ -116,7 +99,9 @@ ep_error ep_perform(enum ep_verb verb, void *argument) {
   case EP_FLUSH:
     return start_and(ep_flush, module);
   case EP_FORKED:
-    adopt_child(module);
+    ep_adopt_child(module);
+    break;
+  case EP_OLD_FORKED:
     break;
   case EP_EXPORT:
     return ep_export_counts(module, argument);
@@ -127,4 +112,14 @@ ep_error ep_perform(enum ep_verb verb, void *argument) {
     break;
   }
   return EP_OK;
+}
+
+ep_error ep_perform(enum ep_verb verb, void *argument) {
+  struct ep_module *module = ep_this_module();
+  ep_module_begin(module);
+  ep_error error = ep_is_counting(module->state)
+                       ? answer(module, verb, argument)
+                       : decline(module, verb, argument);
+  ep_module_end(module);
+  return error;
 }

@@ -6,48 +6,103 @@
 static ep_error write_to_stream(struct ep_module *module,
                                 const struct ep_name *name,
                                 const uint8_t *counts) {
-  void *stdio = module->process->destination.stdio;
-  struct ep_span buffer = ep_store_buffer(&module->process->store);
   struct ep_file stream;
-  if (!stdio)
-    EP_TRY(ep_os_open(name->path, EP_OPEN_STREAM, &stream));
+  EP_TRY(ep_os_open(name->path, EP_OPEN_STREAM, &stream));
   struct ep_sink sink =
-      stdio ? ep_stdio_sink(stdio, buffer) : ep_stream_sink(&stream, buffer);
+      ep_stream_sink(&stream, ep_store_buffer(&module->process->store));
   ep_emit_plain(&sink, &module->image, counts);
   ep_error error = ep_sink_flush(&sink);
-  ep_error closed = stdio ? EP_OK : ep_os_close(&stream);
+  ep_error closed = ep_os_close(&stream);
   return error ? error : closed;
 }
 
+/// A FILE has a lock of its own, and may lead to the program's code.
+static ep_error append_without_lock(struct ep_module *module,
+                                    struct ep_span bytes) {
+  struct ep_process *process = module->process;
+  void *stream = process->destination.stdio;
+  ++module->absent_threads;
+  module->last_absent = ep_os_thread();
+  ep_module_end(module);
+  ep_process_unlock(process);
+
+  ep_error error = ep_os_stdio_append(stream, bytes.start, bytes.size);
+
+  ep_process_relock(process);
+  ep_module_begin(module);
+  module->absent_threads -= module->absent_threads > 0; // A fork resets it.
+  if (module->last_absent == ep_os_thread())
+    module->last_absent = 0;
+  return error;
+}
+
+static ep_error write_to_stdio(struct ep_module *module,
+                               const uint8_t *counts) {
+  size_t size = ep_plain_size(&module->image);
+  struct ep_span bytes = {ep_os_allocate(size), size};
+  if (!bytes.start)
+    return EP_NO_MEMORY;
+  struct ep_sink sink = ep_memory_sink(&bytes);
+  ep_emit_plain(&sink, &module->image, counts);
+  ep_error error = sink.error ? sink.error : append_without_lock(module, bytes);
+  ep_os_free(bytes.start, size);
+  return error;
+}
+
+/// Adds to `written` what has reached the file, even on failure.
 static ep_error write_to_lane(struct ep_module *module,
-                              const struct ep_name *name, uint8_t *counts) {
+                              const struct ep_name *name, uint8_t *counts,
+                              uint8_t *written) {
   struct ep_claim claim;
   EP_TRY(ep_claim_lane(module, name, &claim));
   ep_remember_file(module, name, &claim);
-  ep_error error = ep_lane_add(&claim.lane, &module->image, counts);
-  // A network file system may report a failed write only now.
+  ep_error error = ep_lane_add(&claim.lane, &module->image, counts, written);
+  // A network file system may report a failed write only now. What it has kept
+  // cannot be known, so nothing is written again.
   ep_error closed = ep_os_close(&claim.lane.file);
   return error ? error : closed;
 }
 
-/// Writes out counts that are in private memory. They stay there on failure.
-static ep_error write_deferred(struct ep_module *module) {
-  const struct ep_image *image = &module->image;
+static ep_error write_counts(struct ep_module *module, uint8_t *counts,
+                             uint8_t *written) {
   const struct ep_name *name = ep_wanted_name(module);
-  uint8_t *counts = ep_counts_new(image);
+  if (module->status != EP_STREAM)
+    return write_to_lane(module, name, counts, written);
+  EP_TRY(module->process->destination.stdio
+             ? write_to_stdio(module, counts)
+             : write_to_stream(module, name, counts));
+  ep_transfer(&module->image,
+              (struct ep_transfer){EP_COPY, written, counts, NULL});
+  return EP_OK;
+}
+
+/// Writes out counts that are in private memory. Those that fail go back there.
+static ep_error write_deferred(struct ep_module *module) {
+  if (module->absent_threads && module->last_absent == ep_os_thread())
+    return EP_BUSY; // The code behind a FILE has called in again.
+  const struct ep_image *image = &module->image;
+  uint8_t *counts = ep_counts_new(image), *written = ep_counts_new(image);
   ep_error error = EP_NO_MEMORY;
-  if (counts) {
+  if (counts && written) {
     ep_memory_transfer(&module->memory, EP_MOVE, counts);
-    error = module->status == EP_STREAM ? write_to_stream(module, name, counts)
-                                        : write_to_lane(module, name, counts);
-    uint8_t *keeper =
-        error ? module->memory.writer.mapping.counts : module->saved;
-    ep_transfer(image, (struct ep_transfer){EP_COPY, keeper, counts, NULL});
-    ep_counts_free(image, counts);
+    error = write_counts(module, counts, written);
+    ep_transfer(image,
+                (struct ep_transfer){EP_COPY, module->saved, written, NULL});
+    if (error)
+      ep_transfer(image, (struct ep_transfer){
+                             EP_COPY, module->memory.writer.mapping.counts,
+                             counts, written});
   }
+  ep_counts_free(image, counts);
+  ep_counts_free(image, written);
   if (error)
-    ep_report_failure(module, name, error);
+    ep_report_failure(module, ep_wanted_name(module), error);
   return error;
+}
+
+void ep_drop_saved(struct ep_module *module) {
+  ep_counts_free(&module->image, module->saved);
+  module->saved = NULL;
 }
 
 static ep_error reserve_saved(struct ep_module *module) {

@@ -4,7 +4,8 @@
 //
 // These need the process lock, and a module that is started or EP_WAITING. Each
 // first tries for a lane. Any error has been reported, but for want of memory,
-// and leaves the counts that were not written for a later attempt.
+// and leaves the counts that were not written for a later attempt. They let
+// go of the lock while they write to a FILE.
 
 #ifndef EVERPROF_SAVING_H
 #define EVERPROF_SAVING_H
@@ -15,6 +16,8 @@
 EP_PRIVATE ep_error ep_save(struct ep_module *module);
 /// Waits until the counts so far are on stable storage.
 EP_PRIVATE ep_error ep_flush(struct ep_module *module);
+/// Forgets the counts that have been made permanent.
+EP_PRIVATE void ep_drop_saved(struct ep_module *module);
 /// The last thing done with the counts, before the module is unloaded.
 EP_PRIVATE void ep_save_at_end(struct ep_module *module);
 

@@ -1,6 +1,7 @@
 // Everything that the portable core asks of the operating system and of the
 // object format. A back end implements this header, and calls nothing in the
-// core but what it has been handed.
+// core but what it has been handed. Unless a function says otherwise, it runs
+// none of the program's code, and is safe in a signal handler.
 
 #ifndef EVERPROF_OS_H
 #define EVERPROF_OS_H
@@ -73,12 +74,19 @@ EP_PRIVATE ep_error ep_os_make_folder(const char *path, unsigned mode);
 /// Both arrays hold EP_PATH_MAX characters.
 EP_PRIVATE ep_error ep_os_follow_links(char *path, char *scratch);
 
-/// Turns a FILE of this module's into what any module can pass to the next two.
-EP_PRIVATE void *ep_os_stdio_share(void *stdio);
+/// A FILE of the program's, in a form that any module can use.
+struct ep_stdio {
+  void *stream;
+  intptr_t handle; ///< The back end's own.
+};
+
 /// Fails unless it is a regular file that can be opened again by `path`.
-EP_PRIVATE ep_error ep_os_stdio_path(void *stdio, struct ep_text *path,
+EP_PRIVATE ep_error ep_os_stdio_path(struct ep_stdio stdio,
+                                     struct ep_text *path,
                                      struct ep_file_id *id);
-EP_PRIVATE ep_error ep_os_stdio_append(void *stdio, const void *from,
+// These two run libc's code, and perhaps the program's. Hold no lock.
+EP_PRIVATE struct ep_stdio ep_os_stdio_share(void *stdio);
+EP_PRIVATE ep_error ep_os_stdio_append(void *stream, const void *from,
                                        size_t size);
 
 //===-- Locks: none waits; each returns EP_BUSY instead -------------------===//
@@ -108,12 +116,18 @@ EP_PRIVATE ep_error ep_os_map(const struct ep_file *file, uint64_t offset,
 /// Both return zeros or null. Forked children share the second's memory.
 EP_PRIVATE void *ep_os_allocate(size_t size);
 EP_PRIVATE void *ep_os_allocate_shared(size_t size);
+/// Zeros again in the child of any fork, but not of vfork. Null if there is no
+/// such memory.
+EP_PRIVATE void *ep_os_allocate_wiped(size_t size);
 /// Undoes any mapping or allocation. Ignores null.
 EP_PRIVATE void ep_os_free(void *address, size_t size);
 EP_PRIVATE ep_error ep_os_sync_mapping(void *address, size_t size);
 
-/// Memory that the program can pass to free, or null.
+/// Memory that the program can pass to free, or null. Hold no lock.
 EP_PRIVATE void *ep_os_malloc(size_t size);
+/// Tells a sanitizer, which cannot see the runtime at work, that bytes for the
+/// program to read have been written.
+EP_PRIVATE void ep_os_hand_over(const void *address, size_t size);
 
 // These exist only if EP_OS_CAN_REMAP. The first two replace what is mapped.
 EP_PRIVATE ep_error ep_os_map_over(const struct ep_file *file, uint64_t offset,
@@ -128,15 +142,23 @@ EP_PRIVATE uint32_t ep_os_pid(void);
 /// The process ID in the low half, and in the high half bits that tell this
 /// process from an earlier one with that ID.
 EP_PRIVATE uint64_t ep_os_process_token(void);
+/// Tells a living thread from the others, and is the same after a fork.
 EP_PRIVATE uintptr_t ep_os_thread(void);
+/// The same, as libc has it.
+EP_PRIVATE uintptr_t ep_os_libc_thread(void);
 /// Whether such a thread is gone, on a system that can end one anywhere.
 EP_PRIVATE bool ep_os_thread_was_ended(uintptr_t thread);
-/// The kernel's ID of a thread, which is never 0 or UINT32_MAX.
-EP_PRIVATE uint32_t ep_os_thread_id(void);
-/// Safe to call with signals not held.
+/// Takes the kernel's ID of a thread, which is never 0 or UINT32_MAX. Safe to
+/// call with signals not held.
 EP_PRIVATE bool ep_os_thread_lives(uint32_t id);
-/// Finds the offset at which ep_os_thread_word gives every thread its ID.
+/// Finds the offset at which ep_os_thread_word gives every thread its ID. It
+/// may run libc's code. Hold no lock.
 EP_PRIVATE bool ep_os_find_thread_id(intptr_t *offset);
+
+/// Calls the function on that stack if it can, and else on the caller's.
+/// Signals must be held.
+EP_PRIVATE void ep_os_call_on_stack(struct ep_span stack,
+                                    void (*function)(void *), void *argument);
 
 /// False means no; true means maybe.
 EP_PRIVATE bool ep_os_has_threads(void);
@@ -145,7 +167,8 @@ EP_PRIVATE bool ep_os_has_threads(void);
 EP_PRIVATE void ep_os_add_program_text(struct ep_text *text,
                                        const char *string);
 
-/// Null if the variable is unset or empty. Valid until the next call.
+/// Null if the variable is unset or empty, or is one of ours in a set-uid
+/// program. Valid until the next call.
 EP_PRIVATE const char *ep_os_getenv(const char *name);
 EP_PRIVATE ep_error ep_os_setenv(const char *name, const char *value);
 /// These give an empty string if the OS cannot tell.
@@ -158,7 +181,9 @@ EP_PRIVATE void ep_os_sleep(unsigned microseconds);
 /// Between these two calls the thread runs no asynchronous signal handler and
 /// cannot be cancelled; afterwards the OS's last error is as it was.
 struct ep_held_signals {
-  uint64_t saved[18];
+  uint64_t mask;
+  uint32_t last_error;
+  bool has_mask;
 };
 EP_PRIVATE void ep_os_hold_signals(struct ep_held_signals *held);
 EP_PRIVATE void ep_os_restore_signals(const struct ep_held_signals *held);
@@ -185,15 +210,18 @@ struct ep_placement {
   char *path; ///< The caller gives an empty string with room for EP_PATH_MAX.
 };
 
+/// It runs the loader's code. Hold no lock.
 EP_PRIVATE void ep_os_locate(struct ep_placement *placement);
 
 /// Other modules can find this variable, though it is not exported.
 EP_PRIVATE struct ep_process **ep_os_process_pointer(void);
 
-/// Has these called around fork, for as long as the module is loaded.
-EP_PRIVATE ep_error ep_os_watch_forks(void (*before)(void),
-                                      void (*in_parent)(void),
-                                      void (*in_child)(void));
+/// Has this called in the child of each fork, for as long as the module is
+/// loaded. It runs libc's code. Hold no lock.
+///
+/// There is no handler for the parent: libc would let another thread unload the
+/// module while that is running.
+EP_PRIVATE ep_error ep_os_watch_forks(void (*in_child)(void));
 
 /// What the core hands the back end, for the loader to call.
 struct ep_hooks {

@@ -29,9 +29,8 @@ static void set_pattern(struct ep_destination *destination,
   ep_os_host_name(destination->host, sizeof destination->host);
 }
 
-/// A setting that is not a whole number gets the usual value, and a message.
-static unsigned read_number(const char *name, unsigned usual, unsigned most,
-                            struct ep_log *log) {
+unsigned ep_read_number(const char *name, unsigned usual, unsigned most,
+                        struct ep_log *log) {
   const char *text = ep_os_getenv(name);
   if (!text)
     return usual;
@@ -54,10 +53,11 @@ void ep_destination_init(struct ep_destination *destination,
   destination->new_run = true;
   destination->refuses_mapping = ep_os_getenv("LLVM_PROFILE_NO_MMAP");
   destination->verbose = ep_os_getenv("LLVM_PROFILE_VERBOSE");
-  destination->max_thread_lanes = read_number(
+  destination->max_thread_lanes = ep_read_number(
       "EVERPROF_THREAD_LANES", DEFAULT_THREAD_LANES, EP_THREAD_SLOTS, log);
-  unsigned slots = read_number("LLVM_VP_MAX_NUM_VALS_PER_SITE",
-                               EP_DEFAULT_CALL_SLOTS, EP_MAX_CALL_SLOTS, log);
+  unsigned slots =
+      ep_read_number("LLVM_VP_MAX_NUM_VALS_PER_SITE", EP_DEFAULT_CALL_SLOTS,
+                     EP_MAX_CALL_SLOTS, log);
   destination->call_slots = slots ? slots : EP_DEFAULT_CALL_SLOTS;
 }
 
@@ -74,18 +74,19 @@ void ep_destination_set_name(struct ep_destination *destination,
   set_pattern(destination, pattern && *pattern ? pattern : EP_DEFAULT_PATTERN);
 }
 
-void ep_destination_set_stdio(struct ep_destination *destination, void *stdio) {
-  destination->stdio = stdio ? ep_os_stdio_share(stdio) : NULL;
+void ep_destination_set_stdio(struct ep_destination *destination,
+                              struct ep_stdio stdio) {
+  destination->stdio = stdio.stream;
   struct ep_text path = EP_TEXT(destination->stdio_path);
-  if (!stdio ||
-      ep_os_stdio_path(destination->stdio, &path, &destination->stdio_id))
+  if (!stdio.stream || ep_os_stdio_path(stdio, &path, &destination->stdio_id))
     destination->stdio_path[0] = '\0';
 }
 
 void ep_destination_name(const struct ep_destination *destination,
                          const struct ep_image *image, const char *compiled_in,
-                         struct ep_log *log, struct ep_name *name) {
-  struct ep_pattern_values values = {.pid = ep_os_pid(),
+                         uint32_t pid, struct ep_log *log,
+                         struct ep_name *name) {
+  struct ep_pattern_values values = {.pid = pid,
                                      .host = destination->host,
                                      .temporary = destination->temporary,
                                      .build_id = image->build_id,

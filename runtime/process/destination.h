@@ -24,6 +24,11 @@ struct ep_destination {
   char folder[EP_PATH_MAX], temporary[EP_PATH_MAX], stdio_path[EP_PATH_MAX];
 };
 
+/// Reads a variable. One that is not a whole number gets the usual value, and a
+/// message.
+EP_PRIVATE unsigned ep_read_number(const char *name, unsigned usual,
+                                   unsigned most, struct ep_log *log);
+
 /// Reads the environment, and opens the log.
 EP_PRIVATE void ep_destination_init(struct ep_destination *destination,
                                     struct ep_log *log);
@@ -34,7 +39,7 @@ EP_PRIVATE void ep_destination_reread(struct ep_destination *destination);
 EP_PRIVATE void ep_destination_set_name(struct ep_destination *destination,
                                         const char *pattern);
 EP_PRIVATE void ep_destination_set_stdio(struct ep_destination *destination,
-                                         void *stdio);
+                                         struct ep_stdio stdio);
 
 /// After chroot, the paths no longer lead to the files.
 EP_PRIVATE bool
@@ -50,8 +55,8 @@ struct ep_name {
 /// A malformed pattern is reported, and the default name used instead.
 EP_PRIVATE void ep_destination_name(const struct ep_destination *destination,
                                     const struct ep_image *image,
-                                    const char *compiled_in, struct ep_log *log,
-                                    struct ep_name *name);
+                                    const char *compiled_in, uint32_t pid,
+                                    struct ep_log *log, struct ep_name *name);
 
 /// Whether the file `name` is from an earlier run, and so is to be replaced.
 EP_PRIVATE bool

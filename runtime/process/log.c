@@ -1,6 +1,8 @@
 #include "log.h"
 
-enum { MAX_TOPICS = 512 };
+#include "../abi.h"
+
+#define MAX_TOPICS 512
 
 void ep_log_open(struct ep_log *log, const char *folder) {
   const char *setting = ep_os_getenv("EVERPROF_LOG");
@@ -20,17 +22,18 @@ void ep_log_close(struct ep_log *log) {
   ep_os_free(log->said, MAX_TOPICS * sizeof *log->said);
 }
 
-/// False if the topic has been raised, or too many others have.
-static bool raise_topic(struct ep_log *log, uint64_t topic) {
+/// Returns how many topics came before this one, or MAX_TOPICS if it has been
+/// raised, or too many others have.
+static size_t raise_topic(struct ep_log *log, uint64_t topic) {
   for (size_t i = 0; log->said && i < MAX_TOPICS; ++i) {
     uint64_t found = 0;
     if (__atomic_compare_exchange_n(&log->said[i], &found, topic, false,
                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-      return true;
+      return i;
     if (found == topic)
-      return false;
+      break;
   }
-  return !log->said;
+  return log->said ? MAX_TOPICS : 0;
 }
 
 static void deliver(const struct ep_log *log, const char *line, size_t length) {
@@ -50,7 +53,8 @@ void ep_say(struct ep_log *log, struct ep_message message, const char *format,
             ...) {
   uint64_t topic = ep_hash_string((uint64_t)message.error, format);
   topic = ep_hash_string(topic, message.subject ? message.subject : "");
-  if (log->silent || !raise_topic(log, topic | 1))
+  size_t earlier = log->silent ? MAX_TOPICS : raise_topic(log, topic | 1);
+  if (earlier == MAX_TOPICS)
     return;
 
   struct ep_text line = EP_TEXT(log->line);
@@ -70,4 +74,10 @@ void ep_say(struct ep_log *log, struct ep_message message, const char *format,
       line.chars[i] = '?';
   line.chars[line.length] = '\n';
   deliver(log, line.chars, line.length + 1);
+
+  static const char last[] = "everprof: that was message " EP_QUOTE(
+      MAX_TOPICS) ", and any more are "
+                  "left out; deal with these to see the rest\n";
+  if (earlier == MAX_TOPICS - 1)
+    deliver(log, last, sizeof last - 1);
 }

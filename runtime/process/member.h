@@ -11,20 +11,22 @@
 
 /// What one module can ask of all. Some have an argument of the type named.
 enum ep_verb {
-  EP_START,    ///< Record in the current destination, even if waiting to.
-  EP_RESTORE,  ///< If the profile has been removed, make it anew.
-  EP_CHECK,    ///< EP_MISSING if it has; EP_NULL if there is no telling.
-  EP_RESET,    ///< Drop the counts not yet permanent, and end a discard.
-  EP_SAVE,     ///< Make the counts permanent.
-  EP_DISCARD,  ///< Drop them, and all that follow, until a reset.
-  EP_FLUSH,    ///< Put them on stable storage.
-  EP_FORKED,   ///< This is now the child of a fork.
-  EP_EXPORT,   ///< struct ep_export
-  EP_IMPORT,   ///< struct ep_import
-  EP_DESCRIBE, ///< struct ep_description
+  EP_START,      ///< Record in the current destination, even if waiting to.
+  EP_RESTORE,    ///< If the profile has been removed, make it anew.
+  EP_CHECK,      ///< EP_MISSING if it has; EP_NULL if there is no telling.
+  EP_RESET,      ///< Drop the counts not yet permanent, and end a discard.
+  EP_SAVE,       ///< Make the counts permanent.
+  EP_DISCARD,    ///< Drop them, and all that follow, until a reset.
+  EP_FLUSH,      ///< Put them on stable storage.
+  EP_OLD_FORKED, ///< Only release 0.1.0 sends this, and takes notice of it.
+  EP_EXPORT,     ///< struct ep_export
+  EP_IMPORT,     ///< struct ep_import
+  EP_DESCRIBE,   ///< struct ep_description
+  EP_FORKED,     ///< This is now the child of a fork.
 };
 
-/// A module, as the others see it. `perform` needs the process lock.
+/// A module, as the others see it. `perform` needs the process lock. It may let
+/// that go for a while, but the module then stays in the list.
 struct ep_member {
   struct ep_member *newer, *older;
   ep_error (*perform)(enum ep_verb verb, void *argument);
@@ -33,8 +35,9 @@ struct ep_member {
 /// Measures or writes, module after module, the counts since the last reset.
 struct ep_export {
   struct ep_sink *sink; ///< Null to measure only.
-  bool only_measured;   ///< Skip modules loaded since the last measuring.
-  uint64_t version;     ///< Set by the first module; others must agree.
+  /// Skip modules loaded since the last measuring. Only release 0.1.0 asks so.
+  bool only_measured;
+  uint64_t version; ///< Set by the first module; others must agree.
   uint64_t size;
 };
 

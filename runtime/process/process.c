@@ -1,6 +1,8 @@
 #include "process.h"
 
-enum { PAUSE_MICROSECONDS = 100, MAX_WAIT_MILLISECONDS = 10000 };
+_Static_assert((offsetof(struct ep_process, forks) - 1) / 4096 ==
+                   (sizeof(struct ep_process) - 1) / 4096,
+               "release 0.1.0 does not allocate room for the new members");
 
 struct ep_process *ep_process_new(void) {
   struct ep_process *process = ep_os_allocate(sizeof *process);
@@ -13,88 +15,62 @@ struct ep_process *ep_process_new(void) {
   return process;
 }
 
+void ep_process_complete(struct ep_process *process) {
+  if (process->forks.incarnation)
+    return;
+  process->is_sandboxed =
+      ep_read_number("EVERPROF_SANDBOX", 0, 1, &process->log);
+  ep_forks_init(&process->forks);
+}
+
 void ep_process_free(struct ep_process *process) {
+  ep_os_free(process->stack.start, process->stack.size);
+  ep_forks_free(&process->forks);
   ep_log_close(&process->log);
   ep_index_free(&process->store.index);
   ep_os_free(process, sizeof *process);
 }
 
-static bool is_owner(const struct ep_process *process) {
-  return __atomic_load_n(&process->owner, __ATOMIC_RELAXED) == ep_os_thread();
-}
-
-/// On failure, sets `owner` to the actual one.
-static bool take_from(struct ep_process *process, uintptr_t *owner) {
-  return __atomic_compare_exchange_n(&process->owner, owner, ep_os_thread(),
-                                     false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
-}
-
-static bool acquire(struct ep_process *process, bool patient) {
-  uint32_t pid = ep_os_pid();
-  for (uint64_t start = 0;; ep_os_sleep(PAUSE_MICROSECONDS)) {
-    uintptr_t owner = 0;
-    if (take_from(process, &owner))
-      break;
-    // When a Windows process exits, its other threads end wherever they are.
-    if (ep_os_thread_was_ended(owner) && take_from(process, &owner)) {
-      ep_store_recover(&process->store);
-      break;
-    }
-    // A fork that skipped our handlers has left the owner in the parent.
-    uint32_t owner_pid = __atomic_load_n(&process->owner_pid, __ATOMIC_RELAXED);
-    if (owner_pid && owner_pid != pid)
-      return false;
-    uint64_t now = ep_os_milliseconds();
-    start = start ? start : now;
-    if (!patient && now - start >= MAX_WAIT_MILLISECONDS)
-      return false;
-  }
-  __atomic_store_n(&process->owner_pid, pid, __ATOMIC_RELAXED);
-  return true;
-}
-
-bool ep_process_lock(struct ep_process *process, bool patient) {
-  // The program's own fork handlers may call the runtime.
-  if (is_owner(process) ? process->in_call : !acquire(process, patient))
-    return false;
-  process->in_call = true;
-  return true;
-}
-
-void ep_process_unlock(struct ep_process *process) {
-  EP_ASSERT(process->in_call);
-  process->in_call = false;
-  if (process->held_for_fork)
-    return;
-  __atomic_store_n(&process->owner_pid, 0, __ATOMIC_RELAXED);
-  __atomic_store_n(&process->owner, 0, __ATOMIC_RELEASE);
-}
-
-void ep_process_begin_fork(struct ep_process *process) {
-  if (is_owner(process) || !acquire(process, false))
-    return;
-  process->forking_thread = ep_os_thread_id();
-  __atomic_store_n(&process->held_for_fork, true, __ATOMIC_RELAXED);
-}
-
-bool ep_process_end_fork(struct ep_process *process) {
-  if (!is_owner(process) || !process->held_for_fork)
-    return false;
-  __atomic_store_n(&process->owner_pid, ep_os_pid(), __ATOMIC_RELAXED);
-  __atomic_store_n(&process->held_for_fork, false, __ATOMIC_RELAXED);
-  process->in_call = true;
-  return true;
+/// The link that leads to a member from the older ones. Those links are whole
+/// at every instant.
+static struct ep_member **link_to(struct ep_process *process,
+                                  const struct ep_member *member) {
+  return member->older ? &member->older->newer : &process->oldest;
 }
 
 void ep_process_add(struct ep_process *process, struct ep_member *member) {
   member->older = process->newest;
-  *(member->older ? &member->older->newer : &process->oldest) = member;
+  __atomic_store_n(link_to(process, member), member, __ATOMIC_RELEASE);
   process->newest = member;
 }
 
 void ep_process_remove(struct ep_process *process, struct ep_member *member) {
-  *(member->older ? &member->older->newer : &process->oldest) = member->newer;
+  if (*link_to(process, member) != member)
+    return;
+  *link_to(process, member) = member->newer;
   *(member->newer ? &member->newer->older : &process->newest) = member->older;
+}
+
+void ep_process_repair_list(struct ep_process *process) {
+  process->newest = NULL;
+  for (struct ep_member *it = process->oldest; it; it = it->newer) {
+    it->older = process->newest;
+    process->newest = it;
+  }
+}
+
+void ep_process_call(struct ep_process *process, void (*function)(void *),
+                     void *argument) {
+  // A sandbox's handler of SIGSYS runs on it too.
+  enum { STACK_SIZE = 1 << 16 };
+  EP_ASSERT(process->in_call);
+  process->stack.size = STACK_SIZE;
+  if (!process->stack.start)
+    process->stack.start = ep_os_allocate(STACK_SIZE);
+  if (process->stack.start)
+    ep_os_call_on_stack(process->stack, function, argument);
+  else
+    function(argument);
 }
 
 ep_error ep_process_ask(struct ep_process *process, enum ep_verb verb,

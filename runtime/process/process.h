@@ -7,50 +7,57 @@
 
 #include "../file/store.h"
 #include "destination.h"
+#include "forks.h"
 #include "member.h"
 
+/// Modules of all releases share this, so members can only be added at the end.
 struct ep_process {
   uintptr_t owner; ///< The thread that holds the lock, or 0.
   uint32_t owner_pid;
-  bool held_for_fork, in_call;
-  uint32_t forking_thread; ///< The ID, in the parent, of the last to fork.
+  bool held_for_fork; ///< Only by release 0.1.0, as is `forking_thread` set.
+  bool in_call;
+  uint32_t forking_thread;
 
   struct ep_member *oldest, *newest;
   bool pinned;           ///< A module that has left may still be running.
   bool exit_write_asked; ///< See __llvm_profile_register_write_file_atexit.
   uint64_t clock;        ///< The last time stamp of temporal profiling.
-  uint64_t export_size;  ///< What the program has been told to allocate.
+  uint64_t export_size;  ///< The last size that any module has given out.
 
   struct ep_destination destination;
   struct ep_log log;
   struct ep_name name; ///< Work space.
   struct ep_store store;
+
+  // Release 0.1.0 knows nothing of these, but leaves zeros for them in the last
+  // page.
+  struct ep_forks forks;
+  bool is_sandboxed;    ///< By EVERPROF_SANDBOX.
+  struct ep_span stack; ///< For ep_process_call.
 };
 
 EP_PRIVATE struct ep_process *ep_process_new(void);
+/// Sets up what an earlier release has not. The loader's lock must be held.
+EP_PRIVATE void ep_process_complete(struct ep_process *process);
 EP_PRIVATE void ep_process_free(struct ep_process *process);
 
-/// Takes the lock. Fails if the wait would never end, as in a call from within
-/// the runtime; and, unless `patient`, if it lasts for 10 seconds.
-EP_PRIVATE bool ep_process_lock(struct ep_process *process, bool patient);
-EP_PRIVATE void ep_process_unlock(struct ep_process *process);
-
-/// Holds the lock across fork, so that the child's copy is consistent. Every
-/// module calls both; ep_process_end_fork returns true to the one that must
-/// then call ep_process_unlock.
-EP_PRIVATE void ep_process_begin_fork(struct ep_process *process);
-EP_PRIVATE bool ep_process_end_fork(struct ep_process *process);
-
-/// A thread that is forking may be waiting for one that holds another lock.
-static inline bool ep_process_is_forking(const struct ep_process *process) {
-  return __atomic_load_n(&process->held_for_fork, __ATOMIC_RELAXED);
+/// The process's ID. In the child of a vfork, it is that of the parent.
+static inline uint32_t ep_process_id(const struct ep_process *process) {
+  return (uint32_t)ep_incarnation(&process->forks);
 }
 
 // These need the lock.
 EP_PRIVATE void ep_process_add(struct ep_process *process,
                                struct ep_member *member);
+/// Does nothing unless the member is in the list.
 EP_PRIVATE void ep_process_remove(struct ep_process *process,
                                   struct ep_member *member);
+/// Finishes an addition or a removal that a fork has cut short.
+EP_PRIVATE void ep_process_repair_list(struct ep_process *process);
+/// Calls the function on a stack of the runtime's, if there is memory for one.
+/// Instrumented code may be running on a very small one.
+EP_PRIVATE void ep_process_call(struct ep_process *process,
+                                void (*function)(void *), void *argument);
 /// Asks every module, and returns the first error.
 EP_PRIVATE ep_error ep_process_ask(struct ep_process *process,
                                    enum ep_verb verb, void *argument);

@@ -10,11 +10,6 @@ static ep_error write_stream(struct ep_sink *sink, const void *bytes,
   return ep_os_send(sink->target, bytes, size);
 }
 
-static ep_error write_stdio(struct ep_sink *sink, const void *bytes,
-                            size_t size) {
-  return ep_os_stdio_append(sink->target, bytes, size);
-}
-
 static ep_error write_memory(struct ep_sink *sink, const void *bytes,
                              size_t size) {
   struct ep_span *memory = sink->target;
@@ -30,10 +25,6 @@ struct ep_sink ep_file_sink(struct ep_file *file, struct ep_span buffer) {
 
 struct ep_sink ep_stream_sink(struct ep_file *stream, struct ep_span buffer) {
   return (struct ep_sink){write_stream, stream, .buffer = buffer};
-}
-
-struct ep_sink ep_stdio_sink(void *stdio, struct ep_span buffer) {
-  return (struct ep_sink){write_stdio, stdio, .buffer = buffer};
 }
 
 struct ep_sink ep_memory_sink(struct ep_span *memory) {

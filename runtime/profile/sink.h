@@ -19,7 +19,6 @@ EP_PRIVATE struct ep_sink ep_file_sink(struct ep_file *file,
                                        struct ep_span buffer);
 EP_PRIVATE struct ep_sink ep_stream_sink(struct ep_file *stream,
                                          struct ep_span buffer);
-EP_PRIVATE struct ep_sink ep_stdio_sink(void *stdio, struct ep_span buffer);
 /// Fails with EP_TOO_BIG at the end of `memory`.
 EP_PRIVATE struct ep_sink ep_memory_sink(struct ep_span *memory);
 

@@ -77,8 +77,9 @@ config.environment.update(
     PYTHONDONTWRITEBYTECODE="1",
     LC_ALL="C",
 )
-sizes = ("EVERPROF_FUZZ_RUNS", "EVERPROF_PROGRAMS", "EVERPROF_SEQUENCES", "EVERPROF_STRESS_KILLS")
-for name in ("HOME", "RUSTUP_HOME", "CARGO_HOME", *sizes):
+# These make some tests longer.
+sizes = ("BTRFS", "FUZZ_RUNS", "PROGRAMS", "SEQUENCES", "STRESS_KILLS", "STRESS_SECONDS")
+for name in ("HOME", "RUSTUP_HOME", "CARGO_HOME", *(f"EVERPROF_{it}" for it in sizes)):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 

@@ -4,13 +4,13 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/sysmacros.h>
-#include <unistd.h>
+#include <sys/vfs.h>
+#include <time.h>
 
-enum { STANDARD_FDS = 3, MAX_LINKS = 40 };
+enum { STANDARD_FDS = 3, MAX_LINKS = 40, NULL_DEVICE = 1 << 8 | 3 };
 
 ep_error ep_linux_error(int number) {
   switch (number) {
@@ -49,22 +49,38 @@ ep_error ep_linux_error(int number) {
   }
 }
 
+static long open_path(const char *path, int flags) {
+  return EP_SYSCALL(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY,
+                    0666);
+}
+
+/// Linux frees the descriptor even when this is interrupted.
+static ep_error close_fd(intptr_t fd) {
+  long result = EP_SYSCALL_ONCE(SYS_close, fd);
+  return result == -EINTR ? EP_OK : ep_linux_check(result);
+}
+
 ep_error ep_linux_open(const char *path, int flags, intptr_t *fd) {
   // On a closed standard descriptor, the profile would receive whatever
   // another thread prints. Plug those with descriptors that refuse all I/O.
   struct pollfd standard[STANDARD_FDS] = {{.fd = 0}, {.fd = 1}, {.fd = 2}};
   int plugs[STANDARD_FDS], count = 0;
-  bool polled = poll(standard, STANDARD_FDS, 0) >= 0;
+  bool polled =
+      EP_SYSCALL(SYS_ppoll, standard, STANDARD_FDS, &(struct timespec){0}) >= 0;
   for (int i = 0; i < STANDARD_FDS; ++i)
     if (!polled || standard[i].revents & POLLNVAL)
-      if ((plugs[count] = open("/", O_PATH | O_CLOEXEC)) >= 0)
+      if ((plugs[count] = (int)open_path("/", O_PATH)) >= 0)
         ++count;
 
-  EP_RETRY(*fd, open(path, flags | O_CLOEXEC | O_NOCTTY, 0666));
-  ep_error error = ep_linux_check(*fd);
+  *fd = open_path(path, flags);
   while (count)
-    close(plugs[--count]);
-  return error;
+    close_fd(plugs[--count]);
+  return ep_linux_check(*fd);
+}
+
+uint32_t ep_linux_file_system(intptr_t fd) {
+  struct statfs system;
+  return EP_SYSCALL(SYS_fstatfs, fd, &system) ? 0 : (uint32_t)system.f_type;
 }
 
 static struct ep_file_id id_of(const struct stat *status) {
@@ -72,15 +88,12 @@ static struct ep_file_id id_of(const struct stat *status) {
 }
 
 static ep_error stat_path(const char *path, struct stat *status) {
-  int result;
-  EP_RETRY(result, stat(path, status));
-  return ep_linux_check(result);
+  return ep_linux_check(EP_SYSCALL(SYS_newfstatat, AT_FDCWD, path, status));
 }
 
 static ep_error stat_fd(intptr_t fd, struct stat *status) {
-  int result;
-  EP_RETRY(result, fstat((int)fd, status));
-  return ep_linux_check(result);
+  return ep_linux_check(
+      EP_SYSCALL(SYS_newfstatat, fd, "", status, AT_EMPTY_PATH));
 }
 
 static ep_error require_regular(const struct stat *status) {
@@ -88,8 +101,21 @@ static ep_error require_regular(const struct stat *status) {
     return EP_OK;
   if (S_ISDIR(status->st_mode))
     return EP_IS_FOLDER;
-  bool null = S_ISCHR(status->st_mode) && status->st_rdev == makedev(1, 3);
+  bool null = S_ISCHR(status->st_mode) && status->st_rdev == NULL_DEVICE;
   return null ? EP_NULL : EP_STREAM;
+}
+
+/// On btrfs, each write to a page takes a new block, whatever has been
+/// reserved; if there is none, the writer gets SIGBUS. Only an empty file can
+/// opt out.
+static void stop_copying_on_write(intptr_t fd) {
+  const uint32_t btrfs = 0x9123683e, no_copy = 0x800000;
+  unsigned long flags = 0;
+  if (ep_linux_file_system(fd) != btrfs ||
+      EP_SYSCALL(SYS_ioctl, fd, _IOR('f', 1, long), &flags))
+    return;
+  flags |= no_copy;
+  EP_SYSCALL(SYS_ioctl, fd, _IOW('f', 2, long), &flags);
 }
 
 static ep_error describe(struct ep_file *file) {
@@ -97,12 +123,13 @@ static ep_error describe(struct ep_file *file) {
   EP_TRY(stat_fd(file->handle, &status));
   EP_TRY(require_regular(&status));
   file->id = id_of(&status);
+  if (!status.st_size)
+    stop_copying_on_write(file->handle);
   if (status.st_blocks * 512 >= status.st_size)
     file->solid_size = (uint64_t)status.st_size;
   struct rlimit limit;
-  int result;
-  EP_RETRY(result, getrlimit(RLIMIT_FSIZE, &limit));
-  EP_TRY(ep_linux_check(result));
+  EP_TRY(
+      ep_linux_check(EP_SYSCALL(SYS_prlimit64, 0, RLIMIT_FSIZE, NULL, &limit)));
   file->size_limit = ep_min(limit.rlim_cur, INT64_MAX);
   return EP_OK;
 }
@@ -133,10 +160,8 @@ ep_error ep_os_open(const char *path, enum ep_open_mode mode,
 
 ep_error ep_os_close(struct ep_file *file) {
   if (file->second_handle >= 0 && file->second_handle != file->handle)
-    close((int)file->second_handle);
-  // Linux frees the descriptor even when close is interrupted.
-  int result = close((int)file->handle);
-  return result < 0 && errno != EINTR ? ep_linux_error(errno) : EP_OK;
+    close_fd(file->second_handle);
+  return close_fd(file->handle);
 }
 
 static void add_fd_path(struct ep_text *path, intptr_t fd) {
@@ -147,9 +172,8 @@ ep_error ep_os_name(struct ep_file *unnamed, const char *path) {
   char link[32];
   struct ep_text text = EP_TEXT(link);
   add_fd_path(&text, unnamed->handle);
-  int result;
-  EP_RETRY(result, linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW));
-  return ep_linux_check(result);
+  return ep_linux_check(EP_SYSCALL(SYS_linkat, AT_FDCWD, link, AT_FDCWD, path,
+                                   AT_SYMLINK_FOLLOW));
 }
 
 ep_error ep_os_size(const struct ep_file *file, uint64_t *size) {
@@ -159,17 +183,22 @@ ep_error ep_os_size(const struct ep_file *file, uint64_t *size) {
   return EP_OK;
 }
 
-ep_error ep_os_read(const struct ep_file *file, uint64_t offset, void *to,
-                    size_t size) {
+/// Repeats pread or pwrite until it has done all.
+static ep_error transfer_all(long call, const struct ep_file *file,
+                             uint64_t offset, const char *bytes, size_t size) {
   for (size_t done = 0; done < size;) {
-    ssize_t count;
-    EP_RETRY(count, pread((int)file->handle, (char *)to + done, size - done,
-                          (off_t)(offset + done)));
+    long count = EP_SYSCALL(call, file->handle, bytes + done, size - done,
+                            offset + done);
     if (count <= 0)
-      return count ? ep_linux_error(errno) : EP_IO;
+      return count ? ep_linux_check(count) : EP_IO;
     done += (size_t)count;
   }
   return EP_OK;
+}
+
+ep_error ep_os_read(const struct ep_file *file, uint64_t offset, void *to,
+                    size_t size) {
+  return transfer_all(SYS_pread64, file, offset, to, size);
 }
 
 ep_error ep_os_write(const struct ep_file *file, uint64_t offset,
@@ -177,43 +206,41 @@ ep_error ep_os_write(const struct ep_file *file, uint64_t offset,
   // The kernel would write the part that fits, and then raise SIGXFSZ.
   if (offset + size > file->size_limit)
     return EP_TOO_BIG;
-  for (size_t done = 0; done < size;) {
-    ssize_t count;
-    EP_RETRY(count, pwrite((int)file->handle, (const char *)from + done,
-                           size - done, (off_t)(offset + done)));
-    if (count <= 0)
-      return count ? ep_linux_error(errno) : EP_IO;
-    done += (size_t)count;
+  return transfer_all(SYS_pwrite64, file, offset, from, size);
+}
+
+/// For a file system that cannot reserve blocks in any other way.
+static ep_error write_each_block(const struct ep_file *file, uint64_t from,
+                                 uint64_t to) {
+  enum { SMALLEST_BLOCK = 512 };
+  uint64_t end;
+  EP_TRY(ep_os_size(file, &end));
+  for (uint64_t at = from; at < ep_min(to, end); at += SMALLEST_BLOCK) {
+    uint8_t byte;
+    EP_TRY(ep_os_read(file, at, &byte, 1));
+    EP_TRY(ep_os_write(file, at, &byte, 1));
   }
-  return EP_OK;
+  return ep_os_write_zeros(file, ep_max(from, end), to);
 }
 
 ep_error ep_os_reserve(const struct ep_file *file, uint64_t offset,
                        uint64_t size) {
   if (offset + size > file->size_limit)
     return EP_TOO_BIG;
-  // Where the file system cannot reserve blocks, libc writes to each one.
-  int number;
-  do
-    number = posix_fallocate((int)file->handle, (off_t)offset, (off_t)size);
-  while (number == EINTR);
-  return number ? ep_linux_error(number) : EP_OK;
+  long result = EP_SYSCALL(SYS_fallocate, file->handle, 0, offset, size);
+  return result == -EOPNOTSUPP ? write_each_block(file, offset, offset + size)
+                               : ep_linux_check(result);
 }
 
 ep_error ep_os_truncate(const struct ep_file *file, uint64_t size) {
-  int result;
-  EP_RETRY(result, ftruncate((int)file->handle, (off_t)size));
-  return ep_linux_check(result);
+  return ep_linux_check(EP_SYSCALL(SYS_ftruncate, file->handle, size));
 }
 
 ep_error ep_os_sync(const char *path) {
   intptr_t fd;
   EP_TRY(ep_linux_open(path, O_RDONLY | O_NONBLOCK, &fd));
-  int result;
-  // NOLINTNEXTLINE(*.StdCLibraryFunctions): it misses that -1 has returned.
-  EP_RETRY(result, fsync((int)fd));
-  ep_error error = ep_linux_check(result);
-  close((int)fd);
+  ep_error error = ep_linux_check(EP_SYSCALL(SYS_fsync, fd));
+  close_fd(fd);
   return error;
 }
 
@@ -230,29 +257,24 @@ struct ep_file_id ep_os_root(void) {
 }
 
 ep_error ep_os_rename(const char *from, const char *to) {
-  int result;
-  EP_RETRY(result, rename(from, to));
-  return ep_linux_check(result);
+  return ep_linux_check(EP_SYSCALL(SYS_renameat, AT_FDCWD, from, AT_FDCWD, to));
 }
 
 ep_error ep_os_remove(const char *path) {
-  int result;
-  EP_RETRY(result, unlink(path));
-  return ep_linux_check(result);
+  return ep_linux_check(EP_SYSCALL(SYS_unlinkat, AT_FDCWD, path));
 }
 
 ep_error ep_os_make_folder(const char *path, unsigned mode) {
-  int result;
-  EP_RETRY(result, mkdir(path, mode));
-  return ep_linux_check(result);
+  return ep_linux_check(EP_SYSCALL(SYS_mkdirat, AT_FDCWD, path, mode));
 }
 
 ep_error ep_os_follow_links(char *path, char *scratch) {
   for (int links = 0; links < MAX_LINKS; ++links) {
-    ssize_t length;
-    EP_RETRY(length, readlink(path, scratch, EP_PATH_MAX));
+    long length =
+        EP_SYSCALL(SYS_readlinkat, AT_FDCWD, path, scratch, EP_PATH_MAX);
     if (length < 0)
-      return errno == EINVAL || errno == ENOENT ? EP_OK : ep_linux_error(errno);
+      return length == -EINVAL || length == -ENOENT ? EP_OK
+                                                    : ep_linux_check(length);
     size_t kept = scratch[0] == '/' ? 0 : ep_folder_length(path);
     if (kept + (size_t)length >= EP_PATH_MAX)
       break;
@@ -262,18 +284,14 @@ ep_error ep_os_follow_links(char *path, char *scratch) {
   return EP_BAD_NAME;
 }
 
-void *ep_os_stdio_share(void *stdio) { return stdio; }
-
-ep_error ep_os_stdio_path(void *stdio, struct ep_text *path,
+ep_error ep_os_stdio_path(struct ep_stdio stdio, struct ep_text *path,
                           struct ep_file_id *id) {
-  int fd = fileno(stdio);
-  if (fd < 0)
+  if (stdio.handle < 0)
     return EP_STREAM;
   struct stat status;
-  EP_TRY(stat_fd(fd, &status));
+  EP_TRY(stat_fd(stdio.handle, &status));
   EP_TRY(require_regular(&status));
-  EP_TRY(ep_linux_check(fflush(stdio)));
   *id = id_of(&status);
-  add_fd_path(path, fd);
+  add_fd_path(path, stdio.handle);
   return EP_OK;
 }

@@ -11,9 +11,10 @@
 // seldom one that can be unloaded.
 
 #include "linux.h"
+#include "valgrind.h"
 
+#include <fcntl.h>
 #include <link.h>
-#include <sys/auxv.h>
 #include <sys/stat.h>
 
 extern int __cxa_atexit(void (*handler)(void *), void *argument, void *owner);
@@ -32,11 +33,15 @@ static bool entry_point_has_run(void) {
   enum { ENTRY_CODE_BYTES = 128, FIRST_FRAME_WORDS = 32, ADDRESS_BITS = 48 };
   if (!&__libc_stack_end)
     return false;
-  uintptr_t entry = getauxval(AT_ENTRY);
+  uintptr_t entry = __getauxval(AT_ENTRY);
   const volatile uintptr_t *base = __libc_stack_end;
-  for (int i = 1; i <= FIRST_FRAME_WORDS; ++i) {
+  uintptr_t words[FIRST_FRAME_WORDS];
+  for (int i = 0; i < FIRST_FRAME_WORDS; ++i)
+    words[i] = base[-1 - i];
+  ep_tell_valgrind(EP_MAKE_DEFINED, (uintptr_t)words, sizeof words);
+  for (int i = 0; i < FIRST_FRAME_WORDS; ++i) {
     // The upper bits may hold a pointer authentication code.
-    uintptr_t word = base[-i] & ((UINT64_C(1) << ADDRESS_BITS) - 1);
+    uintptr_t word = words[i] & ((UINT64_C(1) << ADDRESS_BITS) - 1);
     if (word > entry && word < entry + ENTRY_CODE_BYTES)
       return true;
   }
@@ -53,7 +58,8 @@ static int classify(struct dl_phdr_info *first, size_t size, void *data) {
 
 static bool is_only_thread(void) {
   struct stat threads; // It has a link for each thread, and two more.
-  return stat("/proc/self/task", &threads) == 0 && threads.st_nlink == 3;
+  return !EP_SYSCALL(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &threads) &&
+         threads.st_nlink == 3;
 }
 
 static void notice_exit(void *unused) {

@@ -4,23 +4,28 @@
 #define EVERPROF_OS_LINUX_H
 
 #include "../os.h"
-
-#include <errno.h>
-
-/// Repeats a system call for as long as a signal interrupts it.
-#define EP_RETRY(result, call)                                                 \
-  do                                                                           \
-    (result) = (call);                                                         \
-  while ((result) < 0 && errno == EINTR)
+#include "syscall.h"
 
 EP_PRIVATE ep_error ep_linux_error(int number);
 
-/// The error of a call that returns a negative number on failure.
+/// The error in the result of a system call, if any.
 static inline ep_error ep_linux_check(long result) {
-  return result < 0 ? ep_linux_error(errno) : EP_OK;
+  return result < 0 ? ep_linux_error((int)-result) : EP_OK;
 }
 
 /// Like open, but close-on-exec, and never on a closed standard descriptor.
 EP_PRIVATE ep_error ep_linux_open(const char *path, int flags, intptr_t *fd);
+
+/// The magic number of the file system that a file is on, or 0.
+EP_PRIVATE uint32_t ep_linux_file_system(intptr_t fd);
+
+/// A set of signals is one word to the kernel.
+static inline uint64_t ep_signal_bit(int number) {
+  return UINT64_C(1) << (number - 1);
+}
+
+// libc's getauxval and environ, by names that a program may not define.
+extern unsigned long __getauxval(unsigned long type);
+extern char **__environ;
 
 #endif

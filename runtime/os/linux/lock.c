@@ -13,7 +13,6 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/vfs.h>
 
 enum { OVERLAYFS_MAGIC = 0x794c7630 };
 
@@ -21,15 +20,14 @@ static ep_error control(struct ep_file *file, intptr_t fd, int command,
                         struct flock *range) {
   if (file->lockless)
     return EP_OK;
-  int result;
-  EP_RETRY(result, fcntl((int)fd, command, range));
-  if (result >= 0)
+  int number = (int)-EP_SYSCALL(SYS_fcntl, fd, command, range);
+  if (!number)
     return EP_OK;
-  if (command == F_OFD_SETLK && (errno == EAGAIN || errno == EACCES))
+  if (command == F_OFD_SETLK && (number == EAGAIN || number == EACCES))
     return EP_BUSY;
-  file->lockless = errno == ENOLCK || errno == EINVAL || errno == ENOSYS ||
-                   errno == EOPNOTSUPP || errno == EPERM;
-  return file->lockless ? EP_OK : ep_linux_error(errno);
+  file->lockless = number == ENOLCK || number == EINVAL || number == ENOSYS ||
+                   number == EOPNOTSUPP || number == EPERM;
+  return file->lockless ? EP_OK : ep_linux_error(number);
 }
 
 static ep_error set_file_lock(struct ep_file *file, short type) {
@@ -48,10 +46,7 @@ ep_error ep_os_unlock_file(struct ep_file *file) {
 /// Chooses the descriptor that carries lane locks, and gives their range.
 static ep_error find_lane_locks(struct ep_file *file, struct flock *range) {
   if (file->second_handle < 0) {
-    struct statfs system;
-    int result;
-    EP_RETRY(result, fstatfs((int)file->handle, &system));
-    if (result < 0 || system.f_type != OVERLAYFS_MAGIC) {
+    if (ep_linux_file_system(file->handle) != OVERLAYFS_MAGIC) {
       file->second_handle = file->handle;
     } else {
       ep_error error =
@@ -101,11 +96,10 @@ ep_error ep_os_keep_locks(const struct ep_file *file, void **lock_keeper) {
   *lock_keeper = NULL;
   if (file->second_handle == file->handle)
     return EP_OK;
-  void *page = mmap(NULL, ep_os_page_size(), PROT_NONE, MAP_PRIVATE,
-                    (int)file->second_handle, 0);
-  if (page == MAP_FAILED)
-    return ep_linux_error(errno);
-  *lock_keeper = page;
+  long page = EP_SYSCALL(SYS_mmap, NULL, ep_os_page_size(), PROT_NONE,
+                         MAP_PRIVATE, file->second_handle);
+  EP_TRY(ep_linux_check(page));
+  *lock_keeper = (void *)page;
   return EP_OK;
 }
 

@@ -4,9 +4,8 @@
 
 #include "../../abi.h"
 
+#include <fcntl.h>
 #include <link.h>
-#include <sys/auxv.h>
-#include <unistd.h>
 
 // Each section gets an empty piece. If a module had none, GNU ld would take the
 // bounds of a library's for it, and then fail because they are hidden.
@@ -100,7 +99,7 @@ static bool contains(const struct dl_phdr_info *object, const void *address) {
 static bool was_started_by_loader(const struct dl_phdr_info *executable) {
   for (size_t i = 0; i < executable->dlpi_phnum; ++i)
     if (executable->dlpi_phdr[i].p_type == PT_INTERP)
-      return !getauxval(AT_BASE);
+      return !__getauxval(AT_BASE);
   return false;
 }
 
@@ -109,15 +108,16 @@ static void find_path(const struct dl_phdr_info *object, char *path) {
   const char *loader_name = object->dlpi_name;
   // The executable has no name; or, in a static musl program, the link's.
   if (!loader_name || !*loader_name || !strcmp(loader_name, link)) {
-    ssize_t length = was_started_by_loader(object)
-                         ? 0
-                         : readlink(link, path, EP_PATH_MAX - 1);
+    ssize_t length =
+        was_started_by_loader(object)
+            ? 0
+            : EP_SYSCALL(SYS_readlinkat, AT_FDCWD, link, path, EP_PATH_MAX - 1);
     if (length > 0) {
       path[length] = '\0';
       return;
     }
     // glibc's loader, run as a command, points this at the program.
-    loader_name = (const char *)getauxval(AT_EXECFN);
+    loader_name = (const char *)__getauxval(AT_EXECFN);
     loader_name = loader_name ? loader_name : "(executable)";
   }
 

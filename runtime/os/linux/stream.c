@@ -1,48 +1,51 @@
-// Writing to pipes, terminals and logs without being killed or held up.
+// Writing to pipes, terminals, logs and FILEs without being killed or held up.
 
 #include "linux.h"
 
-#include <limits.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <time.h>
-#include <unistd.h>
 
-enum { STALL_MILLISECONDS = 3000 };
+enum { STALL_SECONDS = 3, PIPE_ROOM = 4096 };
 
-/// A failed write may have raised a signal, which is being held back. Takes
-/// it away, unless the program already had one pending.
-static ep_error absorb_signal(const sigset_t *pending_before) {
-  int number = errno;
-  int raised = number == EPIPE ? SIGPIPE : number == EFBIG ? SIGXFSZ : 0;
-  if (raised && sigismember(pending_before, raised) != 1) {
-    sigset_t set;
-    sigemptyset(&set);
-    sigaddset(&set, raised);
-    int result;
-    EP_RETRY(result, sigtimedwait(&set, NULL, &(struct timespec){0}));
-  }
+static ep_error find_pending_signals(uint64_t *pending) {
+  return ep_linux_check(
+      EP_SYSCALL(SYS_rt_sigpending, pending, sizeof *pending));
+}
+
+/// A write that has failed with the error `number` may have raised a signal,
+/// which is being held back. Takes it away, unless the program already had one
+/// pending.
+static ep_error absorb_signal(int number, uint64_t pending_before) {
+  uint64_t raised = number == EPIPE   ? ep_signal_bit(SIGPIPE)
+                    : number == EFBIG ? ep_signal_bit(SIGXFSZ)
+                                      : 0;
+  if (raised & ~pending_before)
+    EP_SYSCALL(SYS_rt_sigtimedwait, &raised, NULL, &(struct timespec){0},
+               sizeof raised);
   return ep_linux_error(number);
 }
 
 ep_error ep_os_send(const struct ep_file *file, const void *from, size_t size) {
-  sigset_t pending;
-  EP_TRY(ep_linux_check(sigpending(&pending)));
+  uint64_t pending;
+  EP_TRY(find_pending_signals(&pending));
   struct pollfd sink = {.fd = (int)file->handle, .events = POLLOUT};
   for (size_t done = 0; done < size;) {
     // If poll itself fails, as it does when no descriptor is allowed, try on.
-    if (poll(&sink, 1, STALL_MILLISECONDS) == 0)
+    if (!EP_SYSCALL(SYS_ppoll, &sink, 1,
+                    &(struct timespec){.tv_sec = STALL_SECONDS}))
       return EP_NO_READER;
     // A pipe that polls writable takes this much without blocking.
-    ssize_t count = write(sink.fd, (const char *)from + done,
-                          ep_min(size - done, PIPE_BUF));
+    long count = EP_SYSCALL(SYS_write, sink.fd, (const char *)from + done,
+                            ep_min(size - done, PIPE_ROOM));
     if (count > 0)
       done += (size_t)count;
     else if (!count)
       return EP_IO;
-    else if (errno != EINTR && errno != EAGAIN)
-      return absorb_signal(&pending);
+    else if (count != -EAGAIN)
+      return absorb_signal((int)-count, pending);
   }
   return EP_OK;
 }
@@ -51,14 +54,29 @@ struct ep_file ep_os_standard_error(void) {
   return (struct ep_file){.handle = STDERR_FILENO, .second_handle = -1};
 }
 
-ep_error ep_os_stdio_append(void *stdio, const void *from, size_t size) {
-  sigset_t pending;
-  EP_TRY(ep_linux_check(sigpending(&pending)));
+struct ep_stdio ep_os_stdio_share(void *stdio) {
+  int saved = errno, fd = fileno(stdio);
+  if (fd >= 0 && fflush(stdio))
+    fd = -1;
+  errno = saved;
+  return (struct ep_stdio){stdio, fd};
+}
+
+/// Returns 0, or an error number.
+static int write_at_end(FILE *stdio, const void *from, size_t size) {
   // Other modules may have put lanes in the file behind the stream's back.
   if (fileno(stdio) >= 0 && fseek(stdio, 0, SEEK_END) < 0 && errno != ESPIPE)
-    return absorb_signal(&pending);
+    return errno;
   errno = EIO; // Not every kind of stream sets it.
-  if (fwrite(from, 1, size, stdio) != size || fflush(stdio))
-    return absorb_signal(&pending);
-  return EP_OK;
+  return fwrite(from, 1, size, stdio) != size || fflush(stdio) ? errno : 0;
+}
+
+ep_error ep_os_stdio_append(void *stream, const void *from, size_t size) {
+  uint64_t pending;
+  EP_TRY(find_pending_signals(&pending));
+  int state;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+  int number = write_at_end(stream, from, size);
+  pthread_setcancelstate(state, NULL);
+  return number ? absorb_signal(number, pending) : EP_OK;
 }

@@ -1,43 +1,64 @@
-// Thread IDs, read without a call.
+// Threads, and their IDs read without a call.
 
 #include "linux.h"
 
 #include <pthread.h>
-#include <sys/syscall.h>
+#include <sys/prctl.h>
 #include <time.h>
-#include <unistd.h>
 
 // An older glibc has this in libpthread, which the program may do without.
 #if defined(__GLIBC__) && __GLIBC__ == 2 && __GLIBC_MINOR__ < 34
 #pragma weak pthread_getcpuclockid
 #endif
 
-uint32_t ep_os_thread_id(void) { return (uint32_t)syscall(SYS_gettid); }
+extern char __libc_single_threaded EP_WEAK; // Since glibc 2.32.
 
-bool ep_os_thread_lives(uint32_t id) {
-  int saved = errno;
-  // If a sandbox forbids the question, the safe answer is yes.
-  bool lives = syscall(SYS_tgkill, getpid(), id, 0) == 0 || errno != ESRCH;
-  errno = saved;
-  return lives;
+uintptr_t ep_os_thread(void) { return (uintptr_t)__builtin_thread_pointer(); }
+
+uintptr_t ep_os_libc_thread(void) { return (uintptr_t)pthread_self(); }
+
+bool ep_os_thread_was_ended(uintptr_t thread) {
+  (void)thread;
+  return false;
 }
 
-bool ep_os_find_thread_id(intptr_t *offset) {
-  // libc keeps the ID in the structure that a pthread_t points to, and makes a
-  // thread's clock from it and nothing else. So the clock of a made-up thread,
-  // each word of which holds its own position, says which word it is.
+bool ep_os_has_threads(void) {
+  return !&__libc_single_threaded || !__libc_single_threaded;
+}
+
+bool ep_os_thread_lives(uint32_t id) {
+  // If a sandbox forbids the question, the safe answer is yes.
+  return EP_SYSCALL(SYS_tgkill, ep_os_pid(), id, 0) != -ESRCH;
+}
+
+static bool holds_id(const void *address, intptr_t *offset) {
+  enum { MOST_DISTANCE = 1 << 12 };
+  *offset = (intptr_t)((uintptr_t)address - ep_os_thread());
+  return *offset > -MOST_DISTANCE && *offset < MOST_DISTANCE &&
+         ep_os_thread_word(*offset) == (uint32_t)EP_SYSCALL(SYS_gettid);
+}
+
+/// libc keeps the ID in the structure that a pthread_t points to, and makes a
+/// thread's clock from it and nothing else. So the clock of a made-up thread,
+/// each word of which holds its own position, says which word it is.
+static const uint32_t *ask_libc_for_id(void) {
   enum { WORDS = 512, CLOCK_TYPE_BITS = 3 };
-  _Alignas(64) uint32_t made_up[WORDS];
+  EP_BULKY static _Alignas(64) uint32_t made_up[WORDS];
   for (uint32_t i = 0; i < WORDS; ++i)
     made_up[i] = i + 1;
   clockid_t clock;
   int (*clock_of)(pthread_t, clockid_t *) = pthread_getcpuclockid;
   if (!clock_of || clock_of((pthread_t)made_up, &clock))
-    return false;
+    return NULL;
   uint32_t word = (~(uint32_t)clock >> CLOCK_TYPE_BITS) - 1;
-  if (word >= WORDS)
-    return false;
-  *offset = (intptr_t)((uintptr_t)pthread_self() + word * sizeof word -
-                       (uintptr_t)__builtin_thread_pointer());
-  return ep_os_thread_word(*offset) == ep_os_thread_id();
+  return word < WORDS ? (const uint32_t *)ep_os_libc_thread() + word : NULL;
+}
+
+bool ep_os_find_thread_id(intptr_t *offset) {
+  // glibc has the kernel clear the ID when the thread ends. Not every kernel
+  // will say where that is, and musl names another word.
+  void *cleared = NULL;
+  return (!EP_SYSCALL(SYS_prctl, PR_GET_TID_ADDRESS, &cleared) &&
+          holds_id(cleared, offset)) ||
+         holds_id(ask_libc_for_id(), offset);
 }

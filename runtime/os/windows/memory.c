@@ -56,3 +56,12 @@ EP_HIDDEN void *__everprof_no_malloc(size_t size) {
 }
 
 void *ep_os_malloc(size_t size) { return malloc(size); }
+
+void *ep_os_allocate_wiped(size_t size) {
+  (void)size;
+  return NULL;
+}
+
+void ep_os_hand_over(const void *address, size_t size) {
+  (void)address, (void)size;
+}

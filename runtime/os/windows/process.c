@@ -19,7 +19,7 @@ uint64_t ep_os_process_token(void) {
 }
 
 uintptr_t ep_os_thread(void) { return GetCurrentThreadId(); }
-uint32_t ep_os_thread_id(void) { return GetCurrentThreadId(); }
+uintptr_t ep_os_libc_thread(void) { return GetCurrentThreadId(); }
 
 bool ep_os_thread_lives(uint32_t id) {
   DWORD saved = GetLastError();
@@ -40,6 +40,12 @@ bool ep_os_thread_was_ended(uintptr_t thread) {
 bool ep_os_find_thread_id(intptr_t *offset) {
   *offset = EP_WINDOWS_ID_OFFSET;
   return true;
+}
+
+void ep_os_call_on_stack(struct ep_span stack, void (*function)(void *),
+                         void *argument) {
+  (void)stack; // Windows checks that a thread is on a stack that it knows.
+  function(argument);
 }
 
 bool ep_os_has_threads(void) { return true; }
@@ -76,15 +82,14 @@ uint64_t ep_os_milliseconds(void) { return GetTickCount64(); }
 void ep_os_sleep(unsigned microseconds) { Sleep((microseconds + 999) / 1000); }
 
 void ep_os_hold_signals(struct ep_held_signals *held) {
-  held->saved[0] = GetLastError();
+  held->last_error = GetLastError();
 }
 
 void ep_os_restore_signals(const struct ep_held_signals *held) {
-  SetLastError((DWORD)held->saved[0]);
+  SetLastError(held->last_error);
 }
 
-ep_error ep_os_watch_forks(void (*before)(void), void (*in_parent)(void),
-                           void (*in_child)(void)) {
-  (void)before, (void)in_parent, (void)in_child;
+ep_error ep_os_watch_forks(void (*in_child)(void)) {
+  (void)in_child;
   return EP_OK;
 }

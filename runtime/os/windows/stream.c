@@ -51,23 +51,24 @@ EP_WITHOUT_LIBC(_get_osfhandle, __everprof_no_stdio);
 EP_HIDDEN intptr_t __everprof_no_stdio(void) { return -1; }
 
 /// Each module may have its own C library, so what they share is the handle.
-void *ep_os_stdio_share(void *stdio) {
+struct ep_stdio ep_os_stdio_share(void *stdio) {
   int descriptor = fflush(stdio) ? -1 : _fileno(stdio);
-  return descriptor < 0 ? INVALID_HANDLE_VALUE
-                        : (HANDLE)_get_osfhandle(descriptor);
+  return (struct ep_stdio){.stream = descriptor < 0
+                                         ? INVALID_HANDLE_VALUE
+                                         : (HANDLE)_get_osfhandle(descriptor)};
 }
 
-ep_error ep_os_stdio_path(void *stdio, struct ep_text *path,
+ep_error ep_os_stdio_path(struct ep_stdio stdio, struct ep_text *path,
                           struct ep_file_id *id) {
-  EP_TRY(ep_windows_identify(stdio, id));
-  return ep_windows_path_of(stdio, path);
+  EP_TRY(ep_windows_identify(stdio.stream, id));
+  return ep_windows_path_of(stdio.stream, path);
 }
 
-ep_error ep_os_stdio_append(void *stdio, const void *from, size_t size) {
+ep_error ep_os_stdio_append(void *stream, const void *from, size_t size) {
   // Other modules may have put lanes in the file behind the stream's back.
-  struct ep_file file = {.handle = (intptr_t)stdio};
+  struct ep_file file = {.handle = (intptr_t)stream};
   uint64_t end;
-  if (GetFileType(stdio) != FILE_TYPE_DISK)
+  if (GetFileType(stream) != FILE_TYPE_DISK)
     return ep_os_send(&file, from, size);
   EP_TRY(ep_os_size(&file, &end));
   return ep_os_write(&file, end, from, size);

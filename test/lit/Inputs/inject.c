@@ -3,6 +3,8 @@
 //   inject list - COMMAND...         prints the number of each call
 //   inject FAULT N COMMAND...        spoils the Nth call, from 1
 //   inject refuse-mmap|refuse-locks|refuse-tmpfile - COMMAND...
+//   inject break-large-write - COMMAND...   fails one after its first page
+//   inject as-btrfs - COMMAND...     prints each write and each setting of flags
 //
 // FAULT is an errno; "kill", before the call; "stop", likewise; "short", which
 // halves a write; or "tear", which kills after the first page of one.
@@ -12,6 +14,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -71,29 +74,58 @@ static int refusal(const struct user_regs_struct *call) {
   return 0;
 }
 
+/// Applies FAULT to a call. Returns the error that it is to fail with, or 0.
+static int spoil(pid_t pid, struct user_regs_struct *call) {
+  bool writes = call->orig_rax == SYS_pwrite64;
+  unsigned long long in_page = PAGE - call->r10 % PAGE;
+  if (is("kill") || is("stop")) {
+    kill(pid, is("kill") ? SIGKILL : SIGSTOP);
+  } else if (is("short") && writes) {
+    call->rdx -= call->rdx / 2;
+  } else if (is("tear") && writes) {
+    call->rdx = call->rdx < in_page ? call->rdx : in_page;
+    pending.pid = pid;
+  }
+  return (int)strtol(fault, NULL, 10);
+}
+
+static int break_large_write(struct user_regs_struct *call) {
+  static bool is_broken;
+  if (call->orig_rax != SYS_pwrite64 || call->rdx <= PAGE)
+    return 0;
+  if (is_broken)
+    return EIO;
+  is_broken = true;
+  call->rdx = PAGE;
+  return 0;
+}
+
+/// Call this as a system call returns.
+static void pretend_btrfs(pid_t pid, struct user_regs_struct *call) {
+  if (call->orig_rax == SYS_fstatfs)
+    ptrace(PTRACE_POKEDATA, pid, call->rsi, (long)BTRFS_SUPER_MAGIC);
+  if (call->orig_rax == SYS_pwrite64)
+    puts("write");
+  if (call->orig_rax != SYS_ioctl)
+    return;
+  printf("flags %#lx\n", ptrace(PTRACE_PEEKDATA, pid, call->rdx, NULL));
+  call->rax = 0;
+  ptrace(PTRACE_SETREGS, pid, NULL, call);
+}
+
 static void on_entry(pid_t pid, struct user_regs_struct *call) {
   if (call->orig_rax == SYS_getppid) {
     loader = call->rdi;
     armed = call->rsi;
     return;
   }
-  int error = refusal(call);
+  int error = is("break-large-write") && armed ? break_large_write(call)
+                                               : refusal(call);
   if (!error && belongs_to_runtime(call)) {
     if (is("list"))
       printf("%llu\n", call->orig_rax);
-    if (++seen != target)
-      return;
-    error = (int)strtol(fault, NULL, 10);
-    bool writes = call->orig_rax == SYS_pwrite64;
-    unsigned long long in_page = PAGE - call->r10 % PAGE;
-    if (is("kill") || is("stop")) {
-      kill(pid, is("kill") ? SIGKILL : SIGSTOP);
-    } else if (is("short") && writes) {
-      call->rdx -= call->rdx / 2;
-    } else if (is("tear") && writes) {
-      call->rdx = call->rdx < in_page ? call->rdx : in_page;
-      pending.pid = pid;
-    }
+    if (++seen == target)
+      error = spoil(pid, call);
   }
   if (error) {
     // Linux closes the descriptor whatever close returns.
@@ -105,6 +137,8 @@ static void on_entry(pid_t pid, struct user_regs_struct *call) {
 }
 
 static void on_return(pid_t pid, struct user_regs_struct *call) {
+  if (is("as-btrfs") && armed)
+    pretend_btrfs(pid, call);
   if (pid != pending.pid)
     return;
   pending.pid = 0;

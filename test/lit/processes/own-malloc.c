@@ -1,13 +1,13 @@
 // The program has its own, instrumented, malloc. A library's constructor calls
-// it before the program's module has started, and so does setenv inside the
-// runtime. Every call is counted.
+// it before the program's module has started. That call is counted, and the
+// runtime makes none.
 //
 // RUN: echo 'void *malloc(unsigned long); void *volatile kept; __attribute__((constructor)) void early(void) { kept = malloc(1); }' > early.c
 // RUN: clang -fPIC -shared %cflags early.c %link -o early.so
 // RUN: for link in '%link' '%link-gold'; do rm -rf p && \
 // RUN:   clang -O2 -fno-builtin %cflags %s ./early.so $link -o main && \
 // RUN:   LLVM_PROFILE_FILE=p/all.profraw killed ./main > calls && \
-// RUN:   test $(cat calls) -ge 3 && expect-counts early=1 allocate=$(cat calls) || exit; done
+// RUN:   test $(cat calls) = 1 && expect-counts early=1 allocate=$(cat calls) || exit; done
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,30 +1,53 @@
-// The part of <string.h> that the runtime uses, which kernel32 lacks. In the
-// single object these are static, and serve the compiler's own calls too.
+#include "base.h"
 
-#include "../../base/base.h"
+#ifdef EP_HAS_OWN_STRINGS
 
 #define USED __attribute__((used))
 
+/// Keeps the compiler from turning a loop into a call of the function itself.
+#define KEEP_LOOP() __asm__ volatile("")
+
 USED void *(memcpy)(void *to, const void *from, size_t size) {
+#ifdef __x86_64__
   void *next = to;
   __asm__ volatile("rep movsb"
                    : "+D"(next), "+S"(from), "+c"(size)
                    :
                    : "memory");
+#else
+  size_t done = 0;
+  for (; done + 8 <= size; done += 8) {
+    ep_store64((uint8_t *)to + done, ep_load64((const uint8_t *)from + done));
+    KEEP_LOOP();
+  }
+  for (; done < size; ++done) {
+    ((uint8_t *)to)[done] = ((const uint8_t *)from)[done];
+    KEEP_LOOP();
+  }
+#endif
   return to;
 }
 
 USED void *memmove(void *to, const void *from, size_t size) {
   if ((uintptr_t)to - (uintptr_t)from >= size)
     return (memcpy)(to, from, size);
-  while (size--)
+  while (size--) {
     ((uint8_t *)to)[size] = ((const uint8_t *)from)[size];
+    KEEP_LOOP();
+  }
   return to;
 }
 
 USED void *memset(void *to, int byte, size_t size) {
+#ifdef __x86_64__
   void *next = to;
   __asm__ volatile("rep stosb" : "+D"(next), "+c"(size) : "a"(byte) : "memory");
+#else
+  while (size--) {
+    ((uint8_t *)to)[size] = (uint8_t)byte;
+    KEEP_LOOP();
+  }
+#endif
   return to;
 }
 
@@ -65,3 +88,5 @@ char *strrchr(const char *string, int wanted) {
       return (char *)string + i;
   return NULL;
 }
+
+#endif

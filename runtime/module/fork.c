@@ -1,0 +1,45 @@
+#include "fork.h"
+
+#include "recording.h"
+#include "saving.h"
+
+void ep_adopt_child(struct ep_module *module) {
+  struct ep_memory *memory = &module->memory;
+  ep_writer_forget(&memory->writer, &module->image);
+  ep_thread_lanes_forked(&memory->threads);
+  ep_drop_saved(module);
+  // A module that has been salvaged has no lane, though nothing has failed.
+  if (module->state == EP_SHARING ||
+      (module->state == EP_FAILED && !module->status))
+    ep_recording_follow(module);
+  module->has_seen_fork = true;
+}
+
+/// Goes on in the parent's lane, with no system call. No other thread exists.
+static void share_with_parent(struct ep_module *module) {
+  if (!module->is_changing)
+    ep_writer_forget(&module->memory.writer, &module->image);
+  module->saved = NULL;
+}
+
+static void ask_all_to_adopt(struct ep_process *process) {
+  struct ep_held_signals held;
+  ep_os_hold_signals(&held);
+  if (ep_process_lock(process, false)) {
+    ep_process_ask(process, EP_FORKED, NULL);
+    ep_process_unlock(process);
+  }
+  ep_os_restore_signals(&held);
+}
+
+void ep_after_fork(void) {
+  struct ep_module *module = ep_this_module();
+  if (ep_is_counting(module->state) && !module->has_seen_fork) {
+    ep_forks_note(&module->process->forks);
+    if (module->process->is_sandboxed)
+      share_with_parent(module);
+    else
+      ask_all_to_adopt(module->process);
+  }
+  module->has_seen_fork = false;
+}

@@ -1,0 +1,15 @@
+// What a module does in the child of a fork. The parent does nothing.
+
+#ifndef EVERPROF_FORK_H
+#define EVERPROF_FORK_H
+
+#include "module.h"
+
+/// The fork handler. The first to run asks every module for ep_adopt_child.
+EP_PRIVATE void ep_after_fork(void);
+
+/// Leaves the counts so far to the parent, and claims lanes for the child. It
+/// needs the process lock, and a module that is counting.
+EP_PRIVATE void ep_adopt_child(struct ep_module *module);
+
+#endif

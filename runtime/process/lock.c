@@ -1,0 +1,84 @@
+#include "lock.h"
+
+enum { PAUSE_MICROSECONDS = 100, MAX_WAIT_MILLISECONDS = 10000 };
+
+static bool is_caller(const struct ep_process *process, uintptr_t thread) {
+  return thread == ep_os_thread() ||
+         (ep_process_is_forking(process) && thread == ep_os_libc_thread());
+}
+
+/// On failure, sets `owner` to the actual one.
+static bool take_from(struct ep_process *process, uintptr_t *owner) {
+  return __atomic_compare_exchange_n(&process->owner, owner, ep_os_thread(),
+                                     false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+}
+
+/// Takes the lock from a thread that the last fork has left in the parent.
+static bool take_after_fork(struct ep_process *process, uintptr_t owner) {
+  if (!take_from(process, &owner))
+    return false;
+  process->held_for_fork = false;
+  ep_store_forget(&process->store);
+  ep_process_repair_list(process);
+  return true;
+}
+
+static bool wait_for_lock(struct ep_process *process, bool patient) {
+  for (uint64_t start = 0;; ep_os_sleep(PAUSE_MICROSECONDS)) {
+    uintptr_t owner = 0;
+    if (take_from(process, &owner))
+      return true;
+    // When a Windows process exits, its other threads end wherever they are.
+    if (ep_os_thread_was_ended(owner) && take_from(process, &owner)) {
+      ep_store_recover(&process->store);
+      return true;
+    }
+    // The owner is in the parent, but that may be in this same memory.
+    uint32_t pid = __atomic_load_n(&process->owner_pid, __ATOMIC_RELAXED);
+    if (pid && pid != ep_process_id(process) &&
+        !ep_forks_are_certain(&process->forks))
+      return false;
+    uint64_t now = ep_os_milliseconds();
+    start = start ? start : now;
+    if (!patient && now - start >= MAX_WAIT_MILLISECONDS)
+      return false;
+  }
+}
+
+bool ep_process_lock(struct ep_process *process, bool patient) {
+  uintptr_t owner = __atomic_load_n(&process->owner, __ATOMIC_RELAXED);
+  bool is_alone = ep_forks_catch_up(&process->forks);
+  if (owner && is_caller(process, owner)) {
+    // Unless it is held across a fork, for the program's handlers to call in.
+    if (process->in_call)
+      return false;
+  } else if (!(is_alone && owner && take_after_fork(process, owner)) &&
+             !wait_for_lock(process, patient)) {
+    return false;
+  }
+  __atomic_store_n(&process->owner_pid, ep_process_id(process),
+                   __ATOMIC_RELAXED);
+  process->in_call = true;
+  return true;
+}
+
+bool ep_process_try_lock(struct ep_process *process) {
+  if (!take_from(process, &(uintptr_t){0}))
+    return false;
+  process->in_call = true;
+  return true;
+}
+
+void ep_process_unlock(struct ep_process *process) {
+  EP_ASSERT(process->in_call);
+  process->in_call = false;
+  if (process->held_for_fork)
+    return;
+  __atomic_store_n(&process->owner_pid, 0, __ATOMIC_RELAXED);
+  __atomic_store_n(&process->owner, 0, __ATOMIC_RELEASE);
+}
+
+void ep_process_relock(struct ep_process *process) {
+  while (!ep_process_lock(process, true))
+    ep_os_sleep(PAUSE_MICROSECONDS);
+}

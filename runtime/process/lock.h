@@ -1,0 +1,28 @@
+// The process lock; module/module.h says what it guards.
+//
+// It is not held across a fork. So a child may find it held by a thread that is
+// gone, and then takes it over. What that thread was changing is repaired: the
+// process's state here, and a module's by ep_module_catch_up.
+
+#ifndef EVERPROF_PROCESS_LOCK_H
+#define EVERPROF_PROCESS_LOCK_H
+
+#include "process.h"
+
+/// Signals must be held. Fails if the wait would never end, as in a call from
+/// within the runtime; and, unless `patient`, if it lasts for 10 seconds.
+EP_PRIVATE bool ep_process_lock(struct ep_process *process, bool patient);
+/// Takes it only if it is free, with no system call and no notice of forks.
+EP_PRIVATE bool ep_process_try_lock(struct ep_process *process);
+EP_PRIVATE void ep_process_unlock(struct ep_process *process);
+
+/// Takes the lock again after letting it go in the middle of a call.
+EP_PRIVATE void ep_process_relock(struct ep_process *process);
+
+/// Release 0.1.0 does hold the lock across a fork, and the thread that forks
+/// may then be waiting for one that holds a lock of the program's.
+static inline bool ep_process_is_forking(const struct ep_process *process) {
+  return __atomic_load_n(&process->held_for_fork, __ATOMIC_RELAXED);
+}
+
+#endif

@@ -1,0 +1,28 @@
+// A thread's first call of a module claims a lane, on whatever stack it has.
+// That takes no more than docs/threads.md says.
+//
+// RUN: make-libs a %cflags-thread %link
+// RUN: clang %s -o main && silent ./main && expect-counts a=1
+// RUN: test $(lanes p/*) = 2
+
+#include <dlfcn.h>
+#include <string.h>
+#include <ucontext.h>
+
+enum { MOST_BYTES = 1024, UNTOUCHED = 0xa5 };
+
+int main(void) {
+  static unsigned char stack[1 << 16];
+  memset(stack, UNTOUCHED, sizeof stack);
+  ucontext_t caller, fiber;
+  getcontext(&fiber);
+  fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+  fiber.uc_link = &caller;
+  makecontext(&fiber, (void (*)(void))dlsym(dlopen("./a.so", RTLD_LAZY), "a"),
+              0);
+  swapcontext(&caller, &fiber);
+  size_t unused = 0;
+  while (stack[unused] == UNTOUCHED)
+    ++unused;
+  return sizeof stack - unused > MOST_BYTES;
+}
