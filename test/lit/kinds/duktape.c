@@ -4,7 +4,7 @@
 // RUN: cp %root/bench/workloads/duktape.c workload.c
 // RUN: remarks='-Rpass=pgo-(icall-prom|memop-opt)'
 // RUN: build() { clang -O2 $remarks "$@" duktape.c workload.c %s -lm; }
-// RUN: build -fprofile-generate -o stock & build %cflags-pgo %link -o ours; wait $!
+// RUN: build -fprofile-generate -o stock & build %cflags-pgo %link -o ours && wait $!
 //
 // Duktape seeds its hash tables from an address, so both run without ASLR.
 //
@@ -20,7 +20,7 @@
 // RUN: promoted() { clang -O2 -Werror -fprofile-use=$1.profdata $remarks \
 // RUN:   -S -emit-llvm duktape.c -o /dev/null 2>&1 | grep -o '^.*\(Promote indirect call to [^ ]*\|optimized mem[a-z]*\)' | \
 // RUN:   sort > $1.promoted; }
-// RUN: promoted stock & promoted ours; wait $!
+// RUN: promoted stock & promoted ours && wait $!
 // RUN: grep Promote ours.promoted && diff stock.promoted ours.promoted
 
 #include <signal.h>
