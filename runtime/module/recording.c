@@ -93,6 +93,9 @@ enum ep_state ep_recording_state(const struct ep_module *module) {
 }
 
 ep_error ep_recording_follow(struct ep_module *module) {
+  // It has started even if this thread is ended on the way.
+  if (module->state == EP_WAITING)
+    ep_module_enter(module, EP_FAILED);
   ep_error error = ep_recording_switch(module);
   ep_module_enter(module, ep_recording_state(module));
   return error;

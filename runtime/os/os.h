@@ -177,6 +177,11 @@ EP_PRIVATE void ep_os_host_name(char *buffer, size_t capacity);
 
 EP_PRIVATE uint64_t ep_os_milliseconds(void);
 EP_PRIVATE void ep_os_sleep(unsigned microseconds);
+/// Sleeps for at most that long, unless `*word` is no longer `value` or the
+/// second function picks this thread.
+EP_PRIVATE void ep_os_wait(const uint32_t *word, uint32_t value,
+                           unsigned microseconds);
+EP_PRIVATE void ep_os_wake_one(const uint32_t *word);
 
 /// Between these two calls the thread runs no asynchronous signal handler and
 /// cannot be cancelled; afterwards the OS's last error is as it was.

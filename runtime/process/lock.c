@@ -1,6 +1,11 @@
 #include "lock.h"
 
-enum { PAUSE_MICROSECONDS = 100, MAX_WAIT_MILLISECONDS = 10000 };
+enum {
+  // A waiter also looks now and then, since release 0.1.0 wakes no one.
+  PAUSE_MICROSECONDS = 100,
+  LONGEST_PAUSE_MICROSECONDS = 200000,
+  MAX_WAIT_MILLISECONDS = 10000,
+};
 
 static bool is_caller(const struct ep_process *process, uintptr_t thread) {
   return thread == ep_os_thread() ||
@@ -23,8 +28,18 @@ static bool take_after_fork(struct ep_process *process, uintptr_t owner) {
   return true;
 }
 
+static void pause_for_owner(struct ep_process *process, unsigned microseconds) {
+  uint32_t seen = __atomic_load_n(&process->unlockings, __ATOMIC_SEQ_CST);
+  __atomic_add_fetch(&process->waiters, 1, __ATOMIC_SEQ_CST);
+  if (__atomic_load_n(&process->owner, __ATOMIC_SEQ_CST))
+    ep_os_wait(&process->unlockings, seen, microseconds);
+  __atomic_sub_fetch(&process->waiters, 1, __ATOMIC_SEQ_CST);
+}
+
 static bool wait_for_lock(struct ep_process *process, bool patient) {
-  for (uint64_t start = 0;; ep_os_sleep(PAUSE_MICROSECONDS)) {
+  uint64_t start = 0;
+  for (unsigned pause = PAUSE_MICROSECONDS;;
+       pause = (unsigned)ep_min(4 * pause, LONGEST_PAUSE_MICROSECONDS)) {
     uintptr_t owner = 0;
     if (take_from(process, &owner))
       return true;
@@ -42,6 +57,7 @@ static bool wait_for_lock(struct ep_process *process, bool patient) {
     start = start ? start : now;
     if (!patient && now - start >= MAX_WAIT_MILLISECONDS)
       return false;
+    pause_for_owner(process, pause);
   }
 }
 
@@ -75,7 +91,13 @@ void ep_process_unlock(struct ep_process *process) {
   if (process->held_for_fork)
     return;
   __atomic_store_n(&process->owner_pid, 0, __ATOMIC_RELAXED);
-  __atomic_store_n(&process->owner, 0, __ATOMIC_RELEASE);
+  // The process cannot be freed meanwhile: the caller's module is still in it,
+  // or else the caller holds the loader's lock.
+  __atomic_store_n(&process->owner, 0, __ATOMIC_SEQ_CST);
+  if (__atomic_load_n(&process->waiters, __ATOMIC_SEQ_CST)) {
+    __atomic_add_fetch(&process->unlockings, 1, __ATOMIC_SEQ_CST);
+    ep_os_wake_one(&process->unlockings);
+  }
 }
 
 void ep_process_relock(struct ep_process *process) {

@@ -32,8 +32,9 @@ struct ep_process {
   // Release 0.1.0 knows nothing of these, but leaves zeros for them in the last
   // page.
   struct ep_forks forks;
-  bool is_sandboxed;    ///< By EVERPROF_SANDBOX.
-  struct ep_span stack; ///< For ep_process_call.
+  uint32_t waiters, unlockings; ///< Of the lock.
+  bool is_sandboxed;            ///< By EVERPROF_SANDBOX.
+  struct ep_span stack;         ///< For ep_process_call.
 };
 
 EP_PRIVATE struct ep_process *ep_process_new(void);

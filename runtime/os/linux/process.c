@@ -30,6 +30,17 @@ void ep_os_sleep(unsigned microseconds) {
   EP_SYSCALL_ONCE(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &time);
 }
 
+enum { PRIVATE_FUTEX_WAIT = 128, PRIVATE_FUTEX_WAKE };
+
+void ep_os_wait(const uint32_t *word, uint32_t value, unsigned microseconds) {
+  struct timespec time = {.tv_nsec = microseconds * 1000L};
+  EP_SYSCALL_ONCE(SYS_futex, word, PRIVATE_FUTEX_WAIT, value, &time);
+}
+
+void ep_os_wake_one(const uint32_t *word) {
+  EP_SYSCALL(SYS_futex, word, PRIVATE_FUTEX_WAKE, 1);
+}
+
 void ep_os_hold_signals(struct ep_held_signals *held) {
   // Faults cannot wait: blocking one would turn it into instant death. The last
   // is glibc's own, by which setuid in another thread waits for this one.

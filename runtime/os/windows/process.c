@@ -81,6 +81,14 @@ uint64_t ep_os_milliseconds(void) { return GetTickCount64(); }
 
 void ep_os_sleep(unsigned microseconds) { Sleep((microseconds + 999) / 1000); }
 
+// Kernel32 alone has no such wait, so this polls.
+void ep_os_wait(const uint32_t *word, uint32_t value, unsigned microseconds) {
+  (void)word, (void)value, (void)microseconds;
+  Sleep(1);
+}
+
+void ep_os_wake_one(const uint32_t *word) { (void)word; }
+
 void ep_os_hold_signals(struct ep_held_signals *held) {
   held->last_error = GetLastError();
 }
