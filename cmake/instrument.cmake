@@ -153,6 +153,13 @@ function(_everprof_flags result step llvm)
     endif()
   endforeach()
 
+  if(EVERPROF_DIR)
+    set(folder "${EVERPROF_DIR}")
+    if(NOT folder MATCHES "^[A-Za-z]:") # That is a folder on Windows.
+      get_filename_component(folder "${folder}" ABSOLUTE BASE_DIR "${CMAKE_BINARY_DIR}")
+    endif()
+    list(APPEND options --dir "${folder}")
+  endif()
   if(EVERPROF_BOLT_SAFE)
     list(APPEND options --bolt-safe)
   endif()

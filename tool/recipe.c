@@ -128,9 +128,13 @@ struct flags compile_flags(const struct recipe *recipe) {
     return flags;
 
   if (recipe->mode == MODE_PGO) {
-    add(&flags, "-fprofile-generate");
+    add(&flags, recipe->folder ? format("-fprofile-generate=%s", recipe->folder)
+                               : "-fprofile-generate");
   } else {
-    add(&flags, "-fprofile-instr-generate");
+    add(&flags,
+        recipe->folder
+            ? format("-fprofile-instr-generate=%s/%%m.profraw", recipe->folder)
+            : "-fprofile-instr-generate");
     add(&flags, "-fcoverage-mapping");
   }
   bool is_coverage = recipe->mode == MODE_COVERAGE;

@@ -1,5 +1,6 @@
 // everprof flags: prints a recipe's flags, quoted for a shell.
 
+#include "../files.h"
 #include "../recipe.h"
 #include "../subprocess.h"
 
@@ -28,6 +29,8 @@ static const char usage[] =
     "throw\n"
     "  --linker lld|bfd|gold|mold\n"
     "  --pin-loops auto|on|off     keep counts exact in a loop that is killed\n"
+    "  --dir FOLDER                where to record if LLVM_PROFILE_FILE is not "
+    "set\n"
     "  --profile-use FILE          optimise with a .profdata file instead\n"
     "  --target TRIPLE             aarch64-linux-gnu, x86_64-w64-mingw32 or\n"
     "                              x86_64-pc-windows-msvc\n"
@@ -118,6 +121,17 @@ static const char *check_profile(const struct build *build, const char *path) {
   return absolute;
 }
 
+/// Returns the absolute path, since the program may run anywhere.
+static const char *check_folder(const char *path) {
+  const char *whole = is_from_windows(path) ? path : absolute(path);
+  if (!*path || strchr(whole, '%'))
+    fail(
+        "--dir cannot be '%s'; give a folder with no percent sign in its path, "
+        "which a file pattern has no way to quote",
+        *path ? whole : "");
+  return whole;
+}
+
 int flags_command(int argc, char **argv) {
   static const struct option options[] = {
       {"compile", no_argument, NULL, 'C'},
@@ -130,6 +144,7 @@ int flags_command(int argc, char **argv) {
       {"lines", required_argument, NULL, 'i'},
       {"linker", required_argument, NULL, 'l'},
       {"pin-loops", required_argument, NULL, 'p'},
+      {"dir", required_argument, NULL, 'd'},
       {"profile-use", required_argument, NULL, 'u'},
       {"target", required_argument, NULL, 't'},
       {"bolt-safe", no_argument, NULL, 'b'},
@@ -159,6 +174,9 @@ int flags_command(int argc, char **argv) {
     case 'p':
       recipe.pinning = choose("--pin-loops", optarg, pinning_names);
       break;
+    case 'd':
+      recipe.folder = check_folder(optarg);
+      break;
     case 'u':
       profile = optarg;
       break;
@@ -175,6 +193,10 @@ int flags_command(int argc, char **argv) {
     fail("unexpected '%s'; see 'everprof flags --help'", argv[optind]);
   if (wanted <= 0)
     fail("give exactly one of --compile, --link, --nvcc and --rustc");
+
+  if (wanted == 'R' && recipe.folder)
+    fail("rustc cannot build a folder into a program; leave out --dir, and set "
+         "LLVM_PROFILE_FILE when it runs");
 
   struct installation installation = find_installation();
   recipe.build = llvm ? find_build(installation, llvm) : NULL;
