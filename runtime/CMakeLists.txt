@@ -15,6 +15,10 @@ if(CMAKE_C_COMPILER_FRONTEND_VARIANT STREQUAL "MSVC")
   list(TRANSFORM options PREPEND "/clang:")
   list(APPEND options /GS- /Zl)
 endif()
+# An incremental link would pad the records, and lld lets no object say so.
+if(CMAKE_C_SIMULATE_ID STREQUAL "MSVC")
+  target_link_options(everprof_runtime INTERFACE LINKER:/incremental:no)
+endif()
 target_compile_options(everprof_runtime PRIVATE ${options})
 set_target_properties(everprof_runtime PROPERTIES
   OUTPUT_NAME everprof INTERPROCEDURAL_OPTIMIZATION OFF MSVC_RUNTIME_LIBRARY "")

@@ -36,6 +36,7 @@
 #include "memory/thread_lanes.c"
 #include "memory/thread_table.c"
 #include "memory/value_hooks.c"
+#include "memory/value_lists.c"
 #include "memory/writer.c"
 
 #include "process/destination.c"
@@ -57,6 +58,7 @@
 #include "api/buffer.c"
 #include "api/control.c"
 #include "api/extensions.c"
+#include "api/internals.c"
 #include "api/paths.c"
 #include "api/sections.c"
 #include "api/threads.c"

@@ -10,10 +10,10 @@ function(ep_runtime_options result target compiler version)
     list(APPEND options -DEP_ASSERTIONS)
   endif()
   if(target MATCHES "[Ww]indows|mingw")
-    list(APPEND options -fno-stack-protector)
+    list(APPEND options -fno-stack-protector -fasynchronous-unwind-tables)
   else()
     # Binding a function at its first call would take kilobytes of the caller's stack.
-    list(APPEND options -D_GNU_SOURCE -fPIC -fno-plt)
+    list(APPEND options -D_GNU_SOURCE -fPIC -fno-plt -fasynchronous-unwind-tables)
   endif()
 
   if(target MATCHES "^aarch64")

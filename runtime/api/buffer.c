@@ -12,7 +12,7 @@ EP_HIDDEN uint64_t __llvm_profile_get_size_for_buffer(void) {
   if (!ep_call_begin(&call))
     return 0;
   struct ep_export export = {0};
-  ep_process_ask(call.process, EP_EXPORT, &export);
+  ep_call_ask(&call, EP_EXPORT, &export);
   promised_size = call.process->export_size = export.size;
   ep_call_end(&call);
   return export.size;
@@ -41,11 +41,13 @@ EP_HIDDEN int __llvm_profile_write_buffer(char *buffer) {
   struct ep_call call;
   if (!buffer || !ep_call_begin(&call))
     return -1;
-  uint64_t room = promised_size ? promised_size : call.process->export_size;
+  uint64_t room = call.process->has_module_scope ? 0
+                  : promised_size                ? promised_size
+                                                 : call.process->export_size;
   struct ep_span memory = {(uint8_t *)buffer, room ? room : SIZE_MAX};
   struct ep_sink sink = ep_memory_sink(&memory);
   struct ep_export export = {.sink = &sink};
-  // With no size at all, it has worked that out itself, for this module alone.
+  // Without a size, the buffer is for this module alone.
   ep_error error = room ? export_all(call.process, &export, room)
                         : ep_perform(EP_EXPORT, &export);
   ep_call_end(&call);

@@ -1,5 +1,5 @@
 // Stock's functions that start, redirect, reset and write profiles. Unlike
-// stock's, they reach every module of the process.
+// stock's, they reach every module of the process, unless told not to.
 
 #include "../module/call.h"
 
@@ -7,8 +7,10 @@ EP_HIDDEN void __llvm_profile_initialize_file(void) {
   struct ep_call call;
   if (!ep_call_begin(&call))
     return;
-  ep_destination_reread(&call.process->destination);
-  ep_process_ask(call.process, EP_START, NULL);
+  struct ep_destination *destination = ep_call_destination(&call);
+  if (destination)
+    ep_destination_reread(destination);
+  ep_call_ask(&call, EP_START, NULL);
   ep_call_end(&call);
 }
 
@@ -17,7 +19,7 @@ EP_HIDDEN int __llvm_profile_register_write_file_atexit(void) {
   if (!ep_call_begin(&call))
     return -1;
   call.process->exit_write_asked = true;
-  ep_process_ask(call.process, EP_START, NULL);
+  ep_call_ask(&call, EP_START, NULL);
   ep_call_end(&call);
   return 0;
 }
@@ -31,8 +33,10 @@ EP_HIDDEN void __llvm_profile_set_filename(const char *pattern) {
   struct ep_call call;
   if (!ep_call_begin(&call))
     return;
-  ep_destination_set_name(&call.process->destination, pattern);
-  ep_process_ask(call.process, EP_START, NULL);
+  struct ep_destination *destination = ep_call_destination(&call);
+  if (destination)
+    ep_destination_set_name(destination, pattern);
+  ep_call_ask(&call, EP_START, NULL);
   ep_call_end(&call);
 }
 
@@ -44,27 +48,29 @@ EP_HIDDEN int __llvm_profile_set_file_object(void *stdio, int merge) {
   struct ep_call call;
   if (!ep_call_begin(&call))
     return 1;
-  ep_destination_set_stdio(&call.process->destination, shared);
-  ep_process_ask(call.process, stdio ? EP_START : EP_RESTORE, NULL);
+  struct ep_destination *destination = ep_call_destination(&call);
+  if (destination)
+    ep_destination_set_stdio(destination, shared);
+  ep_call_ask(&call, stdio ? EP_START : EP_RESTORE, NULL);
   ep_call_end(&call);
-  return 0;
+  return !destination;
 }
 
-EP_HIDDEN void __llvm_profile_reset_counters(void) { ep_ask_all(EP_RESET); }
+EP_HIDDEN void __llvm_profile_reset_counters(void) { ep_ask(EP_RESET); }
 
 EP_HIDDEN int __llvm_profile_write_file(void) {
-  return ep_ask_all(EP_SAVE) ? -1 : 0;
+  return ep_ask(EP_SAVE) ? -1 : 0;
 }
 
-EP_HIDDEN void __llvm_profile_set_dumped(void) { ep_ask_all(EP_DISCARD); }
+EP_HIDDEN void __llvm_profile_set_dumped(void) { ep_ask(EP_DISCARD); }
 
 EP_HIDDEN int __llvm_profile_dump(void) {
   struct ep_call call;
   if (!ep_call_begin(&call))
     return -1;
   // Counts that could not be written are kept for a later attempt.
-  bool failed = ep_process_ask(call.process, EP_SAVE, NULL) ||
-                ep_process_ask(call.process, EP_DISCARD, NULL);
+  bool failed =
+      ep_call_ask(&call, EP_SAVE, NULL) || ep_call_ask(&call, EP_DISCARD, NULL);
   ep_call_end(&call);
   return failed ? -1 : 0;
 }

@@ -2,7 +2,14 @@
 
 #include "../module/call.h"
 
-EP_HIDDEN int everprof_flush(void) { return ep_ask_all(EP_FLUSH) ? -1 : 0; }
+EP_HIDDEN int everprof_flush(void) {
+  struct ep_call call;
+  if (!ep_call_begin(&call))
+    return -1;
+  ep_error error = ep_process_ask(call.process, EP_FLUSH, NULL);
+  ep_call_end(&call);
+  return error ? -1 : 0;
+}
 
 struct snapshot {
   struct ep_filler filler;

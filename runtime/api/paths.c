@@ -12,13 +12,14 @@ static const char *current_name(struct ep_process *process) {
       module->in_sibling && module->wanted == ep_hash_string(0, name->path);
   const char *path = in_sibling ? module->profile : name->path;
 
-  const char *folder = process->destination.folder;
+  const char *folder = module->destination->folder;
   char *current = process->store.publisher.scratch;
   ep_os_current_folder(current, EP_PATH_MAX);
   size_t length = strlen(folder);
-  if (ep_is_absolute(name->pattern) || !strncmp(name->pattern, "%t", 2) ||
-      !length || strcmp(current, folder) != 0 ||
-      strncmp(path, folder, length) != 0)
+  const char *pattern =
+      name->pattern + (strncmp(name->pattern, "%c", 2) ? 0 : 2);
+  if (ep_is_absolute(pattern) || !strncmp(pattern, "%t", 2) || !length ||
+      strcmp(current, folder) != 0 || strncmp(path, folder, length) != 0)
     return path;
   return path + length + ep_is_separator(path[length]);
 }

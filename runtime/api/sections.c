@@ -1,22 +1,41 @@
 // Stock's functions that describe the calling module's sections.
 
-#include "../module/module.h"
+#include "../module/call.h"
+#include "../module/exchange.h"
 
-#define BOUNDS(stock_name, section)                                            \
-  EP_HIDDEN void *__llvm_profile_begin_##stock_name(void) {                    \
-    return ep_os_sections().section.start;                                     \
-  }                                                                            \
+#define END(stock_name, section)                                               \
   EP_HIDDEN void *__llvm_profile_end_##stock_name(void) {                      \
-    struct ep_span span = ep_os_sections().section;                            \
+    struct ep_span span = section;                                             \
     return span.size ? span.start + span.size : span.start;                    \
   }
+#define BOUNDS(stock_name, section)                                            \
+  EP_HIDDEN void *__llvm_profile_begin_##stock_name(void) {                    \
+    return (section).start;                                                    \
+  }                                                                            \
+  END(stock_name, section)
 
-BOUNDS(data, records)
-BOUNDS(counters, counters)
-BOUNDS(bitmap, bitmap)
-BOUNDS(names, names)
-BOUNDS(vtables, vtables)
-BOUNDS(vtabnames, vtable_names)
+/// Whoever asks for the records may be about to walk their values.
+EP_HIDDEN void *__llvm_profile_begin_data(void) {
+  struct ep_module *module = ep_this_module();
+  struct ep_call call;
+  if (ep_is_counting(ep_module_peek(module)) &&
+      module->image.parts[EP_VALUES].size && ep_call_begin(&call)) {
+    ep_show_values(module);
+    ep_call_end(&call);
+  }
+  return ep_os_sections().records.start;
+}
+
+END(data, ep_os_sections().records)
+BOUNDS(counters, ep_os_sections().counters)
+BOUNDS(bitmap, ep_os_sections().bitmap)
+BOUNDS(names, ep_os_sections().names)
+BOUNDS(vtables, ep_os_sections().vtables)
+BOUNDS(vtabnames, ep_os_sections().vtable_names)
+BOUNDS(covinit, ep_os_gcov_section())
+// The runtime has no pool of nodes, and no order file.
+BOUNDS(vnodes, (struct ep_span){0})
+EP_HIDDEN void *__llvm_profile_begin_orderfile(void) { return NULL; }
 
 EP_HIDDEN uint64_t __llvm_profile_get_magic(void) { return EP_RAW_MAGIC; }
 

@@ -40,6 +40,8 @@ static const struct {
     [EP_NO_LOCKS] = {"the file system refuses to lock it",
                      OTHER_PLACE "a local disk"},
     [EP_STREAM] = {"it is not a regular file", OTHER_PLACE "a regular file"},
+    [EP_READ_ONLY] = {"it is read-only, or another user's",
+                      "remove it, or make it writable"},
     [EP_NULL] = {"it is the null device", OTHER_PLACE "a regular file"},
 };
 

@@ -23,14 +23,15 @@ enum {
   EP_NO_MEMORY,
   EP_NO_READER,
   EP_IO,
-  EP_BUSY,     ///< Someone else holds the lock.
-  EP_UNSTABLE, ///< The file was replaced at every attempt to use it.
-  EP_DAMAGED,  ///< The bytes are not a sequence of whole profiles.
-  EP_FOREIGN,  ///< The file holds profiles that ours cannot join.
-  EP_NO_MAP,   ///< The file can be written, but not mapped.
-  EP_NO_LOCKS, ///< The file can be written, but not locked.
-  EP_STREAM,   ///< A pipe or device, which can only be written in sequence.
-  EP_NULL,     ///< The null device: the user wants no profile.
+  EP_BUSY,      ///< Someone else holds the lock.
+  EP_UNSTABLE,  ///< The file was replaced at every attempt to use it.
+  EP_DAMAGED,   ///< The bytes are not a sequence of whole profiles.
+  EP_FOREIGN,   ///< The file holds profiles that ours cannot join.
+  EP_NO_MAP,    ///< The file can be written, but not mapped.
+  EP_NO_LOCKS,  ///< The file can be written, but not locked.
+  EP_STREAM,    ///< A pipe or device, which can only be written in sequence.
+  EP_NULL,      ///< The null device: the user wants no profile.
+  EP_READ_ONLY, ///< The file is there, but this user may not write to it.
   EP_SYSTEM = 1000
 };
 

@@ -52,7 +52,10 @@ USED void *memset(void *to, int byte, size_t size) {
 }
 
 int memcmp(const void *left, const void *right, size_t size) {
-  for (const uint8_t *a = left, *b = right; size; --size, ++a, ++b)
+  const uint8_t *a = left, *b = right;
+  for (; size >= 8 && ep_load64(a) == ep_load64(b); size -= 8)
+    a += 8, b += 8;
+  for (; size; --size, ++a, ++b)
     if (*a != *b)
       return *a - *b;
   return 0;

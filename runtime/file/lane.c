@@ -37,12 +37,50 @@ static ep_error renew_label(const struct ep_file *file,
   return ep_os_write(file, at, &label, sizeof label);
 }
 
+/// Writes only what the file does not have already.
+struct repairing_sink {
+  struct ep_sink sink;
+  uint8_t *old; ///< As large as the sink's buffer.
+  bool has_written;
+};
+
+static ep_error write_changes(struct ep_sink *sink, const void *bytes,
+                              size_t size) {
+  struct repairing_sink *self = (struct repairing_sink *)sink;
+  EP_TRY(ep_os_read(sink->target, sink->offset, self->old, size));
+  if (!memcmp(self->old, bytes, size))
+    return EP_OK;
+  self->has_written = true;
+  return ep_os_write(sink->target, sink->offset, bytes, size);
+}
+
+/// One bad record would make LLVM reject the whole file.
+static ep_error repair_records(struct ep_lane *lane,
+                               const struct ep_profile *found,
+                               const struct ep_image *image,
+                               struct ep_span buffer) {
+  // This process, or one that it shares an exec with, has looked already.
+  if (found->label.writer >> 32 == ep_os_process_token() >> 32)
+    return EP_OK;
+  buffer.size /= 2;
+  struct repairing_sink out = {{write_changes, &lane->file,
+                                found->offset + found->layout.records,
+                                .buffer = buffer},
+                               buffer.start + buffer.size,
+                               false};
+  ep_emit_records(&out.sink, image, &found->header);
+  EP_TRY(ep_sink_flush(&out.sink));
+  lane->was_repaired = out.has_written;
+  return EP_OK;
+}
+
 ep_error ep_lane_reuse(struct ep_lane *lane, const struct ep_image *image,
-                       struct ep_index *index) {
+                       struct ep_index *index, struct ep_span buffer) {
   for (size_t i = 0; i < index->num_lanes; ++i) {
     struct ep_index_entry entry = index->lanes[i];
     if (entry.identity != image->identity)
       continue;
+    lane->is_first = false;
     ep_error error = ep_os_lock_lane(&lane->file, entry.offset);
     if (error == EP_BUSY)
       continue;
@@ -58,6 +96,7 @@ ep_error ep_lane_reuse(struct ep_lane *lane, const struct ep_image *image,
     if (found.offset + found.length > lane->file.solid_size)
       EP_TRY(
           ep_os_reserve(&lane->file, lane->counts_offset, image->counts_size));
+    EP_TRY(repair_records(lane, &found, image, buffer));
     return renew_label(&lane->file, &found, image);
   }
   return EP_BUSY;
@@ -107,7 +146,11 @@ ep_error ep_lane_append(struct ep_lane *lane, const struct ep_image *image,
   ep_emit_lane(&out.sink, image, &label);
   EP_TRY(ep_sink_flush(&out.sink));
   EP_ASSERT(ep_align(out.sink.offset, image->page) == label.length);
+  // The head must not arrive before the rest. If the file cannot be flushed,
+  // the program hears of that when it asks for a write.
+  ep_os_settle(file);
   EP_TRY(ep_os_write(file, start, out.head, sizeof out.head));
+  ep_os_settle(file);
 
   lane->counts_offset = start + layout.counters;
   lane->fresh = true;

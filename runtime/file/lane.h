@@ -11,13 +11,17 @@
 struct ep_lane {
   struct ep_file file;
   uint64_t counts_offset;
-  bool fresh; ///< Just appended, so it has no counts.
+  bool fresh;        ///< Just appended, so it has no counts.
+  bool is_first;     ///< The file had no other lane of the module.
+  bool was_repaired; ///< Its function records were damaged.
 };
 
-/// The file must be locked and indexed. Returns EP_BUSY if no lane is free.
+/// The file must be locked and indexed. Returns EP_BUSY if no lane is free. It
+/// repairs the lane's records if need be.
 EP_PRIVATE ep_error ep_lane_reuse(struct ep_lane *lane,
                                   const struct ep_image *image,
-                                  struct ep_index *index);
+                                  struct ep_index *index,
+                                  struct ep_span buffer);
 
 /// Appends after `end`, past which the file must hold only zeros, or only a
 /// placeholder if `end` is 0. Unless `visible`, no one can be reading the file

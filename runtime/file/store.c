@@ -112,7 +112,8 @@ static ep_error join_file(struct attempt *self) {
       self->policy == EP_JOIN)
     return EP_NO_LOCKS;
 
-  ep_error error = ep_lane_reuse(self->lane, self->image, index);
+  ep_error error = ep_lane_reuse(self->lane, self->image, index,
+                                 ep_store_buffer(self->store));
   if (error != EP_BUSY)
     return error;
   // A file's correlated profiles are all read with one binary's records, which
@@ -156,7 +157,11 @@ static ep_error use_locked_file(struct attempt *self) {
 static ep_error attempt_claim(struct attempt *self) {
   struct ep_store *store = self->store;
   struct ep_file *file = &self->lane->file;
+  self->lane->is_first = true;
   ep_error error = wait_to(open_existing, store, file);
+  struct ep_file_id id;
+  if (error == EP_DENIED && !ep_os_identify(store->path, &id))
+    return EP_READ_ONLY;
   if (error == EP_MISSING && self->policy != EP_ONLY) {
     EP_TRY(follow_links(store));
     error = ep_publish_new(&store->publisher, store->path, &self->filler, file);
@@ -220,7 +225,7 @@ static ep_error name_sibling(struct attempt *self, const char *path,
 
 static bool calls_for_sibling(ep_error error) {
   return error == EP_FOREIGN || error == EP_DAMAGED || error == EP_BUSY ||
-         error == EP_NO_LOCKS;
+         error == EP_NO_LOCKS || error == EP_READ_ONLY;
 }
 
 ep_error ep_store_claim(struct ep_store *store, const struct ep_image *image,

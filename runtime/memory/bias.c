@@ -10,7 +10,10 @@ EP_HIDDEN EP_ANY_COPY intptr_t EP_BITMAP_BIAS = 0;
 static intptr_t *volatile biases[EP_VALUES][2] = {{&EP_COUNTER_BIAS},
                                                   {&EP_BITMAP_BIAS}};
 
+static bool has_plugin;
+
 void ep_bias_register(intptr_t *counter_bias, intptr_t *bitmap_bias) {
+  has_plugin = true;
   biases[EP_COUNTERS][1] = counter_bias;
   biases[EP_BITMAP][1] = bitmap_bias;
 }
@@ -23,5 +26,7 @@ void ep_bias_publish(const struct ep_writer *writer,
       __atomic_store_n(biases[part][i], bias, __ATOMIC_RELEASE);
   }
 }
+
+bool ep_bias_can_change(void) { return EP_RAW_VERSION < 10 || has_plugin; }
 
 intptr_t ep_bias_for_sharing(void) { return EP_COUNTER_BIAS | EP_SHARED_LANE; }

@@ -15,6 +15,11 @@ EP_PRIVATE void ep_bias_register(intptr_t *counter_bias, intptr_t *bitmap_bias);
 EP_PRIVATE void ep_bias_publish(const struct ep_writer *writer,
                                 const struct ep_image *image);
 
+/// Whether the biases may change once they have been published. From LLVM 19
+/// on, code without the plugin takes them for constants. It could read a
+/// counter by the old one and write it by the new.
+EP_PRIVATE bool ep_bias_can_change(void);
+
 /// The bias of a thread that has no lane of its own. It needs no lock.
 EP_PRIVATE intptr_t ep_bias_for_sharing(void);
 

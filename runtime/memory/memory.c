@@ -42,7 +42,8 @@ static ep_error finish_switch(struct ep_memory *memory) {
   if (EP_OS_CAN_REMAP)
     return error;
   // The counts have moved to other addresses.
-  ep_bias_publish(&memory->writer, memory->image);
+  if (ep_bias_can_change())
+    ep_bias_publish(&memory->writer, memory->image);
   ep_value_hooks_move(memory->image, memory->writer.mapping.counts);
   if (memory->threads.uses_table)
     ep_thread_erase_all(0);
@@ -99,6 +100,7 @@ void ep_memory_free(struct ep_memory *memory) {
     return;
   ep_bias_publish(NULL, memory->image);
   ep_value_hooks_stop();
+  ep_os_free(memory->value_nodes.start, memory->value_nodes.size);
   ep_thread_lanes_free(&memory->threads);
   ep_writer_free(&memory->writer, memory->image);
 }

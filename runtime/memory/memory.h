@@ -14,6 +14,7 @@ struct ep_memory {
   const struct ep_image *image;
   struct ep_writer writer;
   struct ep_thread_lanes threads;
+  struct ep_span value_nodes; ///< See value_lists.h.
 };
 
 /// `image` must have been measured. The other two are for ep_thread_lanes.

@@ -3,11 +3,21 @@
 // mapping.
 //
 // A function that is running has the old address, and no one can tell when it
-// will return. So every retired mapping stays, its lane stays claimed, and
+// will return. So a retired mapping stays, its lane stays claimed, and
 // ep_writer_gather collects from it. There is at most one for each file, and
 // one in private memory: a writer that comes back takes up its old one.
+//
+// With a file for each test, that would take quadratic time. So only the first
+// mapping and the latest few are collected from. The others stay mapped, and
+// what is still counted in one stays in its file.
 
 #include "writer.h"
+
+bool ep_writer_maps_in_place(const struct ep_writer *writer,
+                             const struct ep_image *image, enum ep_part part) {
+  (void)writer, (void)image, (void)part;
+  return false;
+}
 
 /// Null `file` asks for the one in private memory.
 static struct ep_retired *find_retired(const struct ep_writer *writer,
@@ -39,12 +49,38 @@ static ep_error exchange(struct ep_writer *writer, const struct ep_image *image,
   return EP_OK;
 }
 
+static void forget_oldest(struct ep_writer *writer,
+                          const struct ep_image *image) {
+  enum { MOST_LANES = 8 };
+  size_t count = 0;
+  for (struct ep_retired **link = &writer->retired; *link;
+       link = &(*link)->next) {
+    struct ep_retired *it = *link;
+    if (it->mapping.is_first || !it->mapping.lock_keeper ||
+        ++count <= MOST_LANES)
+      continue;
+    ep_writer_gather(writer, image);
+    // If this fails, the system writes the pages in its own time.
+    ep_os_sync_mapping(it->mapping.counts, image->counts_size);
+    ep_mapping_close(
+        &(struct ep_mapping){.baseline = it->mapping.baseline,
+                             .lock_keeper = it->mapping.lock_keeper},
+        image);
+    *link = it->next;
+    *it =
+        (struct ep_retired){{.counts = it->mapping.counts}, writer->forgotten};
+    writer->forgotten = it;
+    return;
+  }
+}
+
 /// Keeps or closes `mapping`.
 static ep_error move_into(struct ep_writer *writer,
                           const struct ep_image *image,
                           struct ep_mapping mapping) {
   if (!writer->mapping.counts) {
     writer->mapping = mapping;
+    writer->mapping.is_first = true;
     return EP_OK;
   }
   struct ep_retired *retired = ep_os_allocate(sizeof *retired);
@@ -59,12 +95,12 @@ static ep_error move_into(struct ep_writer *writer,
     return error;
   }
   writer->retired = retired;
+  forget_oldest(writer, image);
   return EP_OK;
 }
 
 ep_error ep_writer_attach(struct ep_writer *writer,
-                          const struct ep_image *image,
-                          const struct ep_lane *lane) {
+                          const struct ep_image *image, struct ep_lane *lane) {
   if (ep_writer_has_lane(writer) &&
       ep_same_file(writer->mapping.file, lane->file.id))
     return EP_OK;

@@ -3,8 +3,8 @@
 
 #include "writer.h"
 
-static bool maps_in_place(const struct ep_writer *writer,
-                          const struct ep_image *image, enum ep_part part) {
+bool ep_writer_maps_in_place(const struct ep_writer *writer,
+                             const struct ep_image *image, enum ep_part part) {
   struct ep_span section = ep_image_section(image, part);
   return !writer->shared && section.size &&
          ((uintptr_t)section.start | section.size) % image->page == 0;
@@ -45,8 +45,7 @@ static ep_error map_blank(struct ep_writer *writer,
 /// Makes `mapping` the writer's, at the address of its old mapping if it has
 /// one.
 static ep_error map_lane(struct ep_writer *writer, const struct ep_image *image,
-                         const struct ep_lane *lane,
-                         struct ep_mapping mapping) {
+                         struct ep_lane *lane, struct ep_mapping mapping) {
   uint8_t *counts = writer->mapping.counts;
   set_behind(writer, mapping);
   if (!counts) {
@@ -58,7 +57,7 @@ static ep_error map_lane(struct ep_writer *writer, const struct ep_image *image,
   }
 
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
-    if (!maps_in_place(writer, image, part))
+    if (!ep_writer_maps_in_place(writer, image, part))
       continue;
     struct ep_span section = ep_image_section(image, part);
     // Set first: a failure may leave a hole, which map_blank must fill.
@@ -94,8 +93,7 @@ static uint8_t *bring_counts(struct ep_writer *writer,
 }
 
 ep_error ep_writer_attach(struct ep_writer *writer,
-                          const struct ep_image *image,
-                          const struct ep_lane *lane) {
+                          const struct ep_image *image, struct ep_lane *lane) {
   struct ep_mapping mapping, old = writer->mapping;
   EP_TRY(ep_mapping_open(&mapping, image, lane));
   old.counts = NULL;

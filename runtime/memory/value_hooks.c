@@ -56,12 +56,12 @@ static inline uint8_t *find_values(bool *alone) {
                      (uintptr_t)EP_THREADS.biases[slot]);
 }
 
-/// A record's value pointer is the runtime's to use. Ours leads to the offsets
-/// of the record's sites, of all kinds in turn.
+/// A record's value pointer leads to a list for each site, as with stock: see
+/// value_lists.h. Before those, backwards, lie the offsets of the sites' slots.
 static inline struct ep_slot *find_site(uint8_t *values, const uint8_t *record,
                                         uint32_t site) {
   const size_t *offsets = (size_t *)ep_load64(record + EP_RECORD.values);
-  return (struct ep_slot *)(values + offsets[site]);
+  return (struct ep_slot *)(values + offsets[-1 - (ptrdiff_t)site]);
 }
 
 static inline void add_to_slot(struct ep_slot *slot, uint64_t count,
@@ -117,23 +117,30 @@ EP_HIDDEN void __llvm_profile_instrument_target_value(uint64_t value,
     count_value(value, record, site, count, site - calls < sizes);
 }
 
-/// Returns the number of sites. With `offsets`, also lists them, and points
-/// each record to its part of the list.
-static size_t list_sites(const struct ep_image *image, size_t *offsets) {
+static size_t count_sites(const uint8_t *record) {
+  size_t count = 0;
+  for (unsigned kind = 0; kind < EP_VALUE_KINDS; ++kind)
+    count += ep_record_sites(EP_RECORD, record, kind);
+  return count;
+}
+
+/// Returns the number of words that find_site needs: two for each site. With
+/// `words`, also fills them, and points each record to its part.
+static size_t list_sites(const struct ep_image *image, size_t *words) {
   size_t count = 0, block = 0;
   for (size_t i = 0; i < image->num_records; ++i) {
     uint8_t *record = ep_image_record(image, i);
-    if (!ep_record_has_sites(EP_RECORD, record))
+    size_t sites = count_sites(record);
+    count += 2 * sites;
+    if (!sites || !words)
       continue;
-    if (offsets)
-      ep_store64(record + EP_RECORD.values, (uintptr_t)(offsets + count));
+    size_t *offset = words + count - sites;
+    ep_store64(record + EP_RECORD.values, (uintptr_t)offset);
     for (unsigned kind = 0; kind < EP_VALUE_KINDS; ++kind) {
       struct ep_site_run run = ep_site_run(image, record, kind);
-      for (size_t site = 0; offsets && site < run.sites; ++site)
-        offsets[count + site] =
-            block + run.offset +
-            site * run.slots_per_site * sizeof(struct ep_slot);
-      count += run.sites;
+      for (size_t site = 0; site < run.sites; ++site)
+        *--offset = block + run.offset +
+                    site * run.slots_per_site * sizeof(struct ep_slot);
     }
     block += ep_block_size(image, record);
   }

@@ -2,28 +2,34 @@
 
 intptr_t ep_writer_bias(const struct ep_writer *writer,
                         const struct ep_image *image, enum ep_part part) {
-  if (writer->in_place[part] || !image->parts[part].size)
+  if (ep_writer_maps_in_place(writer, image, part) || !image->parts[part].size)
     return 0;
   return (intptr_t)((uintptr_t)writer->mapping.counts +
                     image->parts[part].offset -
                     (uintptr_t)ep_image_section(image, part).start);
 }
 
-void ep_writer_drain(const struct ep_writer *writer,
-                     const struct ep_image *image, uint8_t *counts) {
+static void transfer_sections(const struct ep_writer *writer,
+                              const struct ep_image *image,
+                              enum ep_transfer_mode mode, uint8_t *counts) {
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
     if (writer->in_place[part] || writer->shared)
       continue;
     struct ep_span section = ep_image_section(image, part);
     uint8_t *to = counts ? counts + image->parts[part].offset : NULL;
     ep_transfer_part(image, part,
-                     (struct ep_transfer){EP_MOVE, to, section.start, NULL},
+                     (struct ep_transfer){mode, to, section.start, NULL},
                      section.size);
   }
 }
 
-void ep_writer_gather(struct ep_writer *writer, const struct ep_image *image) {
-  ep_writer_drain(writer, image, writer->mapping.counts);
+void ep_writer_drain(const struct ep_writer *writer,
+                     const struct ep_image *image, uint8_t *counts) {
+  transfer_sections(writer, image, EP_MOVE, counts);
+}
+
+static void gather_retired(struct ep_writer *writer,
+                           const struct ep_image *image) {
   for (struct ep_retired *it = writer->retired; it; it = it->next) {
     // Private memory is only read: a thread's plain addition could undo a
     // subtraction, and the counts would then be gathered twice.
@@ -34,10 +40,20 @@ void ep_writer_gather(struct ep_writer *writer, const struct ep_image *image) {
   }
 }
 
+void ep_writer_gather(struct ep_writer *writer, const struct ep_image *image) {
+  ep_writer_drain(writer, image, writer->mapping.counts);
+  gather_retired(writer, image);
+}
+
 void ep_writer_transfer(struct ep_writer *writer, const struct ep_image *image,
                         enum ep_transfer_mode mode, uint8_t *to) {
   EP_ASSERT(writer->mapping.counts);
-  ep_writer_gather(writer, image);
+  // A mere copy leaves the counts where the program may be reading them.
+  if (mode == EP_COPY && !ep_writer_has_lane(writer))
+    transfer_sections(writer, image, EP_COPY, to);
+  else
+    ep_writer_drain(writer, image, writer->mapping.counts);
+  gather_retired(writer, image);
   if (!writer->borrowed)
     ep_transfer(image, (struct ep_transfer){mode, to, writer->mapping.counts,
                                             writer->mapping.baseline});
@@ -66,13 +82,12 @@ void ep_writer_abandon(struct ep_writer *writer, const struct ep_image *image) {
 }
 
 ep_error ep_mapping_open(struct ep_mapping *mapping,
-                         const struct ep_image *image,
-                         const struct ep_lane *lane) {
+                         const struct ep_image *image, struct ep_lane *lane) {
   void *counts;
   EP_TRY(
       ep_os_map(&lane->file, lane->counts_offset, image->counts_size, &counts));
   *mapping =
-      (struct ep_mapping){counts, ep_counts_new(image), NULL, lane->file.id};
+      (struct ep_mapping){counts, ep_counts_new(image), .file = lane->file.id};
   ep_error error = mapping->baseline
                        ? ep_os_keep_locks(&lane->file, &mapping->lock_keeper)
                        : EP_NO_MEMORY;
@@ -92,12 +107,18 @@ void ep_mapping_close(struct ep_mapping *mapping,
   *mapping = (struct ep_mapping){0};
 }
 
-void ep_writer_free(struct ep_writer *writer, const struct ep_image *image) {
-  ep_mapping_close(&writer->mapping, image);
-  while (writer->retired) {
-    struct ep_retired *retired = writer->retired;
-    writer->retired = retired->next;
+static void free_retired(struct ep_retired **list,
+                         const struct ep_image *image) {
+  while (*list) {
+    struct ep_retired *retired = *list;
+    *list = retired->next;
     ep_mapping_close(&retired->mapping, image);
     ep_os_free(retired, sizeof *retired);
   }
+}
+
+void ep_writer_free(struct ep_writer *writer, const struct ep_image *image) {
+  ep_mapping_close(&writer->mapping, image);
+  free_retired(&writer->retired, image);
+  free_retired(&writer->forgotten, image);
 }

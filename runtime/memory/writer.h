@@ -17,12 +17,13 @@ struct ep_mapping {
   uint8_t *baseline;
   void *lock_keeper;
   struct ep_file_id file;
+  bool is_first; ///< Of the writer's. Code may count there for good.
 };
 
 /// Maps a lane, and takes its baseline.
 EP_PRIVATE ep_error ep_mapping_open(struct ep_mapping *mapping,
                                     const struct ep_image *image,
-                                    const struct ep_lane *lane);
+                                    struct ep_lane *lane);
 EP_PRIVATE void ep_mapping_close(struct ep_mapping *mapping,
                                  const struct ep_image *image);
 
@@ -39,6 +40,7 @@ struct ep_writer {
   const struct ep_writer *shared;
   struct ep_mapping mapping; ///< Has no baseline in private memory.
   struct ep_retired *retired;
+  struct ep_retired *forgotten; ///< These are only waiting to be unmapped.
   /// The lane is the parent's. A forked child writes there until it has a lane
   /// of its own, and no count there is known to be the child's.
   bool borrowed;
@@ -60,9 +62,15 @@ static inline bool ep_writer_has_lane(const struct ep_writer *writer) {
 /// gathering.
 EP_PRIVATE ep_error ep_writer_attach(struct ep_writer *writer,
                                      const struct ep_image *image,
-                                     const struct ep_lane *lane);
+                                     struct ep_lane *lane);
 EP_PRIVATE ep_error ep_writer_detach(struct ep_writer *writer,
                                      const struct ep_image *image);
+
+/// Whether a lane would lie over the part's section. If so, code counts in that
+/// section even while there is none, so that a program can read its counters.
+EP_PRIVATE bool ep_writer_maps_in_place(const struct ep_writer *writer,
+                                        const struct ep_image *image,
+                                        enum ep_part part);
 
 /// What code must add to an address in the section of counters or bitmap.
 EP_PRIVATE intptr_t ep_writer_bias(const struct ep_writer *writer,

@@ -1,6 +1,7 @@
 #include "call.h"
 
 #include "lifetime.h"
+#include "requests.h"
 
 bool ep_call_begin(struct ep_call *call) {
   // Another module's constructor may call in before this one's has run.
@@ -23,11 +24,33 @@ void ep_call_end(struct ep_call *call) {
   ep_os_restore_signals(&call->held);
 }
 
-ep_error ep_ask_all(enum ep_verb verb) {
+ep_error ep_call_ask(struct ep_call *call, enum ep_verb verb, void *argument) {
+  return call->process->has_module_scope
+             ? ep_perform(verb, argument)
+             : ep_process_ask(call->process, verb, argument);
+}
+
+struct ep_destination *ep_call_destination(struct ep_call *call) {
+  struct ep_module *module = ep_this_module();
+  if (!call->process->has_module_scope ||
+      module->destination != &call->process->destination)
+    return module->destination;
+  struct ep_destination *copy = ep_os_allocate(sizeof *copy);
+  if (!copy) {
+    ep_say(&call->process->log,
+           (struct ep_message){module->placement.path, NULL, EP_NO_MEMORY},
+           "cannot change where it records");
+    return NULL;
+  }
+  *copy = *module->destination;
+  return module->destination = copy;
+}
+
+ep_error ep_ask(enum ep_verb verb) {
   struct ep_call call;
   if (!ep_call_begin(&call))
     return EP_BUSY;
-  ep_error error = ep_process_ask(call.process, verb, NULL);
+  ep_error error = ep_call_ask(&call, verb, NULL);
   ep_call_end(&call);
   return error;
 }

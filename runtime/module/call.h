@@ -16,7 +16,14 @@ struct ep_call {
 EP_PRIVATE bool ep_call_begin(struct ep_call *call);
 EP_PRIVATE void ep_call_end(struct ep_call *call);
 
-/// A whole call that only asks every module for one thing.
-EP_PRIVATE ep_error ep_ask_all(enum ep_verb verb);
+// One of stock's functions reaches every module or, under
+// EVERPROF_SCOPE=module, only this one. These go by that.
+
+EP_PRIVATE ep_error ep_call_ask(struct ep_call *call, enum ep_verb verb,
+                                void *argument);
+/// The destination to change. Null, after a message, for want of memory.
+EP_PRIVATE struct ep_destination *ep_call_destination(struct ep_call *call);
+/// A whole call that only asks for one thing.
+EP_PRIVATE ep_error ep_ask(enum ep_verb verb);
 
 #endif

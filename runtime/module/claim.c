@@ -4,7 +4,7 @@
 
 const struct ep_name *ep_expanded_name(struct ep_module *module) {
   struct ep_process *process = module->process;
-  ep_destination_name(&process->destination, &module->image,
+  ep_destination_name(module->destination, &module->image,
                       ep_compiled_pattern(), ep_process_id(process),
                       &process->log, &process->name);
   return &process->name;
@@ -12,7 +12,7 @@ const struct ep_name *ep_expanded_name(struct ep_module *module) {
 
 const struct ep_name *ep_wanted_name(struct ep_module *module) {
   struct ep_process *process = module->process;
-  if (!process->destination.stdio)
+  if (!module->destination->stdio)
     return ep_expanded_name(module);
   process->name.pattern = STDIO_NAME;
   process->name.merges = true;
@@ -27,12 +27,12 @@ bool ep_lane_is_lost(const struct ep_module *module) {
   // After setuid, say, the file is out of sight but still there.
   bool gone = error ? error == EP_MISSING || error == EP_NOT_FOLDER
                     : !ep_same_file(id, module->memory.writer.mapping.file);
-  return gone && ep_destination_is_reachable(&module->process->destination);
+  return gone && ep_destination_is_reachable(module->destination);
 }
 
 bool ep_has_right_lane(const struct ep_module *module,
                        const struct ep_name *name) {
-  const struct ep_destination *destination = &module->process->destination;
+  const struct ep_destination *destination = module->destination;
   if (!ep_writer_has_lane(&module->memory.writer))
     return false;
   if (module->memory.writer.borrowed)
@@ -47,12 +47,9 @@ bool ep_has_right_lane(const struct ep_module *module,
 
 static ep_error claim_in_stdio(struct ep_module *module,
                                struct ep_claim *claim) {
-  const struct ep_destination *destination = &module->process->destination;
-  // The program may have closed the descriptor, and reused its number.
-  struct ep_file_id id;
+  const struct ep_destination *destination = module->destination;
   bool usable = *destination->stdio_path &&
-                !ep_os_identify(destination->stdio_path, &id) &&
-                ep_same_file(id, destination->stdio_id) &&
+                !ep_destination_is_closed(destination) &&
                 !ep_store_claim(&module->process->store, &module->image,
                                 destination->stdio_path, EP_ONLY, claim);
   return usable ? EP_OK : EP_STREAM;
@@ -63,7 +60,7 @@ static ep_error claim_by_name(struct ep_module *module,
                               struct ep_claim *claim) {
   struct ep_process *process = module->process;
   struct ep_store *store = &process->store;
-  bool replaces = ep_destination_replaces(&process->destination, name);
+  bool replaces = ep_destination_replaces(module->destination, name);
   ep_error error = ep_store_claim(store, &module->image, name->path,
                                   replaces ? EP_REPLACE : EP_JOIN, claim);
   if (*store->aside)
@@ -76,10 +73,11 @@ static ep_error claim_by_name(struct ep_module *module,
 
   // Whoever uses %m expects files whose names they cannot foresee.
   if (claim->sibling_reason && claim->sibling_reason != EP_NO_LOCKS &&
-      !(claim->sibling_reason == EP_FOREIGN && name->merges))
+      !(name->merges && (claim->sibling_reason == EP_FOREIGN ||
+                         claim->sibling_reason == EP_READ_ONLY)))
     ep_say(&process->log, ep_about(module, name, claim->sibling_reason),
            "recording in '%s' in place of '%s'", store->path, name->path);
-  error = ep_destination_begin_run(&process->destination, name);
+  error = ep_destination_begin_run(module->destination, name);
   if (error)
     ep_say(&process->log, ep_about(module, name, error),
            "child processes may replace '%s'", name->path);
@@ -88,9 +86,17 @@ static ep_error claim_by_name(struct ep_module *module,
 
 ep_error ep_claim_lane(struct ep_module *module, const struct ep_name *name,
                        struct ep_claim *claim) {
-  return module->process->destination.stdio
-             ? claim_in_stdio(module, claim)
-             : claim_by_name(module, name, claim);
+  EP_TRY(module->destination->stdio ? claim_in_stdio(module, claim)
+                                    : claim_by_name(module, name, claim));
+  const char *path = module->process->store.path;
+  if (claim->lane.was_repaired)
+    ep_say(&module->process->log,
+           (struct ep_message){module->image.path, path, EP_OK},
+           "its function records in '%s' were damaged, and have been written "
+           "again; "
+           "remove that file unless you trust its earlier counts",
+           path);
+  return EP_OK;
 }
 
 void ep_remember_file(struct ep_module *module, const struct ep_name *name,
@@ -98,5 +104,6 @@ void ep_remember_file(struct ep_module *module, const struct ep_name *name,
   struct ep_text profile = ep_text_in(module->profile, EP_PATH_MAX);
   ep_text_add(&profile, module->process->store.path);
   module->wanted = ep_hash_string(0, name->path);
+  module->file = claim->lane.file.id;
   module->in_sibling = claim->sibling_reason;
 }

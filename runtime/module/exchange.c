@@ -1,7 +1,26 @@
 #include "exchange.h"
 
+#include "../memory/value_lists.h"
 #include "../profile/emit.h"
 #include "../profile/import.h"
+
+/// The counts since the last reset, for the caller to free; or null.
+static uint8_t *copy_counts(struct ep_module *module) {
+  uint8_t *counts = ep_counts_new(&module->image);
+  if (counts)
+    ep_memory_transfer(&module->memory, EP_COPY, counts);
+  if (counts && module->saved)
+    ep_transfer(&module->image,
+                (struct ep_transfer){EP_COPY, counts, module->saved, NULL});
+  return counts;
+}
+
+void ep_show_values(struct ep_module *module) {
+  uint8_t *counts = copy_counts(module);
+  if (counts)
+    ep_list_values(&module->image, counts, &module->memory.value_nodes);
+  ep_counts_free(&module->image, counts);
+}
 
 ep_error ep_export_counts(struct ep_module *module, struct ep_export *export) {
   const struct ep_image *image = &module->image;
@@ -21,13 +40,9 @@ ep_error ep_export_counts(struct ep_module *module, struct ep_export *export) {
   if (!export->sink)
     return EP_OK;
 
-  uint8_t *counts = ep_counts_new(image);
+  uint8_t *counts = copy_counts(module);
   if (!counts)
     return EP_NO_MEMORY;
-  ep_memory_transfer(&module->memory, EP_COPY, counts);
-  if (module->saved)
-    ep_transfer(image,
-                (struct ep_transfer){EP_COPY, counts, module->saved, NULL});
   ep_emit_plain(export->sink, image, counts);
   ep_counts_free(image, counts);
   return EP_OK;

@@ -1,5 +1,5 @@
 // Copies a module's counts out to a buffer or a snapshot, and in from a buffer.
-// Both need the process lock, and a module that is counting.
+// All need the process lock, and a module that is counting.
 
 #ifndef EVERPROF_EXCHANGE_H
 #define EVERPROF_EXCHANGE_H
@@ -10,6 +10,9 @@
 /// error in writing is left in the sink.
 EP_PRIVATE ep_error ep_export_counts(struct ep_module *module,
                                      struct ep_export *export);
+
+/// Brings up to date the lists of values that the module's records lead to.
+EP_PRIVATE void ep_show_values(struct ep_module *module);
 
 /// Does nothing unless the profile is this module's, and no other has taken it.
 EP_PRIVATE ep_error ep_import_counts(struct ep_module *module,

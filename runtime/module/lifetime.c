@@ -32,7 +32,7 @@ static enum ep_state start_counting(struct ep_module *module,
       .build_id = module->placement.build_id,
       .path = module->placement.path,
       .version = ep_compiled_version(),
-      .call_slots = module->process->destination.call_slots,
+      .call_slots = module->destination->call_slots,
       .page = ep_os_page_size(),
   };
   if (!image->sections.counters.size)
@@ -41,8 +41,7 @@ static enum ep_state start_counting(struct ep_module *module,
   if (fault || !watches_forks)
     return refuse(module, fault ? fault : EP_OUT_OF_MEMORY);
 
-  ep_memory_init(&module->memory, image,
-                 module->process->destination.max_thread_lanes,
+  ep_memory_init(&module->memory, image, module->destination->max_thread_lanes,
                  ep_recording_map_thread_lane);
   bool waits = ep_starts_manually();
   if (!waits) {
@@ -94,6 +93,7 @@ void ep_load(void) {
   module->profile = module->paths + strlen(module->paths) + 1;
   module->process = join_process(module->placement.process);
   if (module->process) {
+    module->destination = &module->process->destination;
     ep_module_catch_up(module);
     ep_module_enter(module, start_counting(module, watches_forks));
     module->member.perform = ep_perform;
@@ -119,6 +119,8 @@ static void free_counts(struct ep_module *module) {
   ep_memory_free(&module->memory);
   ep_counts_free(&module->image, module->saved);
   ep_image_free(&module->image);
+  if (module->destination != &module->process->destination)
+    ep_os_free(module->destination, sizeof *module->destination);
 }
 
 /// Leaves the list, and if `unmapped` frees the module's memory. The caller has
@@ -169,6 +171,8 @@ static void finish_counting(struct ep_module *module, bool unmapped) {
   ep_module_begin(module);
   if (ep_is_started(module->state))
     ep_save_at_end(module);
+  else if (module->state == EP_INERT && !unmapped)
+    ep_leave_blank_profile(module);
   ep_module_end(module);
 }
 

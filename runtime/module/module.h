@@ -98,6 +98,8 @@ struct ep_module {
   enum ep_state state;        ///< Changed only by ep_module_enter.
   struct ep_process *process; ///< Null if the module has not joined one.
   struct ep_member member;
+  /// The process's; or in module scope, once it has been changed, a copy.
+  struct ep_destination *destination;
   uint64_t incarnation; ///< That the rest was last true for: see forks.h.
   bool is_changing;     ///< See ep_module_begin.
   bool has_seen_fork;   ///< Another module's fork handler has done its work.
@@ -112,6 +114,9 @@ struct ep_module {
   /// Counts made permanent since the last reset, or null. Stock still has those
   /// in its counters, so they belong in a buffer or snapshot.
   uint8_t *saved;
+  /// Where they were last written: the hash of the wanted path, and the file.
+  uint64_t saved_for;
+  struct ep_file_id saved_in;
   bool measured; ///< Counted in the size of the program's buffer.
 
   // The last try for a lane.
@@ -119,6 +124,9 @@ struct ep_module {
   char *profile;   ///< The last file that it has had a lane in, or "".
   uint64_t wanted; ///< The hash of the path that this lane was claimed for.
   bool in_sibling; ///< The lane is in a file beside that path.
+  struct ep_file_id file;
+  /// It has written to the program's FILE, and must not map that again.
+  bool has_left_stdio;
 
   /// The module's path, and then `profile`. They are short as a rule, and so
   /// share a page with the rest.

@@ -1,15 +1,37 @@
 #include "recording.h"
 
+/// Whether the program has renamed, removed or emptied the file that the saved
+/// counts were written to. Another FILE is no sign of that.
+static bool are_saved_counts_lost(const struct ep_module *module,
+                                  const struct ep_name *name,
+                                  const struct ep_lane *lane) {
+  if (!module->saved || module->saved_for != ep_hash_string(0, name->path))
+    return false;
+  return ep_same_file(module->saved_in, lane->file.id)
+             ? lane->is_first
+             : !module->destination->stdio;
+}
+
+/// Makes them the module's own again, so that the next write has them, as
+/// stock's would.
+static void take_back_saved(struct ep_module *module) {
+  ep_transfer(&module->image, (struct ep_transfer){
+                                  EP_MOVE, module->memory.writer.mapping.counts,
+                                  module->saved, NULL});
+}
+
 /// Claims a lane, and maps it for `writer`.
 static ep_error map_new_lane(struct ep_module *module,
                              const struct ep_name *name,
-                             struct ep_writer *writer) {
+                             struct ep_writer *writer, bool *lacks_saved) {
   struct ep_claim claim;
   EP_TRY(ep_claim_lane(module, name, &claim));
-  ep_error error = claim.lane.file.lockless ? EP_NO_LOCKS
-                   : module->process->destination.refuses_mapping
-                       ? EP_NO_MAP
-                       : ep_writer_attach(writer, &module->image, &claim.lane);
+  *lacks_saved = are_saved_counts_lost(module, name, &claim.lane);
+  ep_error error =
+      claim.lane.file.lockless ? EP_NO_LOCKS
+      : module->destination->refuses_mapping || module->has_left_stdio
+          ? EP_NO_MAP
+          : ep_writer_attach(writer, &module->image, &claim.lane);
   // The mapping does not depend on the descriptor, or on how it closes.
   ep_os_close(&claim.lane.file);
   if (writer == &module->memory.writer &&
@@ -23,7 +45,7 @@ ep_error ep_recording_map_thread_lane(struct ep_writer *writer) {
   const struct ep_name *name = ep_wanted_name(module);
   if (!ep_has_right_lane(module, name) || module->memory.writer.borrowed)
     return module->status ? module->status : EP_MISSING;
-  return map_new_lane(module, name, writer);
+  return map_new_lane(module, name, writer, &(bool){false});
 }
 
 void ep_report_failure(struct ep_module *module, const struct ep_name *name,
@@ -44,7 +66,7 @@ void ep_report_failure(struct ep_module *module, const struct ep_name *name,
 
 static void report_status(struct ep_module *module,
                           const struct ep_name *name) {
-  const struct ep_destination *destination = &module->process->destination;
+  const struct ep_destination *destination = module->destination;
   struct ep_log *log = &module->process->log;
   ep_error error = module->status;
   if (!error && destination->verbose)
@@ -66,11 +88,22 @@ ep_error ep_recording_switch(struct ep_module *module) {
   if (ep_has_right_lane(module, name))
     return module->status = EP_OK;
 
-  ep_error error = map_new_lane(module, name, &module->memory.writer);
+  // Nothing may touch a FILE that has been closed, so go back to the name.
+  if (ep_destination_is_closed(module->destination)) {
+    module->destination->stdio = NULL;
+    name = ep_wanted_name(module);
+  }
+  module->has_left_stdio &= module->destination->stdio != NULL;
+
+  bool lacks_saved = false;
+  ep_error error =
+      map_new_lane(module, name, &module->memory.writer, &lacks_saved);
   if (ep_calls_for_deferring(error) || error == EP_NULL) {
     ep_error detached = ep_memory_detach(&module->memory);
     error = detached ? detached : error;
   }
+  if (lacks_saved && (!error || ep_calls_for_deferring(error)))
+    take_back_saved(module);
   module->status = error;
   report_status(module, name);
   if (error)

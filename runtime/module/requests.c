@@ -82,6 +82,7 @@ static ep_error answer(struct ep_module *module, enum ep_verb verb,
                        void *argument) {
   switch (verb) {
   case EP_START:
+    module->has_left_stdio = false;
     return start_and(ep_recording_follow, module);
   case EP_RESTORE:
     return ep_is_started(module->state) ? ep_recording_follow(module) : EP_OK;

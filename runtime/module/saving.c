@@ -1,5 +1,6 @@
 #include "saving.h"
 
+#include "../file/placeholder.h"
 #include "../profile/emit.h"
 #include "recording.h"
 
@@ -20,7 +21,7 @@ static ep_error write_to_stream(struct ep_module *module,
 static ep_error append_without_lock(struct ep_module *module,
                                     struct ep_span bytes) {
   struct ep_process *process = module->process;
-  void *stream = process->destination.stdio;
+  void *stream = module->destination->stdio;
   ++module->absent_threads;
   module->last_absent = ep_os_thread();
   ep_module_end(module);
@@ -68,9 +69,8 @@ static ep_error write_counts(struct ep_module *module, uint8_t *counts,
   const struct ep_name *name = ep_wanted_name(module);
   if (module->status != EP_STREAM)
     return write_to_lane(module, name, counts, written);
-  EP_TRY(module->process->destination.stdio
-             ? write_to_stdio(module, counts)
-             : write_to_stream(module, name, counts));
+  EP_TRY(module->destination->stdio ? write_to_stdio(module, counts)
+                                    : write_to_stream(module, name, counts));
   ep_transfer(&module->image,
               (struct ep_transfer){EP_COPY, written, counts, NULL});
   return EP_OK;
@@ -125,11 +125,38 @@ static ep_error make_durable(struct ep_module *module) {
     return EP_OK;
   ep_error error = ep_memory_sync(&module->memory);
   if (!error)
-    error = module->process->destination.stdio
+    error = module->destination->stdio
                 ? ep_os_sync(module->profile)
                 : ep_publish_durably(&module->process->store.publisher,
                                      module->profile);
   return report_flush(module, error);
+}
+
+/// After a write, the program may close its FILE and empty the file, and a
+/// mapping would then raise SIGBUS. With %c, it knows that the file is mapped.
+static bool must_leave_stdio(struct ep_module *module) {
+  if (!EP_OS_CAN_REMAP || !module->destination->stdio ||
+      module->state != EP_MAPPED)
+    return false;
+  for (const char *it = ep_expanded_name(module)->pattern; *it; ++it)
+    if (it[0] == '%' && it[1] == 'c')
+      return false;
+  return true;
+}
+
+/// Follows a write that has worked.
+static void finish_saving(struct ep_module *module) {
+  module->saved_for = module->status == EP_STREAM ? 0 : module->wanted;
+  module->saved_in = module->file;
+  if (must_leave_stdio(module) && !ep_memory_detach(&module->memory)) {
+    module->has_left_stdio = true;
+    module->status = EP_NO_MAP;
+    ep_module_enter(module, EP_DEFERRED);
+  }
+  // Leave the FILE at the end of the profile, as stock does.
+  if (module->destination->stdio && module->status != EP_STREAM &&
+      !ep_destination_is_closed(module->destination))
+    append_without_lock(module, (struct ep_span){(uint8_t *)"", 0});
 }
 
 ep_error ep_save(struct ep_module *module) {
@@ -148,7 +175,9 @@ ep_error ep_save(struct ep_module *module) {
     ep_memory_gather(&module->memory);
     return error;
   }
-  return EP_OS_WRITES_BACK ? EP_OK : make_durable(module);
+  error = EP_OS_WRITES_BACK ? EP_OK : make_durable(module);
+  finish_saving(module);
+  return error;
 }
 
 ep_error ep_flush(struct ep_module *module) {
@@ -168,12 +197,33 @@ ep_error ep_flush(struct ep_module *module) {
 void ep_save_at_end(struct ep_module *module) {
   const struct ep_process *process = module->process;
   // Stock would not touch the FILE now, so the program may have closed it.
-  bool stdio_may_be_closed = process->destination.stdio &&
+  bool stdio_may_be_closed = module->destination->stdio &&
                              ep_starts_manually() && !process->exit_write_asked;
   if (!stdio_may_be_closed && module->state != EP_SHARING &&
       ep_calls_for_deferring(ep_recording_follow(module)))
     write_deferred(module);
   ep_memory_gather(&module->memory);
-  if (!EP_OS_WRITES_BACK)
-    report_flush(module, ep_memory_sync(&module->memory));
+  if (!EP_OS_WRITES_BACK && *module->profile && module->state != EP_DISCARDING)
+    make_durable(module);
+}
+
+static ep_error fill_blank(struct ep_filler *filler, struct ep_file *file) {
+  (void)filler;
+  return ep_placeholder_write(file, 0, ep_compiled_version(),
+                              EP_PLACEHOLDER_SIZE);
+}
+
+void ep_leave_blank_profile(struct ep_module *module) {
+  struct ep_process *process = module->process;
+  if (!process->destination.new_run || module->destination->stdio ||
+      ep_starts_manually() || process->oldest != process->newest)
+    return;
+  const struct ep_name *name = ep_expanded_name(module);
+  struct ep_file_id id;
+  struct ep_file file;
+  // A failure loses nothing.
+  if (ep_os_identify(name->path, &id) == EP_MISSING &&
+      !ep_publish_new(&process->store.publisher, name->path,
+                      &(struct ep_filler){fill_blank}, &file))
+    ep_os_close(&file);
 }

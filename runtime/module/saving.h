@@ -20,5 +20,8 @@ EP_PRIVATE ep_error ep_flush(struct ep_module *module);
 EP_PRIVATE void ep_drop_saved(struct ep_module *module);
 /// The last thing done with the counts, before the module is unloaded.
 EP_PRIVATE void ep_save_at_end(struct ep_module *module);
+/// In place of that, for a module with no counters. If no module has recorded
+/// and this is the last, it leaves a profile that llvm-profdata can merge.
+EP_PRIVATE void ep_leave_blank_profile(struct ep_module *module);
 
 #endif

@@ -24,6 +24,10 @@ struct ep_file {
   struct ep_file_id id;
   /// Set once the file system has refused a lock; locks then always succeed.
   bool lockless;
+  /// The handle is the program's, and other processes may share it.
+  bool is_borrowed;
+  /// Where closing is not enough: the number of the lane to unlock, plus 1.
+  uint32_t locked_lane;
   uint64_t solid_size; ///< Its size when opened, if it had no holes; else 0.
   uint64_t size_limit; ///< Nothing can be written beyond this.
   intptr_t handle, second_handle; ///< The back end's own.
@@ -60,6 +64,9 @@ EP_PRIVATE struct ep_file ep_os_standard_error(void);
 EP_PRIVATE ep_error ep_os_reserve(const struct ep_file *file, uint64_t offset,
                                   uint64_t size);
 EP_PRIVATE ep_error ep_os_truncate(const struct ep_file *file, uint64_t size);
+/// Where a file system may lose or reorder writes that no one has flushed,
+/// flushes them. Elsewhere it does nothing.
+EP_PRIVATE ep_error ep_os_settle(const struct ep_file *file);
 /// Waits until a file or folder is on stable storage.
 EP_PRIVATE ep_error ep_os_sync(const char *path);
 
@@ -80,7 +87,8 @@ struct ep_stdio {
   intptr_t handle; ///< The back end's own.
 };
 
-/// Fails unless it is a regular file that can be opened again by `path`.
+/// Fails unless it is a regular file. The functions above take `path` to it for
+/// as long as the program keeps it open, if possible without opening anything.
 EP_PRIVATE ep_error ep_os_stdio_path(struct ep_stdio stdio,
                                      struct ep_text *path,
                                      struct ep_file_id *id);
@@ -101,8 +109,7 @@ EP_PRIVATE ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset);
 EP_PRIVATE ep_error ep_os_check_unused(struct ep_file *file);
 /// Where a mapping does not keep lane locks alive, makes something that does.
 /// Sets `lock_keeper` to null elsewhere; dropping that does nothing.
-EP_PRIVATE ep_error ep_os_keep_locks(const struct ep_file *file,
-                                     void **lock_keeper);
+EP_PRIVATE ep_error ep_os_keep_locks(struct ep_file *file, void **lock_keeper);
 EP_PRIVATE void ep_os_release_locks(void *lock_keeper);
 
 //===-- Memory ------------------------------------------------------------===//
@@ -200,6 +207,8 @@ struct ep_sections {
 };
 
 EP_PRIVATE struct ep_sections ep_os_sections(void);
+/// What stock's support for --coverage starts from, since LLVM 20.
+EP_PRIVATE struct ep_span ep_os_gcov_section(void);
 
 /// Raise this with any change to the layout or meaning of struct ep_process.
 /// Modules whose versions differ cooperate only through the files.

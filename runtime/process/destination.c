@@ -20,6 +20,14 @@ bool ep_destination_is_reachable(const struct ep_destination *destination) {
          ep_same_file(root, destination->root);
 }
 
+bool ep_destination_is_closed(const struct ep_destination *destination) {
+  // The descriptor's number may have been used again.
+  struct ep_file_id id;
+  return destination->stdio && *destination->stdio_path &&
+         (ep_os_identify(destination->stdio_path, &id) ||
+          !ep_same_file(id, destination->stdio_id));
+}
+
 static void set_pattern(struct ep_destination *destination,
                         const char *pattern) {
   copy_setting(destination->pattern, pattern);

@@ -41,6 +41,10 @@ EP_PRIVATE void ep_destination_set_name(struct ep_destination *destination,
 EP_PRIVATE void ep_destination_set_stdio(struct ep_destination *destination,
                                          struct ep_stdio stdio);
 
+/// Whether the FILE is a regular file, and the program has closed it.
+EP_PRIVATE bool
+ep_destination_is_closed(const struct ep_destination *destination);
+
 /// After chroot, the paths no longer lead to the files.
 EP_PRIVATE bool
 ep_destination_is_reachable(const struct ep_destination *destination);

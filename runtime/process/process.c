@@ -15,11 +15,23 @@ struct ep_process *ep_process_new(void) {
   return process;
 }
 
+static bool asks_for_module_scope(struct ep_log *log) {
+  static const char name[] = "EVERPROF_SCOPE";
+  const char *scope = ep_os_getenv(name);
+  if (scope && !strcmp(scope, "module"))
+    return true;
+  if (scope && strcmp(scope, "process") != 0)
+    ep_say(log, (struct ep_message){name, name, EP_OK},
+           "'%s' is neither 'process' nor 'module'; using 'process'", scope);
+  return false;
+}
+
 void ep_process_complete(struct ep_process *process) {
   if (process->forks.incarnation)
     return;
   process->is_sandboxed =
       ep_read_number("EVERPROF_SANDBOX", 0, 1, &process->log);
+  process->has_module_scope = asks_for_module_scope(&process->log);
   ep_forks_init(&process->forks);
 }
 

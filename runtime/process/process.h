@@ -34,6 +34,7 @@ struct ep_process {
   struct ep_forks forks;
   uint32_t waiters, unlockings; ///< Of the lock.
   bool is_sandboxed;            ///< By EVERPROF_SANDBOX.
+  bool has_module_scope;        ///< By EVERPROF_SCOPE.
   struct ep_span stack;         ///< For ep_process_call.
 };
 

@@ -32,8 +32,8 @@ static void redirect_to_spare(uint8_t *record, size_t index,
                header->bitmap_delta - position + image->parts[EP_BITMAP].size);
 }
 
-static void emit_records(struct ep_sink *sink, const struct ep_image *image,
-                         const struct ep_header *header) {
+void ep_emit_records(struct ep_sink *sink, const struct ep_image *image,
+                     const struct ep_header *header) {
   for (size_t i = 0; i < image->num_records; ++i) {
     uint8_t record[EP_RECORD_MAX];
     memcpy(record, ep_image_record(image, i), EP_RECORD.size);
@@ -124,7 +124,7 @@ void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
                   const struct ep_label *label) {
   struct ep_header header = ep_lane_header(image);
   emit_header(sink, image, &header);
-  emit_records(sink, image, &header);
+  ep_emit_records(sink, image, &header);
   ep_sink_put(sink, label, sizeof *label);
   ep_sink_put(sink, image->path, label->path_size);
   ep_sink_fill(sink, 0,
@@ -137,7 +137,7 @@ void ep_emit_plain(struct ep_sink *sink, const struct ep_image *image,
                    const uint8_t *counts) {
   struct ep_header header = ep_plain_header(image);
   emit_header(sink, image, &header);
-  emit_records(sink, image, &header);
+  ep_emit_records(sink, image, &header);
   emit_from_counters(sink, image, &header, counts);
 }
 

@@ -11,6 +11,11 @@
 EP_PRIVATE void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
                              const struct ep_label *label);
 
+/// Only the function records, of a profile with that header.
+EP_PRIVATE void ep_emit_records(struct ep_sink *sink,
+                                const struct ep_image *image,
+                                const struct ep_header *header);
+
 /// A profile with the counts of `counts`, and no label or needless padding.
 EP_PRIVATE void ep_emit_plain(struct ep_sink *sink,
                               const struct ep_image *image,

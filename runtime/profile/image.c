@@ -116,8 +116,20 @@ void ep_image_free(struct ep_image *image) {
   image->duplicates = NULL;
 }
 
+/// An incremental link leaves zeros where the hash of a name should be.
+static bool has_padding(struct ep_span records) {
+  for (size_t at = 0; at + 8 <= records.size && EP_OS_PADS_SECTIONS;
+       at += EP_RECORD.size)
+    if (!ep_load64(records.start + at + EP_RECORD_NAME))
+      return true;
+  return false;
+}
+
 const char *ep_image_measure(struct ep_image *image) {
   const struct ep_sections *in = &image->sections;
+  if (has_padding(in->records))
+    return "the linker has padded its profile records; link it with "
+           "/incremental:no";
   if (ep_raw_version(image->version) != EP_RAW_VERSION ||
       in->records.size % EP_RECORD.size ||
       in->counters.size % ep_counter_size(image->version))

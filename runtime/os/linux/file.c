@@ -83,17 +83,47 @@ uint32_t ep_linux_file_system(intptr_t fd) {
   return EP_SYSCALL(SYS_fstatfs, fd, &system) ? 0 : (uint32_t)system.f_type;
 }
 
-static struct ep_file_id id_of(const struct stat *status) {
-  return (struct ep_file_id){status->st_dev, status->st_ino};
+enum { LINK_SIZE = 32 };
+
+static const char *link_to_fd(char link[LINK_SIZE], intptr_t fd) {
+  struct ep_text text = ep_text_in(link, LINK_SIZE);
+  ep_text_format(&text, "/proc/self/fd/%u", (unsigned)fd);
+  return link;
 }
 
-static ep_error stat_path(const char *path, struct stat *status) {
-  return ep_linux_check(EP_SYSCALL(SYS_newfstatat, AT_FDCWD, path, status));
+static struct ep_file_id id_of(const struct stat *status) {
+  return (struct ep_file_id){status->st_dev, status->st_ino};
 }
 
 static ep_error stat_fd(intptr_t fd, struct stat *status) {
   return ep_linux_check(
       EP_SYSCALL(SYS_newfstatat, fd, "", status, AT_EMPTY_PATH));
+}
+
+/// How a path to a descriptor of the program's starts. No user spells it so.
+static const char given_prefix[] = "/proc/self/fd/./";
+
+/// The descriptor that such a path stands for, or -1.
+static int given_fd(const char *path) {
+  if (strncmp(path, given_prefix, sizeof given_prefix - 1) != 0)
+    return -1;
+  int fd = 0;
+  for (path += sizeof given_prefix - 1; *path; ++path)
+    fd = (int)((unsigned)fd * 10 + (unsigned)(*path - '0'));
+  return fd;
+}
+
+/// One that appends would do so even with pwrite.
+static bool can_borrow(int fd) {
+  return fd >= 0 && (EP_SYSCALL(SYS_fcntl, fd, F_GETFL) &
+                     (O_ACCMODE | O_APPEND)) == O_RDWR;
+}
+
+static ep_error stat_path(const char *path, struct stat *status) {
+  int fd = given_fd(path);
+  return fd >= 0 ? stat_fd(fd, status)
+                 : ep_linux_check(
+                       EP_SYSCALL(SYS_newfstatat, AT_FDCWD, path, status));
 }
 
 static ep_error require_regular(const struct stat *status) {
@@ -118,11 +148,14 @@ static void stop_copying_on_write(intptr_t fd) {
   EP_SYSCALL(SYS_ioctl, fd, _IOW('f', 2, long), &flags);
 }
 
-static ep_error describe(struct ep_file *file) {
+static ep_error describe(struct ep_file *file, bool is_new) {
   struct stat status;
   EP_TRY(stat_fd(file->handle, &status));
   EP_TRY(require_regular(&status));
   file->id = id_of(&status);
+  // Whatever the umask, other modules and children must be able to open it.
+  if (is_new && ~status.st_mode & (S_IRUSR | S_IWUSR))
+    EP_SYSCALL(SYS_fchmod, file->handle, status.st_mode | S_IRUSR | S_IWUSR);
   if (!status.st_size)
     stop_copying_on_write(file->handle);
   if (status.st_blocks * 512 >= status.st_size)
@@ -151,27 +184,35 @@ ep_error ep_os_open(const char *path, enum ep_open_mode mode,
   }
 
   *file = (struct ep_file){.second_handle = -1};
-  EP_TRY(ep_linux_open(path, flags[mode], &file->handle));
-  ep_error error = flags[mode] & O_WRONLY ? EP_OK : describe(file);
+  file->handle = mode == EP_OPEN_EXISTING ? given_fd(path) : -1;
+  file->is_borrowed = can_borrow((int)file->handle);
+  if (!file->is_borrowed)
+    EP_TRY(ep_linux_open(path, flags[mode], &file->handle));
+  ep_error error =
+      flags[mode] & O_WRONLY ? EP_OK : describe(file, mode != EP_OPEN_EXISTING);
   if (error)
     ep_os_close(file);
   return error;
 }
 
 ep_error ep_os_close(struct ep_file *file) {
+  if (file->is_borrowed) {
+    ep_linux_give_back(file);
+    return EP_OK;
+  }
   if (file->second_handle >= 0 && file->second_handle != file->handle)
     close_fd(file->second_handle);
   return close_fd(file->handle);
 }
 
-static void add_fd_path(struct ep_text *path, intptr_t fd) {
-  ep_text_format(path, "/proc/self/fd/%u", (unsigned)fd);
+ep_error ep_linux_open_again(intptr_t fd, intptr_t *other) {
+  char link[LINK_SIZE];
+  return ep_linux_open(link_to_fd(link, fd), O_RDWR, other);
 }
 
 ep_error ep_os_name(struct ep_file *unnamed, const char *path) {
-  char link[32];
-  struct ep_text text = EP_TEXT(link);
-  add_fd_path(&text, unnamed->handle);
+  char link[LINK_SIZE];
+  link_to_fd(link, unnamed->handle);
   return ep_linux_check(EP_SYSCALL(SYS_linkat, AT_FDCWD, link, AT_FDCWD, path,
                                    AT_SYMLINK_FOLLOW));
 }
@@ -236,8 +277,15 @@ ep_error ep_os_truncate(const struct ep_file *file, uint64_t size) {
   return ep_linux_check(EP_SYSCALL(SYS_ftruncate, file->handle, size));
 }
 
+ep_error ep_os_settle(const struct ep_file *file) {
+  (void)file;
+  return EP_OK;
+}
+
 ep_error ep_os_sync(const char *path) {
-  intptr_t fd;
+  intptr_t fd = given_fd(path);
+  if (fd >= 0)
+    return ep_linux_check(EP_SYSCALL(SYS_fsync, fd));
   EP_TRY(ep_linux_open(path, O_RDONLY | O_NONBLOCK, &fd));
   ep_error error = ep_linux_check(EP_SYSCALL(SYS_fsync, fd));
   close_fd(fd);
@@ -252,7 +300,7 @@ ep_error ep_os_identify(const char *path, struct ep_file_id *id) {
 }
 
 struct ep_file_id ep_os_root(void) {
-  struct ep_file_id id;
+  struct ep_file_id id = {0};
   return ep_os_identify("/", &id) == EP_IS_FOLDER ? id : (struct ep_file_id){0};
 }
 
@@ -265,7 +313,12 @@ ep_error ep_os_remove(const char *path) {
 }
 
 ep_error ep_os_make_folder(const char *path, unsigned mode) {
-  return ep_linux_check(EP_SYSCALL(SYS_mkdirat, AT_FDCWD, path, mode));
+  EP_TRY(ep_linux_check(EP_SYSCALL(SYS_mkdirat, AT_FDCWD, path, mode)));
+  // Whatever the umask, its owner gets the rights that were asked for.
+  struct stat status;
+  if (!stat_path(path, &status) && mode & S_IRWXU & ~status.st_mode)
+    EP_SYSCALL(SYS_fchmodat, AT_FDCWD, path, status.st_mode | (mode & S_IRWXU));
+  return EP_OK;
 }
 
 ep_error ep_os_follow_links(char *path, char *scratch) {
@@ -292,6 +345,6 @@ ep_error ep_os_stdio_path(struct ep_stdio stdio, struct ep_text *path,
   EP_TRY(stat_fd(stdio.handle, &status));
   EP_TRY(require_regular(&status));
   *id = id_of(&status);
-  add_fd_path(path, stdio.handle);
+  ep_text_format(path, "%s%u", given_prefix, (unsigned)stdio.handle);
   return EP_OK;
 }

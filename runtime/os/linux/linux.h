@@ -16,6 +16,16 @@ static inline ep_error ep_linux_check(long result) {
 /// Like open, but close-on-exec, and never on a closed standard descriptor.
 EP_PRIVATE ep_error ep_linux_open(const char *path, int flags, intptr_t *fd);
 
+/// Opens a file a second time, as another open file description.
+EP_PRIVATE ep_error ep_linux_open_again(intptr_t fd, intptr_t *other);
+
+/// In place of closing a borrowed file: unlocks its lane, unless that is kept.
+EP_PRIVATE void ep_linux_give_back(const struct ep_file *file);
+
+/// Takes the file lock of any descriptor, as far as that can be done soon, or
+/// lets it go.
+EP_PRIVATE void ep_linux_guard_append(int fd, bool is_wanted);
+
 /// The magic number of the file system that a file is on, or 0.
 EP_PRIVATE uint32_t ep_linux_file_system(intptr_t fd);
 

@@ -20,7 +20,9 @@
 DECLARE_SECTION(data, "aw");
 DECLARE_SECTION(cnts, "aw");
 DECLARE_SECTION(bits, "aw");
-DECLARE_SECTION(names, "a");
+// The linker leaves this piece out. Under binary correlation, llvm-cov 19 would
+// look for the names in an empty section.
+DECLARE_SECTION(names, "e");
 DECLARE_SECTION(vtab, "aw");
 DECLARE_SECTION(vns, "a");
 
@@ -35,6 +37,14 @@ struct ep_sections ep_os_sections(void) {
                               .names = SECTION(names),
                               .vtables = SECTION(vtab),
                               .vtable_names = SECTION(vns)};
+}
+
+__asm__(".pushsection __llvm_covinit, \"aw\", %progbits\n.popsection");
+extern uint8_t __start___llvm_covinit[] EP_HIDDEN EP_WEAK;
+extern uint8_t __stop___llvm_covinit[] EP_HIDDEN EP_WEAK;
+
+struct ep_span ep_os_gcov_section(void) {
+  return span_of(__start___llvm_covinit, __stop___llvm_covinit);
 }
 
 // Version scripts and RTLD_LOCAL hide symbols, but not notes. This one holds

@@ -76,7 +76,12 @@ ep_error ep_os_stdio_append(void *stream, const void *from, size_t size) {
   EP_TRY(find_pending_signals(&pending));
   int state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+  int fd = size ? fileno(stream) : -1;
+  if (fd >= 0)
+    ep_linux_guard_append(fd, true);
   int number = write_at_end(stream, from, size);
+  if (fd >= 0)
+    ep_linux_guard_append(fd, false);
   pthread_setcancelstate(state, NULL);
   return number ? absorb_signal(number, pending) : EP_OK;
 }

@@ -13,6 +13,12 @@
 
 // clang-format off
 EP_LINKER_OPTION("-exclude-symbols:__llvm_get_function_addr"
+  OURS(__llvm_orderfile_dump) OURS(__llvm_orderfile_write_file)
+  OURS(__llvm_write_binary_ids) OURS(__llvm_write_custom_profile)
+  STOCK(begin_covinit) STOCK(end_covinit) STOCK(begin_vnodes) STOCK(end_vnodes)
+  STOCK(begin_orderfile) STOCK(get_padding_sizes_for_counters)
+  STOCK(get_size_for_buffer_internal) STOCK(write_buffer_internal)
+  STOCK(set_num_value_sites)
   OURS(EP_CLAIM_THREAD) OURS(EP_REGISTER) OURS(EP_THREADS)
   OURS(__everprof_no_atexit) OURS(__everprof_no_malloc)
   OURS(__everprof_no_stdio) OURS(__everprof_tls_directory)

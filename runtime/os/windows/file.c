@@ -165,6 +165,7 @@ ep_error ep_os_open(const char *path, enum ep_open_mode mode,
 }
 
 ep_error ep_os_close(struct ep_file *file) {
+  ep_windows_unlock_lane(file);
   if (file->second_handle)
     CloseHandle((HANDLE)file->second_handle);
   return ep_windows_check(CloseHandle(ep_handle(file)));
@@ -232,12 +233,16 @@ ep_error ep_os_truncate(const struct ep_file *file, uint64_t size) {
       ep_handle(file), FileEndOfFileInfo, &size, sizeof size));
 }
 
+ep_error ep_os_settle(const struct ep_file *file) {
+  return ep_windows_check(FlushFileBuffers(ep_handle(file)));
+}
+
 ep_error ep_os_sync(const char *path) {
   struct ep_file file;
   ep_error error = ep_os_open(path, EP_OPEN_EXISTING, &file);
   if (error) // Flushing a file also flushes its name.
     return error == EP_IS_FOLDER ? EP_OK : error;
-  error = ep_windows_check(FlushFileBuffers(ep_handle(&file)));
+  error = ep_os_settle(&file);
   ep_os_close(&file);
   return error;
 }

@@ -54,7 +54,6 @@ enum {
 
   WAIT_OBJECT_0 = 0,
   ComputerNameDnsFullyQualified = 3,
-  GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS = 4,
   DLL_PROCESS_DETACH = 0,
   DLL_PROCESS_ATTACH = 1,
 };
@@ -190,8 +189,6 @@ KERNEL32 uint64_t GetTickCount64(void);
 KERNEL32 void Sleep(DWORD milliseconds);
 
 KERNEL32 HANDLE GetModuleHandleW(const wchar_t *name);
-KERNEL32 BOOL GetModuleHandleExW(DWORD flags, const void *name, HANDLE *module);
-KERNEL32 BOOL FreeLibrary(HANDLE module);
 KERNEL32 DWORD GetModuleFileNameW(HANDLE module, wchar_t *path, DWORD capacity);
 KERNEL32 void *GetProcAddress(HANDLE module, const char *name);
 KERNEL32 BOOL K32EnumProcessModules(HANDLE process, HANDLE *modules, DWORD size,

@@ -45,6 +45,7 @@ static void destruct(void) {
 
 static int construct(void) {
   ep_hooks.load();
+  ep_windows_share_setting(true);
   has_exit_handler = !atexit(destruct);
   return 0;
 }

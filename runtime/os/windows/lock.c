@@ -1,5 +1,6 @@
-// File and lane locks. A lock lasts until the last handle to the open file is
-// closed, so each mapped lane keeps one, which children do not inherit.
+// File and lane locks. A lock needs a handle to the open file, so each mapped
+// lane keeps one, which children do not inherit. The system frees a lock some
+// time after the last handle is closed, so each is unlocked first.
 
 #include "windows.h"
 
@@ -35,7 +36,18 @@ ep_error ep_os_unlock_file(struct ep_file *file) {
 }
 
 ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset) {
-  return lock_bytes(file, EP_LANE_LOCKS + offset / EP_LANE_LOCK_UNIT, 1);
+  uint64_t lane = offset / EP_LANE_LOCK_UNIT;
+  EP_TRY(lock_bytes(file, EP_LANE_LOCKS + lane, 1));
+  ep_windows_unlock_lane(file);
+  file->locked_lane = (uint32_t)lane + 1;
+  return EP_OK;
+}
+
+void ep_windows_unlock_lane(struct ep_file *file) {
+  // If this fails, closing will do it.
+  if (file->locked_lane)
+    unlock_bytes(file, EP_LANE_LOCKS + file->locked_lane - 1, 1);
+  file->locked_lane = 0;
 }
 
 ep_error ep_os_check_unused(struct ep_file *file) {
@@ -43,14 +55,20 @@ ep_error ep_os_check_unused(struct ep_file *file) {
   return unlock_bytes(file, EP_LANE_LOCKS, EP_NUM_LANE_LOCKS);
 }
 
-ep_error ep_os_keep_locks(const struct ep_file *file, void **lock_keeper) {
-  HANDLE process = GetCurrentProcess();
-  return ep_windows_check(DuplicateHandle(process, ep_handle(file), process,
-                                          lock_keeper, 0, false,
-                                          DUPLICATE_SAME_ACCESS));
+ep_error ep_os_keep_locks(struct ep_file *file, void **lock_keeper) {
+  HANDLE process = GetCurrentProcess(), copy;
+  EP_TRY(
+      ep_windows_check(DuplicateHandle(process, ep_handle(file), process, &copy,
+                                       0, false, DUPLICATE_SAME_ACCESS)));
+  // A handle has 32 bits that matter.
+  *lock_keeper = (void *)((uintptr_t)file->locked_lane << 32 | (uintptr_t)copy);
+  file->locked_lane = 0;
+  return EP_OK;
 }
 
 void ep_os_release_locks(void *lock_keeper) {
-  if (lock_keeper)
-    CloseHandle(lock_keeper);
+  uintptr_t bits = (uintptr_t)lock_keeper;
+  if (bits)
+    ep_os_close(&(struct ep_file){.handle = (uint32_t)bits,
+                                  .locked_lane = (uint32_t)(bits >> 32)});
 }

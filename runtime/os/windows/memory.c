@@ -45,7 +45,14 @@ void ep_os_free(void *address, size_t size) {
 }
 
 ep_error ep_os_sync_mapping(void *address, size_t size) {
-  return ep_windows_check(FlushViewOfFile(address, size));
+  // It fails with a lock violation while the system is writing the same pages.
+  enum { MOST_ATTEMPTS = 100, PAUSE_MILLISECONDS = 10 };
+  ep_error error = ep_windows_check(FlushViewOfFile(address, size));
+  for (int i = 1; error == EP_BUSY && i < MOST_ATTEMPTS; ++i) {
+    Sleep(PAUSE_MILLISECONDS);
+    error = ep_windows_check(FlushViewOfFile(address, size));
+  }
+  return error;
 }
 
 void *malloc(size_t size);

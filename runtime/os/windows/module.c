@@ -38,6 +38,9 @@ struct ep_sections ep_os_sections(void) {
                               .vtable_names = SECTION(vn)};
 }
 
+// Stock's own object for Windows has the bounds of that section.
+struct ep_span ep_os_gcov_section(void) { return (struct ep_span){0}; }
+
 // A module need export nothing, but its sections have names. This one's keeps
 // apart runtimes that could not share a struct ep_process.
 #define POINTER_SECTION ".evprf" EP_QUOTE(EP_PROCESS_VERSION)
@@ -96,6 +99,7 @@ static struct ep_process *read_process_pointer(const uint8_t *image) {
   return NULL;
 }
 
+/// The loader's lock is held, so no module can go away.
 static struct ep_process *find_process(void) {
   enum { MAX_MODULES = 1 << 14 };
   const DWORD size = MAX_MODULES * sizeof(HANDLE);
@@ -106,15 +110,9 @@ static struct ep_process *find_process(void) {
     needed = 0;
   // The newest are the likeliest to be instrumented.
   struct ep_process *process = NULL;
-  for (size_t i = ep_min(needed, size) / sizeof(HANDLE); i-- && !process;) {
-    HANDLE pinned;
-    if (modules[i] == __ImageBase ||
-        !GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, modules[i],
-                            &pinned))
-      continue;
-    process = read_process_pointer(pinned);
-    FreeLibrary(pinned);
-  }
+  for (size_t i = ep_min(needed, size) / sizeof(HANDLE); i-- && !process;)
+    if (modules[i] != __ImageBase)
+      process = read_process_pointer(modules[i]);
   ep_os_free(modules, size);
   return process;
 }

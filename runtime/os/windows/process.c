@@ -66,8 +66,29 @@ const char *ep_os_getenv(const char *name) {
   return *value ? value : NULL;
 }
 
+// The C library has a copy of the environment, for its getenv and _spawn.
+int _putenv(const char *assignment);
+EP_WITHOUT_LIBC(_putenv, __everprof_no_stdio);
+
+static char assignment[128];
+static bool is_unshared;
+
 ep_error ep_os_setenv(const char *name, const char *value) {
-  return ep_windows_check(SetEnvironmentVariableA(name, value));
+  EP_TRY(ep_windows_check(SetEnvironmentVariableA(name, value)));
+  struct ep_text text = EP_TEXT(assignment);
+  ep_text_format(&text, "%s=%s", name, value);
+  __atomic_store_n(&is_unshared, true, __ATOMIC_RELEASE);
+  return EP_OK;
+}
+
+void ep_windows_share_setting(bool is_ready) {
+  static bool library_is_ready;
+  if (is_ready)
+    library_is_ready = true;
+  // If this fails, only the children of _spawn are affected.
+  if (library_is_ready &&
+      __atomic_exchange_n(&is_unshared, false, __ATOMIC_ACQUIRE))
+    _putenv(assignment);
 }
 
 void ep_os_host_name(char *buffer, size_t capacity) {
@@ -94,6 +115,7 @@ void ep_os_hold_signals(struct ep_held_signals *held) {
 }
 
 void ep_os_restore_signals(const struct ep_held_signals *held) {
+  ep_windows_share_setting(false);
   SetLastError(held->last_error);
 }
 

@@ -44,6 +44,13 @@ EP_PRIVATE ep_error ep_windows_open(const wchar_t *path, DWORD access,
 /// Sets `id`, but succeeds only for a regular file.
 EP_PRIVATE ep_error ep_windows_identify(HANDLE file, struct ep_file_id *id);
 
+/// Unlocks the lane that the file has locked, if any.
+EP_PRIVATE void ep_windows_unlock_lane(struct ep_file *file);
+
+/// Has the module's C library take up what ep_os_setenv has set. Call this with
+/// `is_ready` once that library has started. The process lock must not be held.
+EP_PRIVATE void ep_windows_share_setting(bool is_ready);
+
 /// Hands the linker an option, in the syntax that both ABIs understand.
 #define EP_LINKER_OPTION(option)                                               \
   __asm__(".section .drectve,\"yn\"\n.ascii \" " option "\"\n.text")

@@ -4,6 +4,7 @@
 //   kill:N  fail:N  to the Nth call that opens, changes, locks, maps or flushes
 //   exit:N          has another thread end the process during that call
 //   refuse:NAME     fails every call of that function
+//   busy:NAME       fails two in three of them, with a lock violation
 //
 // The folder "injected" appears if there was such a call.
 
@@ -32,6 +33,11 @@ static BOOL fails(const char *name) {
       (strcmp(colon + 1, name) != 0 && strtol(colon + 1, NULL, 10) != ++calls))
     return FALSE;
   CreateDirectoryA("injected", NULL);
+  static int busy_calls;
+  if (*fault == 'b') {
+    SetLastError(ERROR_LOCK_VIOLATION);
+    return ++busy_calls % 3 != 0;
+  }
   if (*fault == 'k')
     TerminateProcess(GetCurrentProcess(), 137);
   if (*fault == 'e' && CreateThread(NULL, 0, exit_process, NULL, 0, NULL))
@@ -54,4 +60,5 @@ INTERPOSE(LockFileEx, 0);
 INTERPOSE(MapViewOfFile, 0);
 INTERPOSE(MoveFileExW, 0);
 INTERPOSE(SetFileInformationByHandle, 0);
+INTERPOSE(UnlockFileEx, 0);
 INTERPOSE(WriteFile, 0);
