@@ -3,16 +3,17 @@
 #include "../module/call.h"
 #include "../module/exchange.h"
 
-#define END(stock_name, section)                                               \
-  EP_HIDDEN void *__llvm_profile_end_##stock_name(void) {                      \
-    struct ep_span span = section;                                             \
-    return span.size ? span.start + span.size : span.start;                    \
-  }
+static void *end_of(struct ep_span span) {
+  return span.size ? span.start + span.size : span.start;
+}
+
 #define BOUNDS(stock_name, section)                                            \
   EP_HIDDEN void *__llvm_profile_begin_##stock_name(void) {                    \
     return (section).start;                                                    \
   }                                                                            \
-  END(stock_name, section)
+  EP_HIDDEN void *__llvm_profile_end_##stock_name(void) {                      \
+    return end_of(section);                                                    \
+  }
 
 /// Whoever asks for the records may be about to walk their values.
 EP_HIDDEN void *__llvm_profile_begin_data(void) {
@@ -26,7 +27,10 @@ EP_HIDDEN void *__llvm_profile_begin_data(void) {
   return ep_os_sections().records.start;
 }
 
-END(data, ep_os_sections().records)
+EP_HIDDEN void *__llvm_profile_end_data(void) {
+  return end_of(ep_os_sections().records);
+}
+
 BOUNDS(counters, ep_os_sections().counters)
 BOUNDS(bitmap, ep_os_sections().bitmap)
 BOUNDS(names, ep_os_sections().names)

@@ -7,7 +7,7 @@
 //
 // Those that cannot work say so.
 //
-// RUN: ends-with 0 2 ./main > output && expect-counts main=1 buffer && FileCheck %s < output
+// RUN: ./main 2>&1 > buffer | FileCheck %s && expect-counts main=1 buffer
 // CHECK: __llvm_profile_set_num_value_sites has failed: a function's sites are fixed
 // CHECK: __llvm_profile_write_buffer_internal has failed: it takes only all
 
@@ -26,7 +26,7 @@ int main(void) {
   __llvm_profile_set_num_value_sites(begin, 0, 1);
   uint64_t size = __llvm_profile_get_size_for_buffer_internal(begin, end);
   return __llvm_profile_write_buffer_internal(buffer, begin, end) ||
-         !fwrite(buffer, size, 1, fopen("buffer", "wb")) ||
+         !fwrite(buffer, size, 1, stdout) ||
          !__llvm_profile_write_buffer_internal(buffer, begin, begin) ||
          __llvm_write_binary_ids(NULL) < 16;
 }

@@ -15,8 +15,8 @@ void work(void) {}
 
 static void save(const char *mode) {
   FILE *file = fopen("snapshot", mode);
-  if (__llvm_profile_set_file_object(file, 0) || __llvm_profile_write_file() ||
-      ftell(file) <= 0)
+  if (!file || __llvm_profile_set_file_object(file, 0) ||
+      __llvm_profile_write_file() || ftell(file) <= 0)
     abort();
   fclose(file);
 }
