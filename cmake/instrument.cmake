@@ -201,6 +201,12 @@ endfunction()
 # `property` is LINK_OPTIONS, or INTERFACE_LINK_OPTIONS for what is not linked.
 function(_everprof_add_link_flags target llvm property)
   _everprof_flags(flags link "${llvm}")
+  get_property(in_check GLOBAL PROPERTY IN_TRY_COMPILE)
+  if(in_check AND flags MATCHES "-fuse-ld=lld")
+    # The runtime would leave a blank profile. lld still finds it, wherever it
+    # stands on the command line, if the check links an instrumented library.
+    string(REGEX REPLACE "-Wl[^ ]*--undefined=[^ ]*" "" flags "${flags}")
+  endif()
   set_property(TARGET ${target} APPEND PROPERTY ${property}
     "$<BUILD_INTERFACE:$<HOST_LINK:${flags}>>")
 endfunction()
