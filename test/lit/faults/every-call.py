@@ -104,6 +104,9 @@ def trial(scenario, fault, number):
     found = read(folder)
     if scenario.replaces and found == earlier:
         assert fault in ("kill", "tear") or result.stderr, where
+    elif scenario.replaces and fault == errno.EACCES and found == earlier + made:
+        # A file that may not be written is kept, and the counts go beside it.
+        assert read(folder, "all") == earlier and result.stderr, where
     elif fault in ("kill", "tear"):
         least = Counter(MADE_BEFORE.get(scenario.name)) + (
             Counter() if scenario.replaces else earlier
