@@ -77,11 +77,13 @@
 #else
 #include "memory/switch_in_place.c"
 #include "os/linux/environment.c"
+#include "os/linux/error.c"
 #include "os/linux/file.c"
 #include "os/linux/lifetime.c"
 #include "os/linux/lock.c"
 #include "os/linux/memory.c"
 #include "os/linux/module.c"
+#include "os/linux/path.c"
 #include "os/linux/process.c"
 #include "os/linux/stack.c"
 #include "os/linux/stream.c"

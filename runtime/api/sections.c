@@ -3,15 +3,17 @@
 #include "../module/call.h"
 #include "../module/exchange.h"
 
-static void *end_of(struct ep_span span) {
+typedef void *bound;
+
+static bound end_of(struct ep_span span) {
   return span.size ? span.start + span.size : span.start;
 }
 
 #define BOUNDS(stock_name, section)                                            \
-  EP_HIDDEN void *__llvm_profile_begin_##stock_name(void) {                    \
+  EP_HIDDEN bound __llvm_profile_begin_##stock_name(void) {                    \
     return (section).start;                                                    \
   }                                                                            \
-  EP_HIDDEN void *__llvm_profile_end_##stock_name(void) {                      \
+  EP_HIDDEN bound __llvm_profile_end_##stock_name(void) {                      \
     return end_of(section);                                                    \
   }
 

@@ -94,6 +94,7 @@ void ep_load(void) {
   module->process = join_process(module->placement.process);
   if (module->process) {
     module->destination = &module->process->destination;
+    ep_os_share_probe(&module->process->lock_probe);
     ep_module_catch_up(module);
     ep_module_enter(module, start_counting(module, watches_forks));
     module->member.perform = ep_perform;

@@ -103,6 +103,16 @@ EP_PRIVATE ep_error ep_os_stdio_append(void *stream, const void *from,
 EP_PRIVATE ep_error ep_os_lock_file(struct ep_file *file);
 EP_PRIVATE ep_error ep_os_unlock_file(struct ep_file *file);
 
+/// What the back end has found out about the locks of the last file system.
+struct ep_lock_probe {
+  uint64_t device; ///< Plus 1.
+  bool mapping_keeps_lock;
+};
+
+/// Has it keep that in `probe`, which starts as zeros, so that the modules of a
+/// process need not each find it out.
+EP_PRIVATE void ep_os_share_probe(struct ep_lock_probe *probe);
+
 /// Held until the file is closed, and its mappings and lock keeper are gone.
 EP_PRIVATE ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset);
 /// EP_BUSY if anyone holds a lane of the file.

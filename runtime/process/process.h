@@ -35,7 +35,8 @@ struct ep_process {
   uint32_t waiters, unlockings; ///< Of the lock.
   bool is_sandboxed;            ///< By EVERPROF_SANDBOX.
   bool has_module_scope;        ///< By EVERPROF_SCOPE.
-  struct ep_span stack;         ///< For ep_process_call.
+  struct ep_lock_probe lock_probe;
+  struct ep_span stack; ///< For ep_process_call.
 };
 
 EP_PRIVATE struct ep_process *ep_process_new(void);

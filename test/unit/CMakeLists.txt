@@ -4,7 +4,7 @@ pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 # The parts of the runtime up to file/, as separate objects.
 file(GLOB parts CONFIGURE_DEPENDS ../../runtime/base/*.c ../../runtime/format/*.c
   ../../runtime/os/*.c ../../runtime/profile/*.c ../../runtime/file/*.c)
-foreach(part environment file lock memory process stream)
+foreach(part environment error file lock memory path process stream)
   list(APPEND parts ../../runtime/os/linux/${part}.c)
 endforeach()
 add_library(unit_support STATIC ${parts} support.c)

@@ -1,4 +1,4 @@
-// Opening, reading, writing and naming files.
+// Opening, reading and writing files.
 
 #include "linux.h"
 
@@ -6,48 +6,10 @@
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/vfs.h>
 #include <time.h>
 
-enum { STANDARD_FDS = 3, MAX_LINKS = 40, NULL_DEVICE = 1 << 8 | 3 };
-
-ep_error ep_linux_error(int number) {
-  switch (number) {
-  case ENOENT:
-    return EP_MISSING;
-  case EEXIST:
-    return EP_EXISTS;
-  case EACCES:
-  case EPERM:
-  case EROFS:
-    return EP_DENIED;
-  case ENOTDIR:
-    return EP_NOT_FOLDER;
-  case EISDIR:
-    return EP_IS_FOLDER;
-  case ENAMETOOLONG:
-  case ELOOP:
-    return EP_BAD_NAME;
-  case ENOSPC:
-  case EDQUOT:
-    return EP_NO_SPACE;
-  case EFBIG:
-    return EP_TOO_BIG;
-  case EMFILE:
-  case ENFILE:
-    return EP_NO_FDS;
-  case ENOMEM:
-    return EP_NO_MEMORY;
-  case EPIPE:
-  case ENXIO:
-    return EP_NO_READER;
-  case EIO:
-    return EP_IO;
-  default:
-    return EP_SYSTEM + number;
-  }
-}
+enum { STANDARD_FDS = 3 };
 
 static long open_path(const char *path, int flags) {
   return EP_SYSCALL(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY,
@@ -91,48 +53,10 @@ static const char *link_to_fd(char link[LINK_SIZE], intptr_t fd) {
   return link;
 }
 
-static struct ep_file_id id_of(const struct stat *status) {
-  return (struct ep_file_id){status->st_dev, status->st_ino};
-}
-
-static ep_error stat_fd(intptr_t fd, struct stat *status) {
-  return ep_linux_check(
-      EP_SYSCALL(SYS_newfstatat, fd, "", status, AT_EMPTY_PATH));
-}
-
-/// How a path to a descriptor of the program's starts. No user spells it so.
-static const char given_prefix[] = "/proc/self/fd/./";
-
-/// The descriptor that such a path stands for, or -1.
-static int given_fd(const char *path) {
-  if (strncmp(path, given_prefix, sizeof given_prefix - 1) != 0)
-    return -1;
-  int fd = 0;
-  for (path += sizeof given_prefix - 1; *path; ++path)
-    fd = (int)((unsigned)fd * 10 + (unsigned)(*path - '0'));
-  return fd;
-}
-
 /// One that appends would do so even with pwrite.
 static bool can_borrow(int fd) {
   return fd >= 0 && (EP_SYSCALL(SYS_fcntl, fd, F_GETFL) &
                      (O_ACCMODE | O_APPEND)) == O_RDWR;
-}
-
-static ep_error stat_path(const char *path, struct stat *status) {
-  int fd = given_fd(path);
-  return fd >= 0 ? stat_fd(fd, status)
-                 : ep_linux_check(
-                       EP_SYSCALL(SYS_newfstatat, AT_FDCWD, path, status));
-}
-
-static ep_error require_regular(const struct stat *status) {
-  if (S_ISREG(status->st_mode))
-    return EP_OK;
-  if (S_ISDIR(status->st_mode))
-    return EP_IS_FOLDER;
-  bool null = S_ISCHR(status->st_mode) && status->st_rdev == NULL_DEVICE;
-  return null ? EP_NULL : EP_STREAM;
 }
 
 /// On btrfs, each write to a page takes a new block, whatever has been
@@ -150,9 +74,8 @@ static void stop_copying_on_write(intptr_t fd) {
 
 static ep_error describe(struct ep_file *file, bool is_new) {
   struct stat status;
-  EP_TRY(stat_fd(file->handle, &status));
-  EP_TRY(require_regular(&status));
-  file->id = id_of(&status);
+  EP_TRY(ep_linux_stat(file->handle, &status));
+  EP_TRY(ep_linux_identify(&status, &file->id));
   // Whatever the umask, other modules and children must be able to open it.
   if (is_new && ~status.st_mode & (S_IRUSR | S_IWUSR))
     EP_SYSCALL(SYS_fchmod, file->handle, status.st_mode | S_IRUSR | S_IWUSR);
@@ -176,15 +99,12 @@ ep_error ep_os_open(const char *path, enum ep_open_mode mode,
       [EP_OPEN_STREAM] = O_WRONLY | O_NONBLOCK,
       [EP_OPEN_LOG] = O_WRONLY | O_NONBLOCK | O_CREAT | O_APPEND,
   };
-  if (mode == EP_OPEN_EXISTING) {
-    // Merely opening a FIFO would end its reader's input.
-    struct stat status;
-    EP_TRY(stat_path(path, &status));
-    EP_TRY(require_regular(&status));
-  }
+  // Merely opening a FIFO would end its reader's input.
+  if (mode == EP_OPEN_EXISTING)
+    EP_TRY(ep_os_identify(path, &(struct ep_file_id){0}));
 
   *file = (struct ep_file){.second_handle = -1};
-  file->handle = mode == EP_OPEN_EXISTING ? given_fd(path) : -1;
+  file->handle = mode == EP_OPEN_EXISTING ? ep_linux_given_fd(path) : -1;
   file->is_borrowed = can_borrow((int)file->handle);
   if (!file->is_borrowed)
     EP_TRY(ep_linux_open(path, flags[mode], &file->handle));
@@ -219,7 +139,7 @@ ep_error ep_os_name(struct ep_file *unnamed, const char *path) {
 
 ep_error ep_os_size(const struct ep_file *file, uint64_t *size) {
   struct stat status;
-  EP_TRY(stat_fd(file->handle, &status));
+  EP_TRY(ep_linux_stat(file->handle, &status));
   *size = (uint64_t)status.st_size;
   return EP_OK;
 }
@@ -283,68 +203,11 @@ ep_error ep_os_settle(const struct ep_file *file) {
 }
 
 ep_error ep_os_sync(const char *path) {
-  intptr_t fd = given_fd(path);
+  intptr_t fd = ep_linux_given_fd(path);
   if (fd >= 0)
     return ep_linux_check(EP_SYSCALL(SYS_fsync, fd));
   EP_TRY(ep_linux_open(path, O_RDONLY | O_NONBLOCK, &fd));
   ep_error error = ep_linux_check(EP_SYSCALL(SYS_fsync, fd));
   close_fd(fd);
   return error;
-}
-
-ep_error ep_os_identify(const char *path, struct ep_file_id *id) {
-  struct stat status;
-  EP_TRY(stat_path(path, &status));
-  *id = id_of(&status);
-  return require_regular(&status);
-}
-
-struct ep_file_id ep_os_root(void) {
-  struct ep_file_id id = {0};
-  return ep_os_identify("/", &id) == EP_IS_FOLDER ? id : (struct ep_file_id){0};
-}
-
-ep_error ep_os_rename(const char *from, const char *to) {
-  return ep_linux_check(EP_SYSCALL(SYS_renameat, AT_FDCWD, from, AT_FDCWD, to));
-}
-
-ep_error ep_os_remove(const char *path) {
-  return ep_linux_check(EP_SYSCALL(SYS_unlinkat, AT_FDCWD, path));
-}
-
-ep_error ep_os_make_folder(const char *path, unsigned mode) {
-  EP_TRY(ep_linux_check(EP_SYSCALL(SYS_mkdirat, AT_FDCWD, path, mode)));
-  // Whatever the umask, its owner gets the rights that were asked for.
-  struct stat status;
-  if (!stat_path(path, &status) && mode & S_IRWXU & ~status.st_mode)
-    EP_SYSCALL(SYS_fchmodat, AT_FDCWD, path, status.st_mode | (mode & S_IRWXU));
-  return EP_OK;
-}
-
-ep_error ep_os_follow_links(char *path, char *scratch) {
-  for (int links = 0; links < MAX_LINKS; ++links) {
-    long length =
-        EP_SYSCALL(SYS_readlinkat, AT_FDCWD, path, scratch, EP_PATH_MAX);
-    if (length < 0)
-      return length == -EINVAL || length == -ENOENT ? EP_OK
-                                                    : ep_linux_check(length);
-    size_t kept = scratch[0] == '/' ? 0 : ep_folder_length(path);
-    if (kept + (size_t)length >= EP_PATH_MAX)
-      break;
-    memcpy(path + kept, scratch, (size_t)length);
-    path[kept + (size_t)length] = '\0';
-  }
-  return EP_BAD_NAME;
-}
-
-ep_error ep_os_stdio_path(struct ep_stdio stdio, struct ep_text *path,
-                          struct ep_file_id *id) {
-  if (stdio.handle < 0)
-    return EP_STREAM;
-  struct stat status;
-  EP_TRY(stat_fd(stdio.handle, &status));
-  EP_TRY(require_regular(&status));
-  *id = id_of(&status);
-  ep_text_format(path, "%s%u", given_prefix, (unsigned)stdio.handle);
-  return EP_OK;
 }

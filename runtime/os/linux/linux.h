@@ -6,12 +6,21 @@
 #include "../os.h"
 #include "syscall.h"
 
+#include <sys/stat.h>
+
 EP_PRIVATE ep_error ep_linux_error(int number);
 
 /// The error in the result of a system call, if any.
 static inline ep_error ep_linux_check(long result) {
   return result < 0 ? ep_linux_error((int)-result) : EP_OK;
 }
+
+EP_PRIVATE ep_error ep_linux_stat(intptr_t fd, struct stat *status);
+/// Sets `id`, but succeeds only for a regular file.
+EP_PRIVATE ep_error ep_linux_identify(const struct stat *status,
+                                      struct ep_file_id *id);
+/// The descriptor that a path from ep_os_stdio_path stands for; else -1.
+EP_PRIVATE int ep_linux_given_fd(const char *path);
 
 /// Like open, but close-on-exec, and never on a closed standard descriptor.
 EP_PRIVATE ep_error ep_linux_open(const char *path, int flags, intptr_t *fd);

@@ -79,20 +79,23 @@ static ep_error find_if_mapping_keeps_lock(const struct ep_file *file,
   return EP_OK;
 }
 
+static struct ep_lock_probe own_probe, *last_probe = &own_probe;
+
+void ep_os_share_probe(struct ep_lock_probe *probe) { last_probe = probe; }
+
 static intptr_t lane_lock_fd(const struct ep_file *file) {
   return file->is_borrowed ? file->handle : file->second_handle;
 }
 
 /// Chooses the descriptor that carries lane locks, and gives their range.
 static ep_error find_lane_locks(struct ep_file *file, struct flock *range) {
-  // Forked children and new threads ask about the same device again and again.
-  static uint64_t probed_device;
-  static bool keeps_lock;
   if (lane_lock_fd(file) < 0) {
-    if (probed_device != file->id.device + 1)
-      EP_TRY(find_if_mapping_keeps_lock(file, &keeps_lock));
-    probed_device = file->id.device + 1;
-    if (keeps_lock) {
+    if (last_probe->device != file->id.device + 1) {
+      last_probe->device = 0;
+      EP_TRY(find_if_mapping_keeps_lock(file, &last_probe->mapping_keeps_lock));
+      last_probe->device = file->id.device + 1;
+    }
+    if (last_probe->mapping_keeps_lock) {
       file->second_handle = file->handle;
     } else {
       ep_error error =

@@ -35,6 +35,8 @@ ep_error ep_os_unlock_file(struct ep_file *file) {
   return unlock_bytes(file, EP_FILE_LOCK, 1);
 }
 
+void ep_os_share_probe(struct ep_lock_probe *probe) { (void)probe; }
+
 ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset) {
   uint64_t lane = offset / EP_LANE_LOCK_UNIT;
   EP_TRY(lock_bytes(file, EP_LANE_LOCKS + lane, 1));
