@@ -66,7 +66,8 @@ def median(runs: Sequence[Run]) -> float:
 def run(setup: Setup, repeats: int) -> None:
     loader = setup.work / "loader"
     measure([setup.llvm_bin / "clang", "-O2", HERE / "loader.c", "-pthread", "-o", loader])
-    _, stock, _, bias, thread = setup.variants("coverage", ["bias", "thread"])
+    named = {variant.name: variant for variant in setup.variants("coverage", ["bias", "thread"])}
+    stock, bias, thread = named["stock continuous"], named["bias"], named["thread"]
     one_file = Variant("bias, one file", bias.compile, bias.link, "all.profraw")
     # As in a child process, so that a repeat run adds to the one file too.
     os.environ["__LLVM_PROFILE_RT_INIT_ONCE"] = "1"
