@@ -8,6 +8,11 @@
 /// loading a module touches few pages.
 #define EP_BULKY __attribute__((section(".bss.everprof.bulky")))
 
+/// Puts a big variable whose start is much used right after the small ones.
+#define EP_BULKY_AT_END __attribute__((section(".bss.everprof")))
+// Sections are laid out in the order in which they are first named.
+__asm__(".pushsection .bss.everprof, \"aw\", %nobits; .popsection");
+
 /// Marks a variable that instrumented objects define too.
 #define EP_ANY_COPY __attribute__((weak))
 

@@ -6,6 +6,7 @@
 
 // A named section would take room in the file.
 #define EP_BULKY
+#define EP_BULKY_AT_END
 
 #define EP_ANY_COPY __attribute__((selectany))
 

@@ -37,23 +37,6 @@ static ep_error renew_label(const struct ep_file *file,
   return ep_os_write(file, at, &label, sizeof label);
 }
 
-/// Writes only what the file does not have already.
-struct repairing_sink {
-  struct ep_sink sink;
-  uint8_t *old; ///< As large as the sink's buffer.
-  bool has_written;
-};
-
-static ep_error write_changes(struct ep_sink *sink, const void *bytes,
-                              size_t size) {
-  struct repairing_sink *self = (struct repairing_sink *)sink;
-  EP_TRY(ep_os_read(sink->target, sink->offset, self->old, size));
-  if (!memcmp(self->old, bytes, size))
-    return EP_OK;
-  self->has_written = true;
-  return ep_os_write(sink->target, sink->offset, bytes, size);
-}
-
 /// One bad record would make LLVM reject the whole file.
 static ep_error repair_records(struct ep_lane *lane,
                                const struct ep_profile *found,
@@ -62,15 +45,18 @@ static ep_error repair_records(struct ep_lane *lane,
   // This process, or one that it shares an exec with, has looked already.
   if (found->label.writer >> 32 == ep_os_process_token() >> 32)
     return EP_OK;
-  buffer.size /= 2;
-  struct repairing_sink out = {{write_changes, &lane->file,
-                                found->offset + found->layout.records,
-                                .buffer = buffer},
-                               buffer.start + buffer.size,
-                               false};
-  ep_emit_records(&out.sink, image, &found->header);
-  EP_TRY(ep_sink_flush(&out.sink));
-  lane->was_repaired = out.has_written;
+  size_t batch = buffer.size / EP_RECORD.size;
+  for (size_t first = 0; first < image->num_records; first += batch) {
+    size_t count = ep_min(batch, image->num_records - first);
+    size_t size = count * EP_RECORD.size;
+    uint64_t at =
+        found->offset + found->layout.records + first * EP_RECORD.size;
+    EP_TRY(ep_os_read(&lane->file, at, buffer.start, size));
+    if (!ep_correct_records(buffer.start, first, count, image, &found->header))
+      continue;
+    lane->was_repaired = true;
+    EP_TRY(ep_os_write(&lane->file, at, buffer.start, size));
+  }
   return EP_OK;
 }
 
@@ -91,7 +77,7 @@ ep_error ep_lane_reuse(struct ep_lane *lane, const struct ep_image *image,
     if (found.offset != entry.offset || !has_shape(&found, image))
       continue;
     lane->counts_offset = found.offset + found.layout.counters;
-    lane->fresh = false;
+    lane->fresh = lane->was_repaired = false;
     // A copy of the file may have holes, and a full disk would then be SIGBUS.
     if (found.offset + found.length > lane->file.solid_size)
       EP_TRY(

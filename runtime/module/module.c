@@ -18,7 +18,7 @@ bool ep_starts_manually(void) {
 }
 
 struct ep_module *ep_this_module(void) {
-  static struct ep_module module;
+  static struct ep_module module EP_BULKY_AT_END;
   return &module;
 }
 

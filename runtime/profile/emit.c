@@ -32,17 +32,40 @@ static void redirect_to_spare(uint8_t *record, size_t index,
                header->bitmap_delta - position + image->parts[EP_BITMAP].size);
 }
 
-void ep_emit_records(struct ep_sink *sink, const struct ep_image *image,
-                     const struct ep_header *header) {
+/// Makes the `index`th record as a profile has it: without addresses.
+static inline void make_record(uint8_t *record, size_t index,
+                               const struct ep_image *image,
+                               const struct ep_header *header) {
+  memcpy(record, ep_image_record(image, index), EP_RECORD.size);
+  ep_store64(record + EP_RECORD.function, ep_function_key(record));
+  ep_store64(record + EP_RECORD.values, 0);
+  if (ep_image_is_duplicate(image, index))
+    redirect_to_spare(record, index, image, header);
+}
+
+static void emit_records(struct ep_sink *sink, const struct ep_image *image,
+                         const struct ep_header *header) {
   for (size_t i = 0; i < image->num_records; ++i) {
     uint8_t record[EP_RECORD_MAX];
-    memcpy(record, ep_image_record(image, i), EP_RECORD.size);
-    ep_store64(record + EP_RECORD.function, ep_function_key(record));
-    ep_store64(record + EP_RECORD.values, 0);
-    if (ep_image_is_duplicate(image, i))
-      redirect_to_spare(record, i, image, header);
+    make_record(record, i, image, header);
     ep_sink_put(sink, record, EP_RECORD.size);
   }
+}
+
+bool ep_correct_records(uint8_t *records, size_t first, size_t count,
+                        const struct ep_image *image,
+                        const struct ep_header *header) {
+  uint64_t differences = 0;
+  for (size_t i = 0; i < count; ++i, records += EP_RECORD.size) {
+    uint8_t record[EP_RECORD_MAX];
+    make_record(record, first + i, image, header);
+#pragma GCC unroll 16
+    for (size_t at = 0; at < EP_RECORD.size; at += 8)
+      differences |= ep_load64(records + at) ^ ep_load64(record + at);
+    if (differences)
+      memcpy(records, record, EP_RECORD.size);
+  }
+  return differences != 0;
 }
 
 static void emit_part(struct ep_sink *sink, const struct ep_image *image,
@@ -124,7 +147,7 @@ void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
                   const struct ep_label *label) {
   struct ep_header header = ep_lane_header(image);
   emit_header(sink, image, &header);
-  ep_emit_records(sink, image, &header);
+  emit_records(sink, image, &header);
   ep_sink_put(sink, label, sizeof *label);
   ep_sink_put(sink, image->path, label->path_size);
   ep_sink_fill(sink, 0,
@@ -137,7 +160,7 @@ void ep_emit_plain(struct ep_sink *sink, const struct ep_image *image,
                    const uint8_t *counts) {
   struct ep_header header = ep_plain_header(image);
   emit_header(sink, image, &header);
-  ep_emit_records(sink, image, &header);
+  emit_records(sink, image, &header);
   emit_from_counters(sink, image, &header, counts);
 }
 

@@ -11,10 +11,11 @@
 EP_PRIVATE void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
                              const struct ep_label *label);
 
-/// Only the function records, of a profile with that header.
-EP_PRIVATE void ep_emit_records(struct ep_sink *sink,
-                                const struct ep_image *image,
-                                const struct ep_header *header);
+/// Makes `records` what a lane holds for `count` functions from `first` on.
+/// Returns whether they were anything else.
+EP_PRIVATE bool ep_correct_records(uint8_t *records, size_t first, size_t count,
+                                   const struct ep_image *image,
+                                   const struct ep_header *header);
 
 /// A profile with the counts of `counts`, and no label or needless padding.
 EP_PRIVATE void ep_emit_plain(struct ep_sink *sink,
