@@ -5,6 +5,7 @@
 #define EVERPROF_TABLE_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -34,6 +35,13 @@ static inline size_t index_for(struct table *table, uint64_t hash,
   g_hash_table_insert(table->indexes, GSIZE_TO_POINTER(hash),
                       GSIZE_TO_POINTER(next + 1));
   return next;
+}
+
+/// For a table that is only a set of hashes. Returns whether this one is new.
+static inline bool add_hash(struct table *set, uint64_t hash) {
+  bool is_new = find_index(*set, hash) == NOT_FOUND;
+  index_for(set, hash, 0);
+  return is_new;
 }
 
 /// Leaves it empty.

@@ -48,10 +48,6 @@ struct uniting {
   struct table names;
 };
 
-static uint64_t hash_position(struct ep_position position) {
-  return ep_hash(0, (uint64_t)position.line << 32 | position.column);
-}
-
 static struct route *find_routes(const struct instantiation *function) {
   struct route *routes = allocate(function->files.count * sizeof *routes);
   for (size_t i = 1; i < function->files.count; ++i) {
@@ -65,7 +61,7 @@ static struct route *find_routes(const struct instantiation *function) {
         routes[i].root = &name->range;
       routes[i].hash = hash_range(routes[i].hash, name->range);
     } else {
-      routes[i].hash = hash_position(routes[i].root->start);
+      routes[i].hash = hash_position(0, routes[i].root->start);
     }
     routes[i].hash = ep_hash(routes[i].hash, file->source->number);
   }
@@ -146,13 +142,13 @@ static void add_instantiation(struct uniting *self,
                               struct instantiation *instantiation) {
   struct ep_position start = instantiation->regions.items->range.start;
   size_t next = self->source->functions.count,
-         index = index_for(&self->starts, hash_position(start), next);
+         index = index_for(&self->starts, hash_position(0, start), next);
   if (index == next)
     APPEND(self->source->functions, (struct function){.start = start});
   add_to_function(self, index, instantiation);
   add_places(self, instantiation);
   if (!instantiation->is_unused)
-    index_for(&self->ends, hash_position(extent_of(instantiation, 0).end),
+    index_for(&self->ends, hash_position(0, extent_of(instantiation, 0).end),
               index);
 }
 
@@ -161,7 +157,7 @@ static void add_instantiation(struct uniting *self,
 /// constructor's real ones may start earlier, with its initialisers.
 static bool stands_in(struct uniting *self, struct instantiation *unused) {
   size_t index =
-      find_index(self->ends, hash_position(extent_of(unused, 0).end));
+      find_index(self->ends, hash_position(0, extent_of(unused, 0).end));
   if (index != NOT_FOUND)
     add_to_function(self, index, unused);
   return index == NOT_FOUND;

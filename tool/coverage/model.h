@@ -60,6 +60,10 @@ struct outcomes {
 
 enum { WHEN_TRUE, WHEN_FALSE };
 
+static inline bool has_outcome(const struct outcomes *outcomes) {
+  return outcomes->is_possible[WHEN_TRUE] || outcomes->is_possible[WHEN_FALSE];
+}
+
 /// Some text in the definition of a function, or of a macro that it uses.
 struct spelling {
   const struct source_path *source;
@@ -214,9 +218,13 @@ static inline bool expands(const struct instantiation *function,
          function->files.items[it->expanded_file].expansion == region;
 }
 
+static inline uint64_t hash_position(uint64_t hash,
+                                     struct ep_position position) {
+  return ep_hash(hash, (uint64_t)position.line << 32 | position.column);
+}
+
 static inline uint64_t hash_range(uint64_t hash, struct range range) {
-  hash = ep_hash(hash, (uint64_t)range.start.line << 32 | range.start.column);
-  return ep_hash(hash, (uint64_t)range.end.line << 32 | range.end.column);
+  return hash_position(hash_position(hash, range.start), range.end);
 }
 
 /// By start; of two that start together, the longer comes first.

@@ -32,7 +32,7 @@ static void find_unmapped(struct evaluation *self) {
   }
   for (size_t i = 0; i < counts->functions.count; ++i)
     if (!is_mapped[i] && has_run(&counts->functions.items[i]))
-      index_for(&self->unmapped, counts->functions.items[i].name_hash, 0);
+      add_hash(&self->unmapped, counts->functions.items[i].name_hash);
   free(is_mapped);
 }
 
@@ -112,8 +112,7 @@ static const char *evaluate_record(struct evaluation *self,
   if (is_kept && !fault) {
     uint64_t key = ep_hash(ep_hash(function->key, record->function_hash),
                            function->is_unused);
-    is_kept = find_index(self->seen, key) == NOT_FOUND;
-    index_for(&self->seen, key, 0);
+    is_kept = add_hash(&self->seen, key);
   }
   if (is_kept && !fault)
     *result = function;

@@ -71,7 +71,7 @@ static void put_branches(FILE *to, const struct source *source) {
       else
         fputs_unlocked("-\n", to);
     }
-    number += it->is_possible[WHEN_TRUE] || it->is_possible[WHEN_FALSE];
+    number += has_outcome(it);
   }
 }
 

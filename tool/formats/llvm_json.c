@@ -59,10 +59,6 @@ static void put_region(const char *key, const struct region *region) {
   put_json(key, array);
 }
 
-static bool has_outcome(const struct outcomes *outcomes) {
-  return outcomes->is_possible[WHEN_TRUE] || outcomes->is_possible[WHEN_FALSE];
-}
-
 /// Either the branches in one of a function's files, or the other regions.
 static void put_regions_in(const struct instantiation *function, uint32_t file,
                            bool branches) {

@@ -126,8 +126,7 @@ static bool is_new(struct known *known, const struct candidate *candidate) {
   uint64_t build = facts->identity.build_id_size
                        ? hash_of_build_id(&facts->identity)
                        : ep_hash(candidate->units_hash, *facts->records);
-  is_new &= find_index(known->builds, build) == NOT_FOUND;
-  index_for(&known->builds, build, 0);
+  is_new &= add_hash(&known->builds, build);
   return is_new;
 }
 

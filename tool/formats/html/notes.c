@@ -76,7 +76,7 @@ static void put_branch(const struct source_page *page,
   static const char *const sides[] = {
       [WHEN_TRUE] = "true", [WHEN_FALSE] = "false"};
   const struct outcomes *outcomes = &branch->outcomes;
-  if (!outcomes->is_possible[WHEN_TRUE] && !outcomes->is_possible[WHEN_FALSE])
+  if (!has_outcome(outcomes))
     return;
   open_note(page->to, is_branch_covered(branch), "Branch");
   put_spelling(page, branch->spelling);
