@@ -68,9 +68,12 @@ static void measure_dead_code(struct ep_measurer *self, struct ep_item item) {
 /// `line_counts` has an entry for each item of the outline.
 static void walk(struct ep_measurer *self, const ep_outline *outline,
                  struct ep_count *line_counts) {
-  bool *is_dead = ep_find_dead_code(self->search, self->sums.mapping, outline);
+  bool *is_dead =
+      self->has_positions
+          ? ep_find_dead_code(self->search, self->sums.mapping, outline)
+          : NULL;
   for (size_t i = 0; i < outline->count; ++i)
-    if (is_dead[i] && self->has_positions)
+    if (is_dead && is_dead[i])
       measure_dead_code(self, outline->items[i]);
     else if (!outline->items[i].line)
       measure_region(self, outline, i);
