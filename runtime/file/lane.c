@@ -27,8 +27,8 @@ static bool has_shape(const struct ep_profile *found,
 
 static ep_error renew_label(const struct ep_file *file,
                             const struct ep_profile *found,
-                            const struct ep_image *image) {
-  struct ep_label label = label_for(image, found->layout.counters);
+                            const struct ep_image *image,
+                            struct ep_label label) {
   uint64_t at = found->offset + found->layout.padding;
   if (sizeof label + label.path_size <= found->header.padding_before_counters)
     EP_TRY(ep_os_write(file, at + sizeof label, image->path, label.path_size));
@@ -42,9 +42,6 @@ static ep_error repair_records(struct ep_lane *lane,
                                const struct ep_profile *found,
                                const struct ep_image *image,
                                struct ep_span buffer) {
-  // This process, or one that it shares an exec with, has looked already.
-  if (found->label.writer >> 32 == ep_os_process_token() >> 32)
-    return EP_OK;
   size_t batch = buffer.size / EP_RECORD.size;
   for (size_t first = 0; first < image->num_records; first += batch) {
     size_t count = ep_min(batch, image->num_records - first);
@@ -82,8 +79,12 @@ ep_error ep_lane_reuse(struct ep_lane *lane, const struct ep_image *image,
     if (found.offset + found.length > lane->file.solid_size)
       EP_TRY(
           ep_os_reserve(&lane->file, lane->counts_offset, image->counts_size));
-    EP_TRY(repair_records(lane, &found, image, buffer));
-    return renew_label(&lane->file, &found, image);
+    struct ep_label label = label_for(image, found.layout.counters);
+    // This process, or one that it shares an exec with, may have looked
+    // already.
+    if (found.label.writer >> 32 != label.writer >> 32)
+      EP_TRY(repair_records(lane, &found, image, buffer));
+    return renew_label(&lane->file, &found, image, label);
   }
   return EP_BUSY;
 }

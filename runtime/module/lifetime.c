@@ -118,7 +118,7 @@ EP_HIDDEN void EP_REGISTER(intptr_t *counter_bias, intptr_t *bitmap_bias) {
 
 static void free_counts(struct ep_module *module) {
   ep_memory_free(&module->memory);
-  ep_counts_free(&module->image, module->saved);
+  ep_drop_saved(module);
   ep_image_free(&module->image);
   if (module->destination != &module->process->destination)
     ep_os_free(module->destination, sizeof *module->destination);

@@ -77,7 +77,7 @@ static void a_lane_has_one_writer(void **state) {
   assert_int_equal(claim_briefly(&first, EP_JOIN).lane.counts_offset,
                    next.lane.counts_offset);
   ep_os_free(counts, first.image.page);
-  ep_os_free(lock_keeper, first.image.page);
+  ep_os_release_locks(lock_keeper);
   struct ep_claim again = claim_briefly(&first, EP_JOIN);
   assert_int_equal(again.lane.counts_offset, held.lane.counts_offset);
   assert_false(again.lane.fresh);
