@@ -80,6 +80,7 @@
 #include "os/linux/error.c"
 #include "os/linux/file.c"
 #include "os/linux/lifetime.c"
+#include "os/linux/loader.c"
 #include "os/linux/lock.c"
 #include "os/linux/memory.c"
 #include "os/linux/module.c"

@@ -103,7 +103,7 @@ void ep_load(void) {
     ep_process_unlock(module->process);
   }
   // Later, it would be too late for the system calls that this takes.
-  if (ep_is_counting(ep_module_peek(module)) && module->process->is_sandboxed)
+  if (module->process && module->process->is_sandboxed)
     ep_memory_use_thread_table(&module->memory);
   ep_os_restore_signals(&held);
 }

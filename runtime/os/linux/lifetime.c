@@ -6,9 +6,13 @@
 //
 // exit runs its handlers from the newest to the oldest, and the oldest one,
 // which libc registers just before main's constructors, runs the destructors.
-// So a handler registered after that point has run if, and only if, the
-// process is exiting. A module loaded before that point cannot tell, but it is
-// seldom one that can be unloaded.
+// So if a handler that was registered after that point has run, the process is
+// exiting. A module loaded before that point cannot tell, but it is seldom one
+// that can be unloaded.
+//
+// One thread may load a module when another's exit has already come to the
+// oldest handler. Such a module goes by the loader's lock, which dlclose holds
+// around destructors, and exit does not.
 
 #include "linux.h"
 #include "valgrind.h"
@@ -80,10 +84,17 @@ static void construct(void) {
   ep_hooks.load();
 }
 
+static bool is_being_unmapped(void) {
+  if (lifetime == PERMANENT)
+    return false;
+  return (lifetime == UNLOADABLE &&
+          (!ep_os_has_threads() || ep_linux_may_hold_loader_lock())) ||
+         is_only_thread();
+}
+
 static void destruct(void) {
   int saved = errno;
-  bool unmapped = lifetime == UNLOADABLE ||
-                  (lifetime == OTHER_NAMESPACE && is_only_thread());
+  bool unmapped = is_being_unmapped();
   if (lifetime == UNLOADABLE)
     __cxa_finalize(&lifetime);
   errno = saved;

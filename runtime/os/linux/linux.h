@@ -38,6 +38,14 @@ EP_PRIVATE void ep_linux_guard_append(int fd, bool is_wanted);
 /// The magic number of the file system that a file is on, or 0.
 EP_PRIVATE uint32_t ep_linux_file_system(intptr_t fd);
 
+/// The calling thread's ID. It makes no system call once ep_os_find_thread_id
+/// has succeeded.
+EP_PRIVATE uint32_t ep_linux_thread_id(void);
+
+/// False if the calling thread does not hold the lock that dlopen and dlclose
+/// take. Before glibc 2.34, also in a program without libpthread.
+EP_PRIVATE bool ep_linux_may_hold_loader_lock(void);
+
 /// A set of signals is one word to the kernel.
 static inline uint64_t ep_signal_bit(int number) {
   return UINT64_C(1) << (number - 1);

@@ -54,11 +54,21 @@ static const uint32_t *ask_libc_for_id(void) {
   return word < WORDS ? (const uint32_t *)ep_os_libc_thread() + word : NULL;
 }
 
+static intptr_t found_id_offset;
+
 bool ep_os_find_thread_id(intptr_t *offset) {
   // glibc has the kernel clear the ID when the thread ends. Not every kernel
   // will say where that is, and musl names another word.
   void *cleared = NULL;
-  return (!EP_SYSCALL(SYS_prctl, PR_GET_TID_ADDRESS, &cleared) &&
-          holds_id(cleared, offset)) ||
-         holds_id(ask_libc_for_id(), offset);
+  bool is_found = (!EP_SYSCALL(SYS_prctl, PR_GET_TID_ADDRESS, &cleared) &&
+                   holds_id(cleared, offset)) ||
+                  holds_id(ask_libc_for_id(), offset);
+  if (is_found)
+    __atomic_store_n(&found_id_offset, *offset, __ATOMIC_RELAXED);
+  return is_found;
+}
+
+uint32_t ep_linux_thread_id(void) {
+  intptr_t offset = __atomic_load_n(&found_id_offset, __ATOMIC_RELAXED);
+  return offset ? ep_os_thread_word(offset) : (uint32_t)EP_SYSCALL(SYS_gettid);
 }
