@@ -1,7 +1,7 @@
 add_library(everprof_pass MODULE
   cycles.c edit.c host.c naked.c pass.c plugin.cpp register.c target.c
   counters/counters.c counters/demote.c counters/pin.c counters/rewrite.c
-  counters/threads.c counters/tight_loops.c
+  counters/threads.c counters/tight_loops.c hits/covers.c hits/stores.c
   lines/anchors.c lines/branches.c lines/calls.c lines/cleanups.c
   lines/dead_code.c lines/do_once.c lines/exits.c lines/gaps.c lines/globals.c lines/graph.c
   lines/increments.c lines/labels.c lines/line_starts.c lines/lines.c

@@ -21,6 +21,30 @@ LLVMValueRef ep_function_of(LLVMValueRef instruction) {
   return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+LLVMValueRef ep_without_cast(LLVMValueRef constant) {
+  return LLVMIsAConstantExpr(constant) ? LLVMGetOperand(constant, 0) : constant;
+}
+
+void ep_set_constant_operand(LLVMValueRef user, unsigned operand,
+                             uint64_t value) {
+  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(user, operand));
+  LLVMSetOperand(user, operand, LLVMConstInt(type, value, false));
+}
+
+void ep_put_in_order(ep_values *instructions, LLVMValueRef function) {
+  if (!instructions->count)
+    return;
+  ep_values ordered = {0};
+  ep_number(instructions);
+  EP_FOR_EACH_INSTRUCTION (it, function)
+    if (bsearch((const void *)&it, (const void *)instructions->items,
+                instructions->count, sizeof(LLVMValueRef),
+                ep_compare_addresses))
+      EP_APPEND(ordered, it);
+  free((void *)instructions->items);
+  *instructions = ordered;
+}
+
 ep_values ep_blocks_of(LLVMValueRef function) {
   ep_values blocks = {0};
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
@@ -334,6 +358,17 @@ struct ep_choice ep_insert_choice(LLVMBuilderRef builder, LLVMValueRef seldom,
   LLVMPositionBuilderAtEnd(builder, head);
   build_rare_branch(builder, seldom, choice.rare, choice.usual);
   return choice;
+}
+
+void ep_insert_if(LLVMBuilderRef builder, LLVMValueRef condition,
+                  LLVMValueRef place) {
+  LLVMPositionBuilderAtEnd(builder, split_before(builder, place));
+  LLVMBasicBlockRef tail = LLVMGetInstructionParent(place);
+  LLVMBasicBlockRef then =
+      LLVMInsertBasicBlockInContext(context_of(place), tail, "then");
+  LLVMBuildCondBr(builder, condition, then, tail);
+  LLVMPositionBuilderAtEnd(builder, then);
+  LLVMPositionBuilderBefore(builder, LLVMBuildBr(builder, tail));
 }
 
 void ep_insert_jump(LLVMBuilderRef builder, LLVMValueRef seldom,

@@ -19,8 +19,19 @@ bool ep_calls_intrinsic(LLVMValueRef instruction, const char *prefix);
 
 LLVMValueRef ep_function_of(LLVMValueRef instruction);
 
+/// Typed pointers, which LLVM 15 and 16 can still use, need casts.
+LLVMValueRef ep_without_cast(LLVMValueRef constant);
+
+/// Replaces an integer by one of the same type.
+void ep_set_constant_operand(LLVMValueRef user, unsigned operand,
+                             uint64_t value);
+
 /// In their order. The caller frees the items.
 ep_values ep_blocks_of(LLVMValueRef function);
+
+/// Gives some of a function's instructions the order of the code, and no
+/// repeats.
+void ep_put_in_order(ep_values *instructions, LLVMValueRef function);
 
 /// The constant for which a switch goes to that successor, which is not 0.
 LLVMValueRef ep_case_value(LLVMValueRef choice, unsigned successor);
@@ -95,6 +106,10 @@ struct ep_choice {
 /// Inserts "if (seldom) {} else {}" ahead of `place`.
 struct ep_choice ep_insert_choice(LLVMBuilderRef builder, LLVMValueRef seldom,
                                   LLVMValueRef place);
+
+/// Inserts "if (condition) {}" ahead of `place`, and has the builder add to it.
+void ep_insert_if(LLVMBuilderRef builder, LLVMValueRef condition,
+                  LLVMValueRef place);
 
 /// Inserts "if (seldom) goto target" ahead of `place`. The target must have no
 /// phi.

@@ -6,6 +6,7 @@
 #include "counters/counters.h"
 #include "counters/rewrite.h"
 #include "edit.h"
+#include "hits/stores.h"
 #include "naked.h"
 #include "register.h"
 #include "target.h"
@@ -47,10 +48,17 @@ struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
     return (struct ep_outcome){
         .error = "there is no runtime for this target; build for 64-bit "
                  "Linux or x86-64 Windows, or leave the plugin out"};
-  if (options.counters == EP_NO_BIAS && target == EP_WINDOWS)
+  if (!ep_has_bias(options.counters) && target == EP_WINDOWS)
     return (struct ep_outcome){
         .error =
             "direct counters cannot be mapped on Windows; use bias counters"};
+
+  if (ep_are_hits(options.counters) &&
+      !(ep_profile_version(module) & EP_KIND_BYTE_COVERAGE))
+    return (struct ep_outcome){
+        .error = "hit counters are for coverage, not for PGO, and are made "
+                 "before counters are lowered; use bias counters, or in opt "
+                 "run everprof-lines before instrprof"};
 
   // A coverage byte or a time stamp is only ever set, so threads can share it.
   if (options.counters == EP_THREAD_BIAS &&
@@ -63,11 +71,13 @@ struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
             "-fprofile-update=atomic for exact counts"};
 
   bool has_uncounted = ep_uncount_naked_functions(module);
+  if (ep_are_hits(options.counters) && !ep_is_registered(module))
+    ep_guard_hit_stores(module);
   struct ep_outcome outcome = ep_rewrite(module, options.counters);
   outcome.changed |= has_uncounted;
   // The linker would take definitions made this late for duplicates. The
   // runtime has the biases too, and starts without being called.
   if (options.stage != EP_LINKING)
-    outcome.changed |= ep_register(module, options.counters == EP_NO_BIAS);
+    outcome.changed |= ep_register(module, options.counters);
   return outcome;
 }

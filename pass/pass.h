@@ -24,12 +24,19 @@ enum ep_line_mode { EP_MEASURED_LINES, EP_DERIVED_LINES };
 /// Returns whether the module has changed.
 bool ep_measure_lines(LLVMModuleRef module);
 
-// The C API lacks these two, so plugin.cpp defines them for the passes.
+/// Makes each counter a byte that says only whether its code has run. It comes
+/// after measuring, and before lowering. Returns whether the module may have
+/// changed.
+bool ep_make_hit_counters(LLVMModuleRef module);
+
+// The C API lacks these three, so plugin.cpp defines them for the passes.
 
 /// The hash by which profiles and mappings know a function.
 uint64_t ep_hash_name(const char *name, size_t length);
 /// The line of a function's opening brace.
 unsigned ep_line_of_body(LLVMMetadataRef subprogram);
+/// Replaces an alloca that is only loaded and stored by phis.
+void ep_promote(LLVMValueRef variable);
 
 enum ep_pinning { EP_PIN_AUTO, EP_PIN_ON, EP_PIN_OFF };
 
@@ -42,7 +49,21 @@ enum ep_stage {
   EP_BY_NAME,   ///< Where a pipeline says "everprof".
 };
 
-enum ep_counters { EP_MODULE_BIAS, EP_THREAD_BIAS, EP_NO_BIAS };
+enum ep_counters {
+  EP_MODULE_BIAS,
+  EP_THREAD_BIAS,
+  EP_NO_BIAS,
+  EP_HITS,
+  EP_HITS_WITH_NO_BIAS
+};
+
+static inline bool ep_are_hits(enum ep_counters counters) {
+  return counters == EP_HITS || counters == EP_HITS_WITH_NO_BIAS;
+}
+
+static inline bool ep_has_bias(enum ep_counters counters) {
+  return counters != EP_NO_BIAS && counters != EP_HITS_WITH_NO_BIAS;
+}
 
 struct ep_options {
   enum ep_stage stage;

@@ -4,11 +4,14 @@
 
 #include "llvm/Analysis/CGSCCPassManager.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MD5.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #if __has_include("llvm/Plugins/PassPlugin.h")
 #include "llvm/Plugins/PassPlugin.h"
 #else
@@ -41,7 +44,11 @@ cl::opt<ep_counters> Counters(
     cl::desc("How code finds its counters"),
     cl::values(clEnumValN(EP_MODULE_BIAS, "bias", "through the module's bias"),
                clEnumValN(EP_THREAD_BIAS, "thread", "through each thread's"),
-               clEnumValN(EP_NO_BIAS, "direct", "where they are linked")));
+               clEnumValN(EP_NO_BIAS, "direct", "where they are linked"),
+               clEnumValN(EP_HITS, "hit",
+                          "bytes that say only if code ran, with a bias"),
+               clEnumValN(EP_HITS_WITH_NO_BIAS, "hit-direct",
+                          "such bytes, where they are linked")));
 
 PreservedAnalyses preserved(bool Changed) {
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
@@ -57,7 +64,9 @@ struct NakedPass : PassInfoMixin<NakedPass> {
 
 struct LinesPass : PassInfoMixin<LinesPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    return preserved(Lines == EP_MEASURED_LINES && ep_measure_lines(wrap(&M)));
+    bool Changed = Lines == EP_MEASURED_LINES && ep_measure_lines(wrap(&M));
+    Changed |= ep_are_hits(Counters) && ep_make_hit_counters(wrap(&M));
+    return preserved(Changed);
   }
 
   static bool isRequired() { return true; }
@@ -128,6 +137,12 @@ uint64_t ep_hash_name(const char *name, size_t length) {
 
 unsigned ep_line_of_body(LLVMMetadataRef subprogram) {
   return unwrap<DISubprogram>(subprogram)->getScopeLine();
+}
+
+void ep_promote(LLVMValueRef variable) {
+  auto *Alloca = unwrap<AllocaInst>(variable);
+  DominatorTree Dominators(*Alloca->getFunction());
+  PromoteMemToReg(Alloca, Dominators);
 }
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo

@@ -57,7 +57,7 @@ static bool is_in(LLVMValueRef global, const char *section) {
 /// A module's profile has one header, and so one kind. Each object defines the
 /// same symbol in a group named after its kind: two kinds are a link error.
 /// COFF has a linker option for just that.
-static void declare_kind(LLVMModuleRef module) {
+static void declare_kind(LLVMModuleRef module, bool has_hits) {
   // Context-sensitive records say so themselves, and mix with other IR ones.
   uint64_t kind = ep_profile_version(module) & ~EP_KIND_CONTEXT_SENSITIVE;
   bool correlated = false;
@@ -66,9 +66,9 @@ static void declare_kind(LLVMModuleRef module) {
     correlated |= is_in(global, "__llvm_covdata") || is_in(global, ".lcovd");
   bool coff = ep_target_of(module) == EP_WINDOWS;
   char group[128];
-  snprintf(group, sizeof group, "%severprof.kind.%" PRIx64 "%s",
+  snprintf(group, sizeof group, "%severprof.kind.%" PRIx64 "%s%s",
            coff ? "-failifmismatch:" KIND_GUARD "=" : "", kind >> 32,
-           correlated ? ".correlated" : "");
+           has_hits ? ".hit" : "", correlated ? ".correlated" : "");
   if (coff) {
     ep_add_linker_option(module, group);
     return;
@@ -161,12 +161,16 @@ static LLVMValueRef define_layout_check(LLVMModuleRef module) {
   return check;
 }
 
-bool ep_register(LLVMModuleRef module, bool needs_pages) {
-  if (LLVMGetNamedFunction(module, EP_QUOTE(EP_REGISTER)))
+bool ep_is_registered(LLVMModuleRef module) {
+  return LLVMGetNamedFunction(module, EP_QUOTE(EP_REGISTER));
+}
+
+bool ep_register(LLVMModuleRef module, enum ep_counters counters) {
+  if (ep_is_registered(module))
     return false;
-  declare_kind(module);
+  declare_kind(module, ep_are_hits(counters));
   keep_coverage_records(module);
-  if (needs_pages)
+  if (!ep_has_bias(counters))
     run_at_load(module, define_layout_check(module));
   run_at_load(module, define_constructor(module));
   return true;

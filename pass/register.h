@@ -1,11 +1,13 @@
 #ifndef EVERPROF_REGISTER_H
 #define EVERPROF_REGISTER_H
 
-#include <llvm-c/Types.h>
-#include <stdbool.h>
+#include "pass.h"
+
+/// Whether ep_register has been here.
+bool ep_is_registered(LLVMModuleRef module);
 
 /// Defines the biases and the constructor. Returns false if they were there.
-/// With `needs_pages`, the link fails unless it gives counters whole pages.
-bool ep_register(LLVMModuleRef module, bool needs_pages);
+/// For counters with no bias, the link fails unless it gives them whole pages.
+bool ep_register(LLVMModuleRef module, enum ep_counters counters);
 
 #endif

@@ -17,6 +17,9 @@
 #define EP_KIND_BYTE_COVERAGE (UINT64_C(1) << 60)
 #define EP_KIND_TEMPORAL (UINT64_C(1) << 63)
 
+/// The upper half of the hash of each function that has hit counters.
+#define EP_HIT_HASH_TAG UINT64_C(0x0e7e1175)
+
 #define EP_PASTE_(a, b) a##b
 #define EP_PASTE(a, b) EP_PASTE_(a, b)
 #define EP_QUOTE_(name) #name
@@ -60,7 +63,8 @@ enum { EP_WINDOWS_ID_OFFSET = 0x48 };
 
 /// intptr_t EP_CLAIM_THREAD(void);
 ///
-/// Returns the bias of a thread whose slot does not hold its ID.
+/// Returns the bias of a thread whose slot does not hold its ID. A loop asks
+/// again for as long as its bias has EP_SHARED_LANE.
 #define EP_CLAIM_THREAD __everprof_claim_thread
 
 /// Added to the bias of a thread that must update counters atomically.

@@ -24,6 +24,9 @@
 #include "profile/targets.c"
 #include "profile/values.c"
 
+#include "file/append.c"
+#include "file/bundle.c"
+#include "file/choice.c"
 #include "file/index.c"
 #include "file/lane.c"
 #include "file/pattern.c"
@@ -49,11 +52,13 @@
 #include "module/claim.c"
 #include "module/exchange.c"
 #include "module/fork.c"
+#include "module/hits.c"
 #include "module/lifetime.c"
 #include "module/module.c"
 #include "module/recording.c"
 #include "module/requests.c"
 #include "module/saving.c"
+#include "module/threads.c"
 
 #include "api/buffer.c"
 #include "api/control.c"

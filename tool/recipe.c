@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 const char *const mode_names[] = {"coverage", "pgo", "none", NULL};
-const char *const counters_names[] = {"bias", "thread", "direct", NULL};
+const char *const counters_names[] = {"bias", "thread", "direct", "hit", NULL};
 const char *const lines_names[] = {"measured", "derived", NULL};
 const char *const linker_names[] = {"lld", "bfd", "gold", "mold", NULL};
 const char *const pinning_names[] = {"auto", "on", "off", NULL};
@@ -83,6 +83,13 @@ void check_recipe(const struct recipe *recipe) {
          "counters",
          windows ? "Windows" : linker_names[recipe->linker],
          windows ? "" : "link with lld or bfd, or ");
+  if (recipe->counters == COUNTERS_HIT && recipe->mode == MODE_PGO)
+    fail("PGO needs counts, which hit counters do not keep; use bias or thread "
+         "counters");
+  if (recipe->counters == COUNTERS_HIT && recipe->mode == MODE_COVERAGE &&
+      recipe->lines == LINES_DERIVED)
+    fail("no line can be derived from hit counters; use measured lines, or "
+         "bias counters");
   if (windows && recipe->bolt_safe)
     fail("BOLT cannot optimise Windows programs; leave out --bolt-safe");
   if (reserves_x16(recipe) && recipe->linker != LINKER_LLD)
@@ -158,9 +165,14 @@ struct flags compile_flags(const struct recipe *recipe) {
   if (recipe->pinning != PIN_AUTO)
     add_llvm_option(&flags, format("-everprof-pin-loops=%s",
                                    pinning_names[recipe->pinning]));
+  bool has_hits = recipe->counters == COUNTERS_HIT;
   if (recipe->counters != COUNTERS_BIAS)
-    add_llvm_option(&flags, format("-everprof-counters=%s",
-                                   counters_names[recipe->counters]));
+    add_llvm_option(&flags,
+                    format("-everprof-counters=%s%s",
+                           counters_names[recipe->counters],
+                           has_hits && maps_in_place(recipe) ? "-direct" : ""));
+  if (has_hits) // For the bitmaps of MC/DC, which all threads share.
+    add_llvm_option(&flags, "-instrprof-atomic-counter-update-all");
   if (recipe->counters == COUNTERS_THREAD) {
     add_clang_option(&flags, recipe, "-fprofile-update=atomic");
     // Before LLVM 17, that flag does not reach PGO.
@@ -253,6 +265,10 @@ struct flags link_flags(const struct recipe *recipe) {
 struct flags rustc_flags(const struct recipe *recipe) {
   if (recipe->target.abi != ABI_LINUX)
     fail("--rustc is for Linux targets only; leave out --target");
+  if (recipe->counters == COUNTERS_HIT && recipe->mode != MODE_NONE)
+    fail(
+        "rustc cannot make hit counters; use bias or thread counters for Rust, "
+        "and for any C or C++ in the same module");
   struct flags flags = {0}, link = {0};
   if (reserves_x16(recipe))
     add(&flags, "-Cllvm-args=" RESERVE_X16);

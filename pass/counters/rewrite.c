@@ -149,29 +149,6 @@ static void rewrite_user(struct rewriter *self, LLVMValueRef user) {
     rewrite_operands(self, user);
 }
 
-static int compare_values(const void *left, const void *right) {
-  uintptr_t a = *(const uintptr_t *)left, b = *(const uintptr_t *)right;
-  return (a > b) - (a < b);
-}
-
-static void relax_updates(struct rewriter *self) {
-  // The list may have repeats, and the order must be that of the code.
-  ep_values *found = &self->updates, *ordered = &self->users;
-  qsort(found->items, found->count, sizeof(void *), compare_values);
-  ordered->count = 0;
-  EP_FOR_EACH_INSTRUCTION (it, self->function)
-    if (LLVMIsAAtomicRMWInst(it) && bsearch(&it, found->items, found->count,
-                                            sizeof(void *), compare_values))
-      EP_APPEND(*ordered, it);
-  for (size_t first = 0, end; first < ordered->count; first = end) {
-    for (end = first + 1; end < ordered->count; ++end)
-      if (!ep_can_join_updates(ordered->items[end - 1], ordered->items[end]))
-        break;
-    ep_relax_updates(self->builder, ordered->items + first, end - first,
-                     self->biases[EP_COUNTER_SECTION]);
-  }
-}
-
 static void rewrite_function(struct rewriter *self, LLVMValueRef function) {
   self->function = function;
   memset(self->biases, 0, sizeof self->biases);
@@ -182,7 +159,8 @@ static void rewrite_function(struct rewriter *self, LLVMValueRef function) {
       EP_APPEND(self->users, it);
   self->outcome.changed |= self->users.count != 0;
 
-  bool per_thread = self->per_thread && self->wanted[EP_COUNTER_SECTION];
+  bool has_counters = self->wanted[EP_COUNTER_SECTION];
+  bool per_thread = self->per_thread && has_counters;
   if (per_thread && self->has_plain_update) {
     self->outcome.error =
         "thread counters are made from atomic ones; add "
@@ -193,14 +171,15 @@ static void rewrite_function(struct rewriter *self, LLVMValueRef function) {
   }
   per_thread =
       per_thread && self->updates.count && ep_can_use_thread_bias(function);
-  if (per_thread)
-    self->biases[EP_COUNTER_SECTION] = ep_build_thread_bias(
-        self->builder, ep_first_after_allocas(self->builder, function));
+  // A thread's bias can change, and so is added by each update itself.
+  self->wanted[EP_COUNTER_SECTION] &= !per_thread;
   for (size_t i = 0; i < self->users.count; ++i)
-    if (!per_thread || !is_update(self->users.items[i]))
-      rewrite_user(self, self->users.items[i]);
-  if (per_thread)
-    relax_updates(self);
+    rewrite_user(self, self->users.items[i]);
+  self->wanted[EP_COUNTER_SECTION] = has_counters;
+  if (per_thread) {
+    ep_put_in_order(&self->updates, function);
+    ep_use_thread_bias(self->builder, self->updates);
+  }
 }
 
 static bool is_used(LLVMModuleRef module, const char *name) {
@@ -221,7 +200,7 @@ struct ep_outcome ep_rewrite(LLVMModuleRef module, enum ep_counters counters) {
   // the sum hard to recognise, and adding twice would be fatal, whereas the
   // runtime copes with code that does not add at all.
   for (enum ep_section section = 0; section < EP_NO_SECTION; ++section)
-    self.wanted[section] = counters != EP_NO_BIAS &&
+    self.wanted[section] = ep_has_bias(counters) &&
                            !is_used(module, ep_bias_name(section)) &&
                            !is_used(module, EP_QUOTE(EP_THREADS));
 

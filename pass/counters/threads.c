@@ -14,11 +14,16 @@
 //     atomic_add(counter + bias - EP_SHARED_LANE, step);
 //   else
 //     *(counter + bias) += step;
+//
+// A thread gets its lane only once it has been busy for a while. So in a loop,
+// the first arm also does `bias = claim()`.
 
 #include "threads.h"
 
 #include "abi.h"
+#include "cycles.h"
 #include "edit.h"
+#include "pass.h"
 #include "target.h"
 
 #include <llvm-c/Core.h>
@@ -121,9 +126,20 @@ static LLVMValueRef claim_function(LLVMModuleRef module, LLVMTypeRef type) {
   return wrapper;
 }
 
-LLVMValueRef ep_build_thread_bias(LLVMBuilderRef builder, LLVMValueRef place) {
-  LLVMModuleRef module = LLVMGetGlobalParent(
-      LLVMGetBasicBlockParent(LLVMGetInstructionParent(place)));
+static LLVMValueRef build_claim(LLVMBuilderRef builder) {
+  LLVMModuleRef module =
+      LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  LLVMTypeRef type = LLVMFunctionType(
+      LLVMInt64TypeInContext(LLVMGetModuleContext(module)), NULL, 0, false);
+  LLVMValueRef claim = claim_function(module, type);
+  LLVMValueRef call = LLVMBuildCall2(builder, type, claim, NULL, 0, "");
+  LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(claim));
+  return call;
+}
+
+/// `place` is in the entry block.
+static LLVMValueRef build_look_up(LLVMBuilderRef builder, LLVMValueRef place) {
+  LLVMModuleRef module = LLVMGetGlobalParent(ep_function_of(place));
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMTypeRef i32 = LLVMInt32TypeInContext(context);
   LLVMTypeRef i64 = LLVMInt64TypeInContext(context);
@@ -150,11 +166,8 @@ LLVMValueRef ep_build_thread_bias(LLVMBuilderRef builder, LLVMValueRef place) {
   biases[0] = load_from_table(builder, module,
                               offsetof(struct ep_threads, biases), i64, slot);
 
-  LLVMTypeRef type = LLVMFunctionType(i64, NULL, 0, false);
-  LLVMValueRef claim = claim_function(module, type);
   LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.rare));
-  biases[1] = LLVMBuildCall2(builder, type, claim, NULL, 0, "");
-  LLVMSetInstructionCallConv(biases[1], LLVMGetFunctionCallConv(claim));
+  biases[1] = build_claim(builder);
 
   ep_position_at_start(builder, LLVMGetInstructionParent(place));
   LLVMValueRef bias = LLVMBuildPhi(builder, i64, "bias");
@@ -163,7 +176,8 @@ LLVMValueRef ep_build_thread_bias(LLVMBuilderRef builder, LLVMValueRef place) {
   return bias;
 }
 
-bool ep_can_join_updates(LLVMValueRef earlier, LLVMValueRef update) {
+/// Whether `update` can be done along with an earlier one.
+static bool can_join(LLVMValueRef earlier, LLVMValueRef update) {
   if (LLVMGetInstructionParent(earlier) != LLVMGetInstructionParent(update) ||
       !LLVMIsAConstant(LLVMGetOperand(update, 0)) ||
       !LLVMIsAConstant(LLVMGetOperand(update, 1)))
@@ -175,14 +189,6 @@ bool ep_can_join_updates(LLVMValueRef earlier, LLVMValueRef update) {
   return true;
 }
 
-/// Each arm works out its own address, so that it folds into the instruction.
-static LLVMValueRef build_address(LLVMBuilderRef builder, LLVMValueRef update,
-                                  LLVMValueRef bias) {
-  LLVMValueRef counter = LLVMGetOperand(update, 0);
-  return LLVMIsAConstant(counter) ? ep_build_offset(builder, counter, bias)
-                                  : counter;
-}
-
 /// Relaxed accesses are plain instructions, but no later pass will keep the
 /// count in a register, and no sanitizer will object to the runtime's reads.
 static LLVMValueRef relaxed(LLVMValueRef access) {
@@ -191,31 +197,83 @@ static LLVMValueRef relaxed(LLVMValueRef access) {
   return ep_unsanitized(access);
 }
 
-void ep_relax_updates(LLVMBuilderRef builder, const LLVMValueRef *updates,
-                      size_t count, LLVMValueRef bias) {
+/// Each arm works out its own addresses, so that they fold into instructions.
+static void relax_update(LLVMBuilderRef builder, LLVMValueRef update,
+                         LLVMValueRef bias, struct ep_choice choice) {
   LLVMTypeRef i64 = LLVMTypeOf(bias);
+  LLVMValueRef unbiased = LLVMGetOperand(update, 0),
+               step = LLVMGetOperand(update, 1);
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.usual));
+  LLVMValueRef counter = ep_build_offset(builder, unbiased, bias);
+  LLVMValueRef old = relaxed(LLVMBuildLoad2(builder, i64, counter, "count"));
+  relaxed(
+      LLVMBuildStore(builder, LLVMBuildAdd(builder, old, step, ""), counter));
+
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.rare));
+  counter = ep_build_offset(builder, ep_build_offset(builder, unbiased, bias),
+                            LLVMConstInt(i64, -(uint64_t)EP_SHARED_LANE, true));
+  ep_unsanitized(LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpAdd, counter,
+                                    step, LLVMAtomicOrderingMonotonic, false));
+  LLVMInstructionEraseFromParent(update);
+}
+
+/// Updates that share one test of the bias.
+struct run {
+  size_t first, end;
+  bool asks_again;
+};
+
+static void relax_run(LLVMBuilderRef builder, const LLVMValueRef *updates,
+                      struct run run, LLVMValueRef variable) {
+  LLVMTypeRef i64 = LLVMGetAllocatedType(variable);
   LLVMValueRef flag = LLVMConstInt(i64, EP_SHARED_LANE, false);
-  LLVMPositionBuilderBefore(builder, updates[0]);
+  LLVMPositionBuilderBefore(builder, updates[run.first]);
+  LLVMValueRef bias = LLVMBuildLoad2(builder, i64, variable, "");
   LLVMValueRef shared = LLVMBuildIsNotNull(
       builder, LLVMBuildAnd(builder, bias, flag, ""), "shared");
-  struct ep_choice choice = ep_insert_choice(builder, shared, updates[0]);
+  struct ep_choice choice =
+      ep_insert_choice(builder, shared, updates[run.first]);
+  for (size_t i = run.first; i < run.end; ++i)
+    relax_update(builder, updates[i], bias, choice);
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.rare));
+  if (run.asks_again)
+    LLVMBuildStore(builder, build_claim(builder), variable);
+}
 
-  for (size_t i = 0; i < count; ++i) {
-    LLVMValueRef step = LLVMGetOperand(updates[i], 1);
-    LLVMPositionBuilderBefore(builder,
-                              LLVMGetBasicBlockTerminator(choice.usual));
-    LLVMValueRef counter = build_address(builder, updates[i], bias);
-    LLVMValueRef old = relaxed(LLVMBuildLoad2(builder, i64, counter, "count"));
-    relaxed(
-        LLVMBuildStore(builder, LLVMBuildAdd(builder, old, step, ""), counter));
+/// A call in one of Microsoft's funclets would have to say which it is in.
+static bool has_funclets(LLVMValueRef function) {
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    if (LLVMIsAFuncletPadInst(ep_first_after_phis(block)))
+      return true;
+  return false;
+}
 
-    LLVMPositionBuilderBefore(builder,
-                              LLVMGetBasicBlockTerminator(choice.rare));
-    counter = build_address(builder, updates[i], bias);
-    ep_unsanitized(LLVMBuildAtomicRMW(
-        builder, LLVMAtomicRMWBinOpAdd,
-        ep_build_offset(builder, counter, LLVMConstNeg(flag)), step,
-        LLVMAtomicOrderingMonotonic, false));
-    LLVMInstructionEraseFromParent(updates[i]);
+void ep_use_thread_bias(LLVMBuilderRef builder, ep_values updates) {
+  LLVMValueRef function = ep_function_of(*updates.items);
+  struct ep_cycles cycles = ep_find_cycles(function);
+  bool may_ask_again = cycles.any && !has_funclets(function);
+  EP_LIST(struct run) runs = {0};
+  for (size_t first = 0, end; first < updates.count; first = end) {
+    for (end = first + 1; end < updates.count; ++end)
+      if (!can_join(updates.items[end - 1], updates.items[end]))
+        break;
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(updates.items[first]);
+    EP_APPEND(runs,
+              (struct run){first, end,
+                           may_ask_again && ep_is_on_cycle(&cycles, block)});
   }
+  ep_free_cycles(&cycles);
+
+  LLVMValueRef place = ep_first_after_allocas(builder, function);
+  LLVMValueRef variable = LLVMBuildAlloca(
+      builder, LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(function))),
+      "bias");
+  LLVMValueRef bias = build_look_up(builder, place);
+  LLVMPositionBuilderBefore(builder, place);
+  LLVMBuildStore(builder, bias, variable);
+  for (size_t i = 0; i < runs.count; ++i)
+    relax_run(builder, updates.items, runs.items[i], variable);
+  free(runs.items);
+  ep_promote(variable);
 }

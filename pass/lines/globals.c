@@ -17,11 +17,6 @@ static LLVMValueRef field_of(LLVMValueRef global, unsigned field) {
   return LLVMGetAggregateElement(LLVMGetInitializer(global), field);
 }
 
-/// Typed pointers, which LLVM 15 and 16 can still use, need casts.
-static LLVMValueRef without_cast(LLVMValueRef constant) {
-  return LLVMIsAConstantExpr(constant) ? LLVMGetOperand(constant, 0) : constant;
-}
-
 static bool read_record(LLVMValueRef global, struct ep_record *record) {
   size_t size;
   if (!LLVMIsAGlobalVariable(global) ||
@@ -58,7 +53,7 @@ static struct ep_record *record_named(const ep_records *records,
 }
 
 static LLVMValueRef name_of(LLVMValueRef intrinsic) {
-  return without_cast(LLVMGetOperand(intrinsic, EP_NAME_OPERAND));
+  return ep_without_cast(LLVMGetOperand(intrinsic, EP_NAME_OPERAND));
 }
 
 static void note_intrinsic(const ep_records *records, LLVMValueRef intrinsic) {
@@ -91,7 +86,8 @@ ep_records ep_read_records(LLVMModuleRef module) {
   LLVMValueRef array = used ? LLVMGetInitializer(used) : NULL;
   for (int i = 0; array && i < LLVMGetNumOperands(array); ++i) {
     struct ep_record record;
-    if (!read_record(without_cast(LLVMGetOperand(array, (unsigned)i)), &record))
+    if (!read_record(ep_without_cast(LLVMGetOperand(array, (unsigned)i)),
+                     &record))
       continue;
     record.list_index = (size_t)i;
     EP_APPEND(records, record);

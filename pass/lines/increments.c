@@ -18,20 +18,15 @@ void ep_remove_stray_increments(LLVMValueRef first) {
   free((void *)strays.items);
 }
 
-static void set_constant(LLVMValueRef call, unsigned operand, uint64_t value) {
-  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, operand));
-  LLVMSetOperand(call, operand, LLVMConstInt(type, value, false));
-}
-
 static void update_intrinsics(LLVMValueRef function, LLVMValueRef name,
                               const struct ep_numbers *numbers) {
   EP_FOR_EACH_INSTRUCTION (it, function) {
     if (!ep_calls_intrinsic(it, "llvm.instrprof.") ||
         LLVMGetOperand(it, EP_NAME_OPERAND) != name)
       continue;
-    set_constant(it, EP_HASH_OPERAND, numbers->hash);
+    ep_set_constant_operand(it, EP_HASH_OPERAND, numbers->hash);
     if (ep_is_increment(it))
-      set_constant(it, EP_TOTAL_OPERAND, numbers->counter_count);
+      ep_set_constant_operand(it, EP_TOTAL_OPERAND, numbers->counter_count);
   }
 }
 

@@ -24,6 +24,8 @@ enum {
   EP_OS_CAN_REMAP = true,
   /// Writes to a mapping reach the file even if no one flushes them.
   EP_OS_WRITES_BACK = true,
+  /// A file takes no room for zeros that were never written.
+  EP_OS_HAS_HOLES = true,
   /// Some linker can leave room to grow between the pieces of a section.
   EP_OS_PADS_SECTIONS = false,
 };

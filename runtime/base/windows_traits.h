@@ -16,6 +16,7 @@ enum {
   EP_OS_CAN_REMAP = false,
   // Containers and network shares can drop what was not flushed.
   EP_OS_WRITES_BACK = false,
+  EP_OS_HAS_HOLES = false,
   EP_OS_PADS_SECTIONS = true,
 };
 

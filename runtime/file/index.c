@@ -64,8 +64,7 @@ static ep_error clear_placeholder(const struct ep_file *file,
   if (placeholder->length < EP_PLACEHOLDER_SIZE)
     return EP_DAMAGED;
   uint64_t hidden = placeholder->offset + EP_PLACEHOLDER_SIZE;
-  EP_TRY(ep_os_write_zeros(file, hidden,
-                           placeholder->offset + placeholder->length));
+  EP_TRY(ep_os_clear(file, hidden, placeholder->offset + placeholder->length));
   if (placeholder->offset)
     return ep_os_write_zeros(file, placeholder->offset, hidden);
   return placeholder->length == EP_PLACEHOLDER_SIZE
@@ -95,7 +94,7 @@ ep_error ep_index_empty(struct ep_index *index, const struct ep_file *file,
 /// still there, and otherwise nothing.
 static void keep_known_lanes(struct ep_index *index, const struct ep_file *file,
                              struct ep_source *source) {
-  uint64_t reader = ep_os_process_token();
+  uint64_t reader = ~ep_os_process_token();
   if (index->num_lanes && index->reader == reader &&
       ep_same_file(index->file, file->id)) {
     struct ep_index_entry last = index->lanes[index->num_lanes - 1];
@@ -131,14 +130,16 @@ ep_error ep_index_update(struct ep_index *index, const struct ep_file *file) {
       continue;
     }
 
-    if (profile.label.role == EP_LANE)
-      EP_TRY(add_lane(index, (struct ep_index_entry){profile.label.identity,
-                                                     profile.offset}));
+    bool is_bundle = profile.label.role == EP_BUNDLE;
+    if (profile.label.role == EP_LANE || is_bundle)
+      EP_TRY(
+          add_lane(index, (struct ep_index_entry){profile.label.identity,
+                                                  profile.offset, is_bundle}));
     if (!index->version)
       index->version = profile.header.version;
     index->end = profile.offset + profile.length;
     index->last = profile;
-    bool ours = profile.label.writer == index->reader;
+    bool ours = profile.label.writer == ~index->reader;
     index->has_ours |= ours;
     index->has_others |= !ours;
   }

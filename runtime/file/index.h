@@ -8,13 +8,17 @@
 #include "../format/parse.h"
 #include "../os/os.h"
 
+/// A lane, or a bundle of them.
 struct ep_index_entry {
-  uint64_t identity, offset;
+  uint64_t identity;
+  uint64_t offset : 63, is_bundle : 1;
 };
 
 struct ep_index {
   struct ep_file_id file;
-  uint64_t reader; ///< The token of the process that this index is true for.
+  /// The token of the process that this index is true for, inverted. Release
+  /// 0.1.0 knows no bundles, and so the two must not trust each other's index.
+  uint64_t reader;
 
   struct ep_index_entry *lanes;
   size_t num_lanes, capacity;

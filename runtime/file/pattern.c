@@ -32,6 +32,10 @@ static unsigned count_specifiers(const char *pattern, const char *letters) {
   return count;
 }
 
+bool ep_pattern_has_pid(const char *pattern) {
+  return count_specifiers(pattern, "p");
+}
+
 static const char *expand_specifier(struct specifier specifier,
                                     const struct ep_pattern_values *values,
                                     struct ep_text *path) {

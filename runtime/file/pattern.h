@@ -23,4 +23,7 @@ EP_PRIVATE const char *ep_pattern_expand(const char *pattern,
                                          const struct ep_pattern_values *values,
                                          struct ep_text *path, bool *merges);
 
+/// Whether it has %p.
+EP_PRIVATE bool ep_pattern_has_pid(const char *pattern);
+
 #endif

@@ -7,7 +7,7 @@ struct attempt {
   struct ep_filler filler;
   struct ep_store *store;
   const struct ep_image *image;
-  enum ep_claim_policy policy;
+  struct ep_claim_terms terms;
   struct ep_lane *lane;
   bool made_empty_file;
 };
@@ -34,21 +34,36 @@ static ep_error lock(struct ep_store *store, struct ep_file *file) {
 
 /// Repeats one of those two while the file is busy, but not for long.
 static ep_error wait_to(ep_error (*step)(struct ep_store *, struct ep_file *),
-                        struct ep_store *store, struct ep_file *file) {
+                        struct attempt *self) {
+  enum { LEAST_PAUSE = 50, MOST_PAUSE = 20000, SHARE_OF_WAIT = 16 };
+  struct ep_store *store = self->store;
+  struct ep_file *file = &self->lane->file;
   ep_error error = step(store, file);
-  if (error != EP_BUSY || ep_same_file(store->stuck, file->id))
+  if (error != EP_BUSY || self->terms.is_hasty ||
+      ep_same_file(store->stuck, file->id))
     return error;
   // The sum of the pauses ends the wait if the clock does not.
   uint64_t start = ep_os_milliseconds(), slept = 0;
-  for (unsigned pause = 50; error == EP_BUSY; pause += pause < 1000 ? 50 : 0) {
-    if (ep_os_milliseconds() - start >= EP_LOCK_WAIT_MILLISECONDS ||
-        slept >= EP_LOCK_WAIT_MILLISECONDS * UINT64_C(1000)) {
-      store->stuck = file->id;
-      break;
-    }
+  do {
+    // Many that wait must not take the processor from the one that works.
+    unsigned pause = ep_min(LEAST_PAUSE + slept / SHARE_OF_WAIT, MOST_PAUSE);
     ep_os_sleep(pause);
     slept += pause;
     error = step(store, file);
+  } while (error == EP_BUSY &&
+           ep_os_milliseconds() - start < EP_LOCK_WAIT_MILLISECONDS &&
+           slept < EP_LOCK_WAIT_MILLISECONDS * UINT64_C(1000));
+  return error;
+}
+
+/// Waits for as long as others take turns to add lanes.
+static ep_error wait_for_turn(struct attempt *self) {
+  const struct ep_file *file = &self->lane->file;
+  ep_error error = lock(self->store, &self->lane->file);
+  uint64_t size = 0, before = UINT64_MAX;
+  while (error == EP_BUSY && !ep_os_size(file, &size) && size != before) {
+    before = size;
+    error = wait_to(lock, self);
   }
   return error;
 }
@@ -109,18 +124,10 @@ static ep_error join_file(struct attempt *self) {
     return self->lane->file.lockless ? EP_NO_LOCKS : EP_FOREIGN;
   // Without locks, an empty file may be one that its maker is about to fill.
   if (self->lane->file.lockless && !index->end && !self->made_empty_file &&
-      self->policy == EP_JOIN)
+      self->terms.policy == EP_JOIN)
     return EP_NO_LOCKS;
 
-  ep_error error = ep_lane_reuse(self->lane, self->image, index,
-                                 ep_store_buffer(self->store));
-  if (error != EP_BUSY)
-    return error;
-  // A file's correlated profiles are all read with one binary's records, which
-  // rules out both other modules and placeholders.
-  if (ep_image_is_correlated(self->image) && index->end)
-    return EP_FOREIGN;
-  return ep_lane_append(self->lane, self->image, index->end, true,
+  return ep_choose_lane(self->lane, self->image, index, self->terms.holds,
                         ep_store_buffer(self->store));
 }
 
@@ -139,9 +146,9 @@ static ep_error use_locked_file(struct attempt *self) {
     return contents;
 
   // A lane of ours means that this run has been here: before a dlclose, say.
-  bool stale = self->policy == EP_REPLACE && !store->index.has_ours &&
+  bool stale = self->terms.policy == EP_REPLACE && !store->index.has_ours &&
                (contents || store->index.end);
-  bool damaged = contents == EP_DAMAGED && self->policy != EP_ONLY;
+  bool damaged = contents == EP_DAMAGED && self->terms.policy != EP_ONLY;
   if (stale || damaged) {
     error = ep_os_check_unused(file);
     if (!error && stale)
@@ -157,25 +164,26 @@ static ep_error use_locked_file(struct attempt *self) {
 static ep_error attempt_claim(struct attempt *self) {
   struct ep_store *store = self->store;
   struct ep_file *file = &self->lane->file;
-  self->lane->is_first = true;
-  ep_error error = wait_to(open_existing, store, file);
+  *self->lane =
+      (struct ep_lane){.is_shared = self->terms.is_shared, .is_first = true};
+  ep_error error = wait_to(open_existing, self);
   struct ep_file_id id;
   if (error == EP_DENIED && !ep_os_identify(store->path, &id))
     return EP_READ_ONLY;
-  if (error == EP_MISSING && self->policy != EP_ONLY) {
+  if (error == EP_MISSING && self->terms.policy != EP_ONLY) {
     EP_TRY(follow_links(store));
     error = ep_publish_new(&store->publisher, store->path, &self->filler, file);
     if (error != EP_EXISTS && error != EP_UNSTABLE)
       return error;
     self->made_empty_file = error == EP_UNSTABLE;
-    self->policy = EP_JOIN; // Whoever made it is no earlier run.
+    self->terms.policy = EP_JOIN; // Whoever made it is no earlier run.
     return EP_UNSTABLE;
   }
   EP_TRY(error);
 
   store->held = *file;
   __atomic_store_n(&store->holds_file, true, __ATOMIC_RELEASE);
-  error = wait_to(lock, store, file);
+  error = wait_for_turn(self);
   if (!error) {
     error = use_locked_file(self);
     // Closing would not do: a mapping keeps this lock as it keeps a lane's.
@@ -229,12 +237,12 @@ static bool calls_for_sibling(ep_error error) {
 }
 
 ep_error ep_store_claim(struct ep_store *store, const struct ep_image *image,
-                        const char *path, enum ep_claim_policy policy,
+                        const char *path, struct ep_claim_terms terms,
                         struct ep_claim *claim) {
   struct attempt self = {.filler = {fill_new_file},
                          .store = store,
                          .image = image,
-                         .policy = policy,
+                         .terms = terms,
                          .lane = &claim->lane};
   *claim = (struct ep_claim){0};
   store->aside[0] = '\0';
@@ -245,12 +253,14 @@ ep_error ep_store_claim(struct ep_store *store, const struct ep_image *image,
     ep_error error = EP_UNSTABLE;
     for (unsigned i = 0; i < MAX_ATTEMPTS && error == EP_UNSTABLE; ++i)
       error = attempt_claim(&self);
-    if (!calls_for_sibling(error) || policy == EP_ONLY ||
+    if (error == EP_BUSY && !terms.is_hasty)
+      store->stuck = claim->lane.file.id;
+    if (!calls_for_sibling(error) || terms.policy == EP_ONLY ||
         sibling > MAX_SIBLINGS)
       return error;
     if (!claim->sibling_reason)
       claim->sibling_reason = error;
-    self.policy = EP_JOIN;
+    self.terms.policy = EP_JOIN;
     EP_TRY(name_sibling(&self, path, sibling));
   }
 }

@@ -4,10 +4,10 @@
 #ifndef EVERPROF_STORE_H
 #define EVERPROF_STORE_H
 
-#include "lane.h"
+#include "choice.h"
 #include "publish.h"
 
-/// The longest that a process waits for a file that another keeps locked.
+/// The longest that a process waits for a locked file that does not grow.
 enum { EP_LOCK_WAIT_MILLISECONDS = 3000 };
 
 /// What the modules of a process remember about files, and their work space.
@@ -28,17 +28,24 @@ enum ep_claim_policy {
   EP_ONLY,    ///< Add to this very file, and touch no other name.
 };
 
+struct ep_claim_terms {
+  enum ep_claim_policy policy;
+  bool is_hasty;        ///< EP_BUSY at once if the file is locked.
+  bool is_shared;       ///< See struct ep_lane.
+  ep_holds_lane *holds; ///< It may be null.
+};
+
 struct ep_claim {
   struct ep_lane lane;
-  ep_error
-      sibling_reason; ///< Why the lane is in a file beside the one asked for.
+  /// Why the lane is in a file beside the one asked for.
+  ep_error sibling_reason;
 };
 
 /// On success the caller closes `claim->lane.file`.
 EP_PRIVATE ep_error ep_store_claim(struct ep_store *store,
                                    const struct ep_image *image,
                                    const char *path,
-                                   enum ep_claim_policy policy,
+                                   struct ep_claim_terms terms,
                                    struct ep_claim *claim);
 
 /// Clears up after a thread that was ended in the middle of a claim.

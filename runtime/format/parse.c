@@ -46,28 +46,37 @@ static ep_error read_header(struct ep_source *source,
                                                                   : EP_DAMAGED;
 }
 
-ep_error ep_adopt_label(struct ep_profile *profile, struct ep_label label) {
-  if (profile->header.padding_before_counters < sizeof label ||
-      label.magic != EP_LABEL_MAGIC || label.version != EP_LABEL_VERSION)
-    return EP_OK;
+/// Returns EP_MISSING unless a label is at `offset`, in the padding, and has
+/// the role of a bundle or not as `is_bundle` says.
+static ep_error read_label_at(struct ep_source *source,
+                              struct ep_profile *profile, uint64_t offset,
+                              bool is_bundle) {
+  struct ep_label label;
+  EP_TRY(read_checked(source, profile->offset + offset, &label, sizeof label));
+  if (label.magic != EP_LABEL_MAGIC || (label.role == EP_BUNDLE) != is_bundle ||
+      label.version != ep_label_version(label.role))
+    return EP_MISSING;
   if (label.length < profile->layout.values)
     return EP_DAMAGED;
   // A kill can tear a renewed path from its size; that spoils only the path.
-  if (label.path_size > profile->header.padding_before_counters - sizeof label)
+  if (label.path_size > profile->layout.counters - offset - sizeof label)
     label.path_size = 0;
   profile->label = label;
   profile->length = label.length;
   return EP_OK;
 }
 
-static ep_error read_label(struct ep_source *source,
-                           struct ep_profile *profile) {
-  struct ep_label label;
-  if (profile->header.padding_before_counters < sizeof label)
-    return EP_OK;
-  EP_TRY(read_checked(source, profile->offset + profile->layout.padding, &label,
-                      sizeof label));
-  return ep_adopt_label(profile, label);
+ep_error ep_read_label(struct ep_source *source, struct ep_profile *profile) {
+  const struct ep_layout *layout = &profile->layout;
+  uint64_t padding = profile->header.padding_before_counters;
+  ep_error error = EP_MISSING;
+  if (padding >= sizeof(struct ep_label))
+    error = read_label_at(source, profile, layout->padding, false);
+  if (error == EP_MISSING && padding >= sizeof(struct ep_bundle_label))
+    error =
+        read_label_at(source, profile,
+                      layout->counters - sizeof(struct ep_bundle_label), true);
+  return error == EP_MISSING ? EP_OK : error;
 }
 
 /// A profile without a label ends after its last value block.
@@ -103,7 +112,7 @@ ep_error ep_parse_next(struct ep_source *source, uint64_t offset,
 
   *profile = (struct ep_profile){.offset = offset};
   EP_TRY(read_header(source, profile));
-  EP_TRY(read_label(source, profile));
+  EP_TRY(ep_read_label(source, profile));
   if (!profile->label.magic)
     EP_TRY(measure_values(source, profile));
   return profile->length <= source->size - offset ? EP_OK : EP_DAMAGED;

@@ -25,9 +25,16 @@ struct ep_profile {
   struct ep_label label; ///< All zeros if it has none of a known version.
 };
 
-/// Sets the profile's label and length, if what starts its padding is a label.
-EP_PRIVATE ep_error ep_adopt_label(struct ep_profile *profile,
-                                   struct ep_label label);
+/// Sets the label and the length, if there is a label. The rest must be set.
+EP_PRIVATE ep_error ep_read_label(struct ep_source *source,
+                                  struct ep_profile *profile);
+
+/// Where a profile's label is, counted from its header.
+static inline uint64_t ep_label_offset(const struct ep_profile *profile) {
+  return profile->label.role == EP_BUNDLE
+             ? profile->layout.counters - sizeof(struct ep_bundle_label)
+             : profile->layout.padding;
+}
 
 /// Parses the first profile at or after `offset`, past any zeros between
 /// profiles. Returns EP_MISSING at the end, EP_FOREIGN for a raw version that

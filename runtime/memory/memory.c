@@ -5,8 +5,7 @@
 #include "value_hooks.h"
 
 void ep_memory_init(struct ep_memory *memory, const struct ep_image *image,
-                    size_t max_thread_lanes,
-                    ep_error (*map_thread_lane)(struct ep_writer *)) {
+                    size_t max_thread_lanes, ep_lane_mapper *map_thread_lane) {
   memory->image = image;
   memory->threads = (struct ep_thread_lanes){.image = image,
                                              .shared = &memory->writer,
@@ -60,6 +59,20 @@ ep_error ep_memory_follow(struct ep_memory *memory) {
 ep_error ep_memory_detach(struct ep_memory *memory) {
   EP_TRY(ep_writer_detach(&memory->writer, memory->image));
   return finish_switch(memory);
+}
+
+static bool writer_holds(const struct ep_writer *writer, struct ep_file_id file,
+                         uint64_t lock) {
+  return ep_writer_has_lane(writer) && writer->mapping.place.lock == lock &&
+         ep_same_file(writer->mapping.file, file);
+}
+
+bool ep_memory_holds(const struct ep_memory *memory, struct ep_file_id file,
+                     uint64_t lock) {
+  for (size_t i = 0; i < memory->threads.count; ++i)
+    if (writer_holds(&memory->threads.lanes[i].writer, file, lock))
+      return true;
+  return writer_holds(&memory->writer, file, lock);
 }
 
 void ep_memory_gather(struct ep_memory *memory) {

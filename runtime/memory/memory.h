@@ -21,7 +21,7 @@ struct ep_memory {
 EP_PRIVATE void ep_memory_init(struct ep_memory *memory,
                                const struct ep_image *image,
                                size_t max_thread_lanes,
-                               ep_error (*map_thread_lane)(struct ep_writer *));
+                               ep_lane_mapper *map_thread_lane);
 
 /// Points instrumented code at the writer, which gets private memory unless it
 /// has been attached to a lane. Fails only for want of memory.
@@ -36,6 +36,10 @@ EP_PRIVATE bool ep_memory_use_thread_table(struct ep_memory *memory);
 EP_PRIVATE ep_error ep_memory_follow(struct ep_memory *memory);
 /// Switches every writer to private memory, with its own counts.
 EP_PRIVATE ep_error ep_memory_detach(struct ep_memory *memory);
+
+/// Whether any writer has the lane with that lock.
+EP_PRIVATE bool ep_memory_holds(const struct ep_memory *memory,
+                                struct ep_file_id file, uint64_t lock);
 
 /// ep_writer_gather, ep_writer_transfer and ep_writer_sync, for every writer.
 EP_PRIVATE void ep_memory_gather(struct ep_memory *memory);

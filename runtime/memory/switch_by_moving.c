@@ -19,6 +19,13 @@ bool ep_writer_maps_in_place(const struct ep_writer *writer,
   return false;
 }
 
+ep_error ep_map_pieces_over(const struct ep_lane *lane, size_t first,
+                            uint8_t *counts) {
+  (void)counts;
+  EP_ASSERT(first == 1 && !lane->place.pieces[1].size);
+  return EP_OK;
+}
+
 /// Null `file` asks for the one in private memory.
 static struct ep_retired *find_retired(const struct ep_writer *writer,
                                        const struct ep_file_id *file) {

@@ -10,12 +10,36 @@ bool ep_writer_maps_in_place(const struct ep_writer *writer,
          ((uintptr_t)section.start | section.size) % image->page == 0;
 }
 
+ep_error ep_map_pieces_over(const struct ep_lane *lane, size_t first,
+                            uint8_t *counts) {
+  const struct ep_range *pieces = lane->place.pieces;
+  for (size_t i = first; i < EP_LENGTH(lane->place.pieces); ++i)
+    if (pieces[i].size)
+      EP_TRY(ep_os_map_over(&lane->file, pieces[i].offset, pieces[i].size,
+                            counts + (i ? pieces[0].size : 0)));
+  return EP_OK;
+}
+
+/// A second view of the counts of a lane, or null.
+static uint8_t *map_again(const struct ep_mapping *mapping,
+                          const struct ep_image *image) {
+  const struct ep_range *pieces = mapping->place.pieces;
+  uint8_t *again = ep_os_map_again(mapping->counts, image->counts_size, NULL);
+  if (!again || !pieces[1].size ||
+      ep_os_map_again(mapping->counts + pieces[0].size, pieces[1].size,
+                      again + pieces[0].size))
+    return again;
+  ep_counts_free(image, again);
+  return NULL;
+}
+
 /// Takes all of `mapping` but its address. The writer's own must be good at
 /// every instant, for ep_writer_abandon.
 static void set_behind(struct ep_writer *writer, struct ep_mapping mapping) {
   writer->mapping.baseline = mapping.baseline;
   writer->mapping.lock_keeper = mapping.lock_keeper;
   writer->mapping.file = mapping.file;
+  writer->mapping.place = mapping.place;
   writer->borrowed = false;
 }
 
@@ -52,8 +76,7 @@ static ep_error map_lane(struct ep_writer *writer, const struct ep_image *image,
     writer->mapping.counts = mapping.counts;
   } else {
     ep_counts_free(image, mapping.counts);
-    EP_TRY(ep_os_map_over(&lane->file, lane->counts_offset, image->counts_size,
-                          counts));
+    EP_TRY(ep_map_pieces_over(lane, 0, counts));
   }
 
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
@@ -62,8 +85,11 @@ static ep_error map_lane(struct ep_writer *writer, const struct ep_image *image,
     struct ep_span section = ep_image_section(image, part);
     // Set first: a failure may leave a hole, which map_blank must fill.
     writer->in_place[part] = true;
+    const struct ep_range *pieces = lane->place.pieces;
+    uint64_t at = image->parts[part].offset;
     EP_TRY(ep_os_map_over(&lane->file,
-                          lane->counts_offset + image->parts[part].offset,
+                          at < pieces[0].size ? pieces[0].offset + at
+                                              : pieces[1].offset,
                           section.size, section.start));
   }
   return EP_OK;
@@ -79,7 +105,7 @@ static uint8_t *bring_counts(struct ep_writer *writer,
                              const struct ep_image *image, uint8_t *to,
                              uint8_t **old) {
   if (ep_writer_has_lane(writer))
-    *old = ep_os_map_again(writer->mapping.counts, image->counts_size);
+    *old = map_again(&writer->mapping, image);
   uint8_t *copied = *old ? ep_counts_new(image) : NULL;
   if (!copied) {
     ep_writer_transfer(writer, image, EP_MOVE, to);

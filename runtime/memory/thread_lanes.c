@@ -3,10 +3,10 @@
 #include "thread_table.h"
 
 static ep_error make_current(struct ep_thread_lanes *set,
-                             struct ep_thread_lane *lane) {
+                             struct ep_thread_lane *lane, bool is_hasty) {
   if (ep_writer_has_lane(&lane->writer) && lane->generation == set->generation)
     return EP_OK;
-  EP_TRY(set->map_lane(&lane->writer));
+  EP_TRY(set->map_lane(&lane->writer, is_hasty));
   lane->generation = set->generation;
   return EP_OK;
 }
@@ -18,7 +18,7 @@ ep_error ep_thread_lanes_follow(struct ep_thread_lanes *set) {
     struct ep_thread_lane *lane = &set->lanes[i];
     ep_error error = EP_OK;
     if (mapped && (lane->owner || ep_writer_has_lane(&lane->writer)))
-      error = make_current(set, lane);
+      error = make_current(set, lane, false);
     else if (!mapped)
       error = ep_writer_detach(&lane->writer, set->image);
     first = first ? first : error;
@@ -90,7 +90,7 @@ static bool release_if_dead(struct ep_thread_lane *lane) {
   return !lane->owner;
 }
 
-/// The thread's own lane, a free one, or else the place for a new one.
+/// The thread's own lane, a free one, or null.
 static struct ep_thread_lane *find_lane(struct ep_thread_lanes *set,
                                         uint32_t id) {
   for (size_t i = 0; i < set->count; ++i)
@@ -107,9 +107,12 @@ static struct ep_thread_lane *find_lane(struct ep_thread_lanes *set,
     if (release_if_dead(&set->lanes[next]))
       return &set->lanes[set->last_given = next];
   }
+  return NULL;
+}
 
-  if (set->count == set->capacity)
-    return NULL;
+/// The place for one more lane, which is not yet counted; or null.
+static struct ep_thread_lane *prepare_lane(struct ep_thread_lanes *set) {
+  EP_ASSERT(set->count < set->capacity);
   if (!set->lanes)
     set->lanes = ep_os_allocate(set->capacity * sizeof *set->lanes);
   if (!set->lanes)
@@ -119,18 +122,23 @@ static struct ep_thread_lane *find_lane(struct ep_thread_lanes *set,
   return &set->lanes[set->last_given = set->count];
 }
 
-intptr_t ep_thread_lanes_claim(struct ep_thread_lanes *set, uint32_t id) {
+ep_error ep_thread_lanes_claim(struct ep_thread_lanes *set, uint32_t id,
+                               bool may_add, intptr_t *bias) {
   EP_ASSERT(set->uses_table && id);
   struct ep_thread_lane *lane = find_lane(set, id);
-  if (!lane)
-    return 0;
-  bool usable = lane->owner == id ||
-                (ep_writer_has_lane(set->shared) && !make_current(set, lane));
+  if (!lane && !may_add)
+    return EP_TOO_BIG;
+  if (!lane && !(lane = prepare_lane(set)))
+    return EP_NO_MEMORY;
+  ep_error error = lane->owner == id ? EP_OK
+                   : ep_writer_has_lane(set->shared)
+                       ? make_current(set, lane, true)
+                       : EP_NO_MAP;
   if (lane == set->lanes + set->count && lane->writer.mapping.counts)
     ++set->count;
-  if (!usable || lane->writer.borrowed)
-    return 0;
+  EP_TRY(lane->writer.borrowed ? EP_NO_MAP : error);
   lane->owner = id;
   lane->thread = ep_os_thread();
-  return ep_writer_bias(&lane->writer, set->image, EP_COUNTERS);
+  *bias = ep_writer_bias(&lane->writer, set->image, EP_COUNTERS);
+  return EP_OK;
 }

@@ -1,9 +1,9 @@
 // A module's lanes for threads, under per-thread counters.
 //
-// A thread gets one when it first runs the module's code, and keeps it until it
-// is dead and another needs it. There is no thread-local storage and no hook at
-// a thread's exit, so nothing calls malloc and nothing dangles after dlclose. A
-// thread that cannot have a lane counts atomically in the module's own.
+// A thread that has got one keeps it until it is dead and another needs it.
+// There is no thread-local storage and no hook at a thread's exit, so nothing
+// calls malloc and nothing dangles after dlclose. A thread that has no lane
+// counts atomically in the module's own.
 //
 // A lane's memory stays until the module is unloaded, since a running function
 // may hold its bias. These functions need the process lock.
@@ -20,13 +20,16 @@ struct ep_thread_lane {
   uint64_t generation; ///< That of the whole set, when the lane was claimed.
 };
 
+/// Attaches a writer to one more lane of the file that the module's is in. If
+/// `is_hasty`, it returns EP_BUSY rather than wait.
+typedef ep_error ep_lane_mapper(struct ep_writer *writer, bool is_hasty);
+
 struct ep_thread_lanes {
   // Given.
   const struct ep_image *image;
   const struct ep_writer *shared; ///< The module's own writer.
   size_t capacity;
-  /// Attaches a writer to one more lane of the file that `shared` is in.
-  ep_error (*map_lane)(struct ep_writer *writer);
+  ep_lane_mapper *map_lane;
 
   /// Set, without the lock, before any thread has an entry in the table.
   bool uses_table;
@@ -35,10 +38,12 @@ struct ep_thread_lanes {
   size_t count, last_given;
 };
 
-/// Returns the bias of a lane for the calling thread, whose ID is `id`, or 0 if
-/// it has to share. The caller enters that in the thread table.
-EP_PRIVATE intptr_t ep_thread_lanes_claim(struct ep_thread_lanes *set,
-                                          uint32_t id);
+/// Finds a lane for the calling thread, whose ID is `id`, and sets `bias` for
+/// the caller to enter in the thread table. Returns EP_TOO_BIG if there is none
+/// and `may_add` is false, and EP_BUSY if it would have to wait.
+EP_PRIVATE ep_error ep_thread_lanes_claim(struct ep_thread_lanes *set,
+                                          uint32_t id, bool may_add,
+                                          intptr_t *bias);
 
 /// Brings the threads' writers into line with the module's: into its file if it
 /// has a lane, and otherwise into private memory. One that fails stays where it

@@ -22,23 +22,16 @@ static bool reserve_slot(uint32_t slot) {
   return false;
 }
 
-intptr_t *ep_thread_insert(uint32_t id, intptr_t bias) {
-  // Where the table is full, a thread comes here at every call of a function,
-  // and must not make system calls each time.
-  enum { RESPITE = 4096 };
-  EP_BULKY static uint32_t misses[EP_THREAD_SLOTS / EP_THREAD_PROBES];
-  uint32_t *missed = &misses[id % EP_THREAD_SLOTS / EP_THREAD_PROBES];
-  if (__atomic_load_n(missed, __ATOMIC_RELAXED) % RESPITE == 0)
-    for (uint32_t i = 0; i < EP_THREAD_PROBES; ++i) {
-      uint32_t slot = (id + i) % EP_THREAD_SLOTS;
-      if (!reserve_slot(slot))
-        continue;
-      __atomic_store_n(&EP_THREADS.biases[slot], bias, __ATOMIC_RELAXED);
-      swap_id(slot, RESERVED, id);
-      return &EP_THREADS.biases[slot];
-    }
-  __atomic_fetch_add(missed, 1, __ATOMIC_RELAXED);
-  return NULL;
+bool ep_thread_insert(uint32_t id, intptr_t bias) {
+  for (uint32_t i = 0; i < EP_THREAD_PROBES; ++i) {
+    uint32_t slot = (id + i) % EP_THREAD_SLOTS;
+    if (!reserve_slot(slot))
+      continue;
+    __atomic_store_n(&EP_THREADS.biases[slot], bias, __ATOMIC_RELAXED);
+    swap_id(slot, RESERVED, id);
+    return true;
+  }
+  return false;
 }
 
 void ep_thread_overwrite(uint32_t id, intptr_t bias) {

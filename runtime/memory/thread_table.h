@@ -29,8 +29,8 @@ static inline intptr_t *ep_thread_entry(uint32_t id) {
   return NULL;
 }
 
-/// Returns the new entry, or null if there is no room for it.
-EP_PRIVATE intptr_t *ep_thread_insert(uint32_t id, intptr_t bias);
+/// Fails if there is no room.
+EP_PRIVATE bool ep_thread_insert(uint32_t id, intptr_t bias);
 /// Takes the thread's slot from any other thread, with no system call. That is
 /// safe only if all threads have the same bias.
 EP_PRIVATE void ep_thread_overwrite(uint32_t id, intptr_t bias);

@@ -54,9 +54,12 @@ void ep_writer_transfer(struct ep_writer *writer, const struct ep_image *image,
   else
     ep_writer_drain(writer, image, writer->mapping.counts);
   gather_retired(writer, image);
+  // A hit that was in the lane already may well have been made again.
+  bool takes_all = image->has_hits && mode == EP_COPY;
   if (!writer->borrowed)
-    ep_transfer(image, (struct ep_transfer){mode, to, writer->mapping.counts,
-                                            writer->mapping.baseline});
+    ep_transfer(image, (struct ep_transfer){
+                           mode, to, writer->mapping.counts,
+                           takes_all ? NULL : writer->mapping.baseline});
 }
 
 ep_error ep_writer_sync(const struct ep_writer *writer,
@@ -84,13 +87,14 @@ void ep_writer_abandon(struct ep_writer *writer, const struct ep_image *image) {
 ep_error ep_mapping_open(struct ep_mapping *mapping,
                          const struct ep_image *image, struct ep_lane *lane) {
   void *counts;
-  EP_TRY(
-      ep_os_map(&lane->file, lane->counts_offset, image->counts_size, &counts));
-  *mapping =
-      (struct ep_mapping){counts, ep_counts_new(image), .file = lane->file.id};
-  ep_error error = mapping->baseline
-                       ? ep_os_keep_locks(&lane->file, &mapping->lock_keeper)
-                       : EP_NO_MEMORY;
+  EP_TRY(ep_os_map(&lane->file, lane->place.pieces[0].offset,
+                   image->counts_size, &counts));
+  *mapping = (struct ep_mapping){counts, ep_counts_new(image),
+                                 .file = lane->file.id, .place = lane->place};
+  ep_error error =
+      mapping->baseline ? ep_map_pieces_over(lane, 1, counts) : EP_NO_MEMORY;
+  if (!error)
+    error = ep_os_keep_locks(&lane->file, &mapping->lock_keeper);
   if (error)
     ep_mapping_close(mapping, image);
   else if (!lane->fresh)

@@ -17,8 +17,13 @@ struct ep_mapping {
   uint8_t *baseline;
   void *lock_keeper;
   struct ep_file_id file;
+  struct ep_lane_place place;
   bool is_first; ///< Of the writer's. Code may count there for good.
 };
+
+/// Maps the lane's pieces from that one on, over the memory of some counts.
+EP_PRIVATE ep_error ep_map_pieces_over(const struct ep_lane *lane, size_t first,
+                                       uint8_t *counts);
 
 /// Maps a lane, and takes its baseline.
 EP_PRIVATE ep_error ep_mapping_open(struct ep_mapping *mapping,

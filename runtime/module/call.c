@@ -3,7 +3,7 @@
 #include "lifetime.h"
 #include "requests.h"
 
-bool ep_call_begin(struct ep_call *call) {
+static bool begin_call(struct ep_call *call, enum ep_patience patience) {
   // Another module's constructor may call in before this one's has run.
   ep_load();
   struct ep_module *module = ep_this_module();
@@ -11,12 +11,20 @@ bool ep_call_begin(struct ep_call *call) {
   if (!call->process)
     return false;
   ep_os_hold_signals(&call->held);
-  if (!ep_process_lock(call->process, false)) {
+  if (!ep_process_lock(call->process, patience)) {
     ep_os_restore_signals(&call->held);
     return false;
   }
   ep_module_catch_up(module);
   return true;
+}
+
+bool ep_call_begin(struct ep_call *call) {
+  return begin_call(call, EP_USUAL_WAIT);
+}
+
+bool ep_call_begin_now(struct ep_call *call) {
+  return begin_call(call, EP_NO_WAIT);
 }
 
 void ep_call_end(struct ep_call *call) {

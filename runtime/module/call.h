@@ -14,6 +14,8 @@ struct ep_call {
 /// lock. Fails, with no message, if it cannot have that within 10 seconds.
 /// Otherwise ep_call_end must follow.
 EP_PRIVATE bool ep_call_begin(struct ep_call *call);
+/// The same, but fails at once if another thread has the lock.
+EP_PRIVATE bool ep_call_begin_now(struct ep_call *call);
 EP_PRIVATE void ep_call_end(struct ep_call *call);
 
 // One of stock's functions reaches every module or, under

@@ -1,5 +1,7 @@
 #include "claim.h"
 
+#include "../file/pattern.h"
+
 #define STDIO_NAME "(the FILE from __llvm_profile_set_file_object)"
 
 const struct ep_name *ep_expanded_name(struct ep_module *module) {
@@ -46,23 +48,27 @@ bool ep_has_right_lane(const struct ep_module *module,
 }
 
 static ep_error claim_in_stdio(struct ep_module *module,
+                               struct ep_claim_terms terms,
                                struct ep_claim *claim) {
   const struct ep_destination *destination = module->destination;
+  terms.policy = EP_ONLY;
   bool usable = *destination->stdio_path &&
                 !ep_destination_is_closed(destination) &&
                 !ep_store_claim(&module->process->store, &module->image,
-                                destination->stdio_path, EP_ONLY, claim);
+                                destination->stdio_path, terms, claim);
   return usable ? EP_OK : EP_STREAM;
 }
 
 static ep_error claim_by_name(struct ep_module *module,
                               const struct ep_name *name,
+                              struct ep_claim_terms terms,
                               struct ep_claim *claim) {
   struct ep_process *process = module->process;
   struct ep_store *store = &process->store;
-  bool replaces = ep_destination_replaces(module->destination, name);
-  ep_error error = ep_store_claim(store, &module->image, name->path,
-                                  replaces ? EP_REPLACE : EP_JOIN, claim);
+  terms.policy =
+      ep_destination_replaces(module->destination, name) ? EP_REPLACE : EP_JOIN;
+  ep_error error =
+      ep_store_claim(store, &module->image, name->path, terms, claim);
   if (*store->aside)
     ep_say(&process->log,
            (struct ep_message){module->image.path, store->aside, EP_OK},
@@ -84,19 +90,58 @@ static ep_error claim_by_name(struct ep_module *module,
   return EP_OK;
 }
 
-ep_error ep_claim_lane(struct ep_module *module, const struct ep_name *name,
-                       struct ep_claim *claim) {
-  EP_TRY(module->destination->stdio ? claim_in_stdio(module, claim)
-                                    : claim_by_name(module, name, claim));
+static void report_repair(struct ep_module *module,
+                          const struct ep_claim *claim) {
   const char *path = module->process->store.path;
   if (claim->lane.was_repaired)
     ep_say(&module->process->log,
            (struct ep_message){module->image.path, path, EP_OK},
            "its function records in '%s' were damaged, and have been written "
-           "again; "
-           "remove that file unless you trust its earlier counts",
+           "again; remove that file unless you trust its earlier counts",
            path);
+}
+
+ep_error ep_claim_lane(struct ep_module *module, const struct ep_name *name,
+                       bool is_to_be_mapped, struct ep_claim *claim) {
+  struct ep_claim_terms terms = {.is_shared =
+                                     is_to_be_mapped && module->image.has_hits};
+  EP_TRY(module->destination->stdio
+             ? claim_in_stdio(module, terms, claim)
+             : claim_by_name(module, name, terms, claim));
+  report_repair(module, claim);
   return EP_OK;
+}
+
+static bool module_holds(struct ep_file_id file, uint64_t lock) {
+  return ep_memory_holds(&ep_this_module()->memory, file, lock);
+}
+
+static ep_error find_own_file(const struct ep_module *module) {
+  struct ep_file_id id;
+  EP_TRY(ep_os_identify(module->profile, &id));
+  return ep_same_file(id, module->memory.writer.mapping.file) ? EP_OK
+                                                              : EP_MISSING;
+}
+
+ep_error ep_claim_further_lane(struct ep_module *module, bool is_hasty,
+                               struct ep_claim *claim) {
+  EP_TRY(find_own_file(module));
+  struct ep_claim_terms terms = {EP_ONLY, is_hasty, module->image.has_hits,
+                                 module_holds};
+  EP_TRY(ep_store_claim(&module->process->store, &module->image,
+                        module->profile, terms, claim));
+  if (claim->lane.file.lockless) {
+    ep_os_close(&claim->lane.file);
+    return EP_NO_LOCKS;
+  }
+  report_repair(module, claim);
+  return EP_OK;
+}
+
+ep_error ep_open_own_file(const struct ep_module *module,
+                          struct ep_file *file) {
+  EP_TRY(find_own_file(module));
+  return ep_os_open(module->profile, EP_OPEN_EXISTING, file);
 }
 
 void ep_remember_file(struct ep_module *module, const struct ep_name *name,
@@ -106,4 +151,5 @@ void ep_remember_file(struct ep_module *module, const struct ep_name *name,
   module->wanted = ep_hash_string(0, name->path);
   module->file = claim->lane.file.id;
   module->in_sibling = claim->sibling_reason;
+  module->is_named_by_pid = ep_pattern_has_pid(name->pattern);
 }

@@ -20,10 +20,18 @@ EP_PRIVATE bool ep_has_right_lane(const struct ep_module *module,
 EP_PRIVATE bool ep_lane_is_lost(const struct ep_module *module);
 
 /// Claims a lane for `name`. It reports a file that it has set aside or turned
-/// to, but not a failure. On success the caller closes the lane's file.
+/// to, but not a failure. On success the caller closes the lane's file. Unless
+/// it `is_to_be_mapped`, a lane of hits is not shared.
 EP_PRIVATE ep_error ep_claim_lane(struct ep_module *module,
                                   const struct ep_name *name,
-                                  struct ep_claim *claim);
+                                  bool is_to_be_mapped, struct ep_claim *claim);
+/// The same for one more lane, to be mapped, in the file of the module's own.
+EP_PRIVATE ep_error ep_claim_further_lane(struct ep_module *module,
+                                          bool is_hasty,
+                                          struct ep_claim *claim);
+/// Opens that file, if it is still where it was.
+EP_PRIVATE ep_error ep_open_own_file(const struct ep_module *module,
+                                     struct ep_file *file);
 /// Notes the file of the claim just made as the module's profile.
 EP_PRIVATE void ep_remember_file(struct ep_module *module,
                                  const struct ep_name *name,

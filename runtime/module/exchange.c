@@ -50,9 +50,11 @@ ep_error ep_export_counts(struct ep_module *module, struct ep_export *export) {
 
 ep_error ep_import_counts(struct ep_module *module, struct ep_import *import) {
   const struct ep_image *image = &module->image;
-  if (import->recognised ||
-      !ep_import(image, import->profile, import->bytes, NULL))
-    return EP_OK;
+  size_t lanes = ep_lanes_to_import(image, import->profile);
+  for (size_t i = 0; i < lanes; ++i)
+    if (import->recognised ||
+        !ep_import(image, import->profile, i, import->bytes, NULL))
+      return EP_OK;
   import->recognised = true;
   if (!import->merge)
     return EP_OK;
@@ -60,10 +62,12 @@ ep_error ep_import_counts(struct ep_module *module, struct ep_import *import) {
   uint8_t *counts = ep_counts_new(image);
   if (!counts)
     return EP_NO_MEMORY;
-  ep_import(image, import->profile, import->bytes, counts);
-  ep_transfer(image, (struct ep_transfer){EP_COPY,
-                                          module->memory.writer.mapping.counts,
-                                          counts, NULL});
+  for (size_t i = 0; i < lanes; ++i) {
+    ep_import(image, import->profile, i, import->bytes, counts);
+    ep_transfer(image, (struct ep_transfer){
+                           EP_COPY, module->memory.writer.mapping.counts,
+                           counts, NULL});
+  }
   ep_counts_free(image, counts);
   return EP_OK;
 }

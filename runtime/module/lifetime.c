@@ -6,6 +6,7 @@
 #include "recording.h"
 #include "requests.h"
 #include "saving.h"
+#include "threads.h"
 
 /// If one module's profile has been removed, the others' probably have too.
 static void restore_removed_profiles(struct ep_process *process) {
@@ -43,6 +44,7 @@ static enum ep_state start_counting(struct ep_module *module,
 
   ep_memory_init(&module->memory, image, module->destination->max_thread_lanes,
                  ep_recording_map_thread_lane);
+  module->process->profile_size += image->lane_size;
   bool waits = ep_starts_manually();
   if (!waits) {
     restore_removed_profiles(module->process);
@@ -60,7 +62,7 @@ static enum ep_state start_counting(struct ep_module *module,
 static bool join(struct ep_process *process) {
   if (process)
     ep_process_complete(process);
-  return process && ep_process_lock(process, true);
+  return process && ep_process_lock(process, EP_ANY_WAIT);
 }
 
 /// Returns the process, locked, or null.
@@ -117,6 +119,10 @@ EP_HIDDEN void EP_REGISTER(intptr_t *counter_bias, intptr_t *bitmap_bias) {
 }
 
 static void free_counts(struct ep_module *module) {
+  if (module->memory.image) {
+    module->process->profile_size -= module->image.lane_size;
+    ep_refund_thread_lanes(module);
+  }
   ep_memory_free(&module->memory);
   ep_drop_saved(module);
   ep_image_free(&module->image);
@@ -185,7 +191,8 @@ static void unload(bool unmapped) {
     return;
   struct ep_held_signals held;
   ep_os_hold_signals(&held);
-  bool locked = ep_process_lock(module->process, unmapped);
+  bool locked =
+      ep_process_lock(module->process, unmapped ? EP_ANY_WAIT : EP_USUAL_WAIT);
   if (locked)
     finish_counting(module, unmapped);
   leave_process(module, unmapped, locked);

@@ -65,6 +65,8 @@ static void enter_child(struct ep_module *module) {
   if (module->is_changing) {
     module->saved = NULL; // It may have been freed.
     ep_memory_salvage(&module->memory);
+  } else if (ep_child_keeps_lane(module)) {
+    return;
   } else {
     ep_memory_inherit(&module->memory);
   }

@@ -5,8 +5,9 @@
 // A *module* is an executable or a library. Each has its own copy of the
 // runtime, so a static variable here belongs to one module.
 //
-// A *lane* is one LLVM raw profile in a profile file. It holds the counts of
-// one module, and has one writer at a time. A file is a sequence of lanes.
+// A *lane* holds the counts of one module in a profile file, and has one writer
+// at a time; only with hit counters can it have many. A file is a sequence of
+// LLVM raw profiles, each of which is a lane or a *bundle* of them.
 //
 // A module's *counts* are its counters, MC/DC bitmap and value slots, laid out
 // as in a lane. Its *own counts* are those that it has added and that are not
@@ -124,9 +125,16 @@ struct ep_module {
   char *profile;   ///< The last file that it has had a lane in, or "".
   uint64_t wanted; ///< The hash of the path that this lane was claimed for.
   bool in_sibling; ///< The lane is in a file beside that path.
+  bool is_named_by_pid; ///< A forked child is to have another path.
   struct ep_file_id file;
   /// It has written to the program's FILE, and must not map that again.
   bool has_left_stdio;
+  /// The generation of thread lanes in which it last ran out of them.
+  uint64_t marked_generation;
+  /// For hits.c: no other process had the lane when it was claimed, and how
+  /// many children there had been by then.
+  bool had_lane_alone;
+  uint64_t earlier_children;
 
   /// The module's path, and then `profile`. They are short as a rule, and so
   /// share a page with the rest.
@@ -143,6 +151,13 @@ EP_PRIVATE void ep_module_enter(struct ep_module *module, enum ep_state state);
 /// The state, for a thread that does not hold the lock.
 static inline enum ep_state ep_module_peek(const struct ep_module *module) {
   return __atomic_load_n(&module->state, __ATOMIC_ACQUIRE);
+}
+
+/// Whether a forked child goes on in the module's lane as if that were its own,
+/// which it can with hit counters.
+static inline bool ep_child_keeps_lane(const struct ep_module *module) {
+  return module->image.has_hits && module->state == EP_MAPPED &&
+         (!module->is_named_by_pid || ep_process_is_large(module->process));
 }
 
 /// Takes note of a fork since the module last held the process lock. Whoever

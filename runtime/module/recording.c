@@ -1,5 +1,7 @@
 #include "recording.h"
 
+#include "hits.h"
+
 /// Whether the program has renamed, removed or emptied the file that the saved
 /// counts were written to. Another FILE is no sign of that.
 static bool are_saved_counts_lost(const struct ep_module *module,
@@ -20,32 +22,56 @@ static void take_back_saved(struct ep_module *module) {
                                   module->saved, NULL});
 }
 
-/// Claims a lane, and maps it for `writer`.
+/// Claims a lane, and maps it for the module's writer.
 static ep_error map_new_lane(struct ep_module *module,
-                             const struct ep_name *name,
-                             struct ep_writer *writer, bool *lacks_saved) {
+                             const struct ep_name *name, bool *lacks_saved) {
   struct ep_claim claim;
-  EP_TRY(ep_claim_lane(module, name, &claim));
+  EP_TRY(ep_claim_lane(module, name, true, &claim));
   *lacks_saved = are_saved_counts_lost(module, name, &claim.lane);
   ep_error error =
       claim.lane.file.lockless ? EP_NO_LOCKS
       : module->destination->refuses_mapping || module->has_left_stdio
           ? EP_NO_MAP
-          : ep_writer_attach(writer, &module->image, &claim.lane);
+          : ep_writer_attach(&module->memory.writer, &module->image,
+                             &claim.lane);
   // The mapping does not depend on the descriptor, or on how it closes.
   ep_os_close(&claim.lane.file);
-  if (writer == &module->memory.writer &&
-      (!error || ep_calls_for_deferring(error)))
+  if (!error || ep_calls_for_deferring(error))
     ep_remember_file(module, name, &claim);
+  if (!error && module->image.has_hits)
+    ep_hits_note_lane(module, &claim.lane);
   return error;
 }
 
-ep_error ep_recording_map_thread_lane(struct ep_writer *writer) {
+static ep_error map_further_lane(struct ep_module *module,
+                                 struct ep_writer *writer, bool is_hasty) {
+  struct ep_claim claim;
+  EP_TRY(ep_claim_further_lane(module, is_hasty, &claim));
+  ep_error error = ep_writer_attach(writer, &module->image, &claim.lane);
+  ep_os_close(&claim.lane.file);
+  return error;
+}
+
+ep_error ep_recording_map_thread_lane(struct ep_writer *writer, bool is_hasty) {
   struct ep_module *module = ep_this_module();
-  const struct ep_name *name = ep_wanted_name(module);
-  if (!ep_has_right_lane(module, name) || module->memory.writer.borrowed)
-    return module->status ? module->status : EP_MISSING;
-  return map_new_lane(module, name, writer, &(bool){false});
+  return module->memory.writer.borrowed
+             ? EP_NO_MAP
+             : map_further_lane(module, writer, is_hasty);
+}
+
+static ep_error bring_threads(struct ep_module *module,
+                              const struct ep_name *name) {
+  ep_error error = ep_memory_follow(&module->memory);
+  if (error)
+    ep_say(&module->process->log, ep_about(module, name, error),
+           "the counts of some threads cannot go to '%s'", name->path);
+  return error;
+}
+
+void ep_recording_lodge(struct ep_module *module) {
+  if (!map_further_lane(module, &module->memory.writer, false))
+    bring_threads(module, ep_wanted_name(module));
+  ep_module_enter(module, ep_recording_state(module));
 }
 
 void ep_report_failure(struct ep_module *module, const struct ep_name *name,
@@ -96,8 +122,7 @@ ep_error ep_recording_switch(struct ep_module *module) {
   module->has_left_stdio &= module->destination->stdio != NULL;
 
   bool lacks_saved = false;
-  ep_error error =
-      map_new_lane(module, name, &module->memory.writer, &lacks_saved);
+  ep_error error = map_new_lane(module, name, &lacks_saved);
   if (ep_calls_for_deferring(error) || error == EP_NULL) {
     ep_error detached = ep_memory_detach(&module->memory);
     error = detached ? detached : error;
@@ -106,14 +131,7 @@ ep_error ep_recording_switch(struct ep_module *module) {
     take_back_saved(module);
   module->status = error;
   report_status(module, name);
-  if (error)
-    return error;
-
-  error = ep_memory_follow(&module->memory);
-  if (error)
-    ep_say(&module->process->log, ep_about(module, name, error),
-           "the counts of some threads cannot go to '%s'", name->path);
-  return error;
+  return error ? error : bring_threads(module, name);
 }
 
 enum ep_state ep_recording_state(const struct ep_module *module) {

@@ -17,8 +17,13 @@ EP_PRIVATE ep_error ep_recording_follow(struct ep_module *module);
 EP_PRIVATE ep_error ep_recording_switch(struct ep_module *module);
 EP_PRIVATE enum ep_state ep_recording_state(const struct ep_module *module);
 
-/// Attaches `writer` to one more lane of the file that this module is in.
-EP_PRIVATE ep_error ep_recording_map_thread_lane(struct ep_writer *writer);
+/// For a forked child that shares its parent's lane: maps another in the same
+/// file, until the next ep_recording_follow. If it cannot, it says nothing.
+EP_PRIVATE void ep_recording_lodge(struct ep_module *module);
+
+/// This module's ep_lane_mapper.
+EP_PRIVATE ep_error ep_recording_map_thread_lane(struct ep_writer *writer,
+                                                 bool is_hasty);
 
 /// Says that the counts cannot go to `name`, and where they are instead.
 EP_PRIVATE void ep_report_failure(struct ep_module *module,

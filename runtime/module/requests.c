@@ -2,21 +2,28 @@
 
 #include "exchange.h"
 #include "fork.h"
+#include "hits.h"
 #include "recording.h"
 #include "saving.h"
 
 static void reset(struct ep_module *module) {
+  if (module->image.has_hits)
+    ep_drop_own_hits(module);
   ep_memory_transfer(&module->memory, EP_MOVE, NULL);
   ep_drop_saved(module);
   if (module->state == EP_WAITING_DUMPED)
     ep_module_enter(module, EP_WAITING);
   else if (module->state == EP_DUMPED)
     ep_recording_follow(module);
+  if (module->image.has_hits)
+    ep_set_hits_aside(module);
 }
 
 static ep_error discard(struct ep_module *module) {
   bool waits =
       module->state == EP_WAITING || module->state == EP_WAITING_DUMPED;
+  if (module->image.has_hits)
+    ep_drop_own_hits(module);
   ep_error error = ep_memory_detach(&module->memory);
   if (!error)
     ep_module_enter(module, waits ? EP_WAITING_DUMPED : EP_DUMPED);

@@ -55,7 +55,7 @@ static ep_error write_to_lane(struct ep_module *module,
                               const struct ep_name *name, uint8_t *counts,
                               uint8_t *written) {
   struct ep_claim claim;
-  EP_TRY(ep_claim_lane(module, name, &claim));
+  EP_TRY(ep_claim_lane(module, name, false, &claim));
   ep_remember_file(module, name, &claim);
   ep_error error = ep_lane_add(&claim.lane, &module->image, counts, written);
   // A network file system may report a failed write only now. What it has kept

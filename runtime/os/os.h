@@ -55,6 +55,9 @@ EP_PRIVATE ep_error ep_os_write(const struct ep_file *file, uint64_t offset,
                                 const void *from, size_t size);
 EP_PRIVATE ep_error ep_os_write_zeros(const struct ep_file *file, uint64_t from,
                                       uint64_t to);
+/// Makes bytes that exist zeros, and takes no more of the disk if it can.
+EP_PRIVATE ep_error ep_os_clear(const struct ep_file *file, uint64_t from,
+                                uint64_t to);
 /// Writes in sequence. Gives up if the reader stalls, and raises no signal.
 EP_PRIVATE ep_error ep_os_send(const struct ep_file *file, const void *from,
                                size_t size);
@@ -115,6 +118,8 @@ EP_PRIVATE void ep_os_share_probe(struct ep_lock_probe *probe);
 
 /// Held until the file is closed, and its mappings and lock keeper are gone.
 EP_PRIVATE ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset);
+/// The same, but others may do so too. It replaces this file's own lock there.
+EP_PRIVATE ep_error ep_os_share_lane(struct ep_file *file, uint64_t offset);
 /// EP_BUSY if anyone holds a lane of the file.
 EP_PRIVATE ep_error ep_os_check_unused(struct ep_file *file);
 /// Where a mapping does not keep lane locks alive, makes something that does.
@@ -125,6 +130,8 @@ EP_PRIVATE void ep_os_release_locks(void *lock_keeper);
 //===-- Memory ------------------------------------------------------------===//
 
 EP_PRIVATE size_t ep_os_page_size(void);
+/// How many bytes of addresses the process may have.
+EP_PRIVATE uint64_t ep_os_address_limit(void);
 
 /// Maps anywhere, and sets `address`.
 EP_PRIVATE ep_error ep_os_map(const struct ep_file *file, uint64_t offset,
@@ -150,8 +157,9 @@ EP_PRIVATE void ep_os_hand_over(const void *address, size_t size);
 EP_PRIVATE ep_error ep_os_map_over(const struct ep_file *file, uint64_t offset,
                                    size_t size, void *address);
 EP_PRIVATE ep_error ep_os_map_zeros_over(size_t size, void *address);
-/// A second mapping of the same part of a file, or null.
-EP_PRIVATE void *ep_os_map_again(void *address, size_t size);
+/// A second mapping of the same part of a file, or null. It replaces what is at
+/// `place`, unless that is null.
+EP_PRIVATE void *ep_os_map_again(void *address, size_t size, void *place);
 
 //===-- The process -------------------------------------------------------===//
 

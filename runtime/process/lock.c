@@ -4,7 +4,6 @@ enum {
   // A waiter also looks now and then, since release 0.1.0 wakes no one.
   PAUSE_MICROSECONDS = 100,
   LONGEST_PAUSE_MICROSECONDS = 200000,
-  MAX_WAIT_MILLISECONDS = 10000,
 };
 
 static bool is_caller(const struct ep_process *process, uintptr_t thread) {
@@ -36,7 +35,8 @@ static void pause_for_owner(struct ep_process *process, unsigned microseconds) {
   __atomic_sub_fetch(&process->waiters, 1, __ATOMIC_SEQ_CST);
 }
 
-static bool wait_for_lock(struct ep_process *process, bool patient) {
+static bool wait_for_lock(struct ep_process *process,
+                          enum ep_patience patience) {
   uint64_t start = 0;
   for (unsigned pause = PAUSE_MICROSECONDS;;
        pause = (unsigned)ep_min(4 * pause, LONGEST_PAUSE_MICROSECONDS)) {
@@ -55,13 +55,13 @@ static bool wait_for_lock(struct ep_process *process, bool patient) {
       return false;
     uint64_t now = ep_os_milliseconds();
     start = start ? start : now;
-    if (!patient && now - start >= MAX_WAIT_MILLISECONDS)
+    if (patience != EP_ANY_WAIT && now - start >= (uint64_t)patience)
       return false;
     pause_for_owner(process, pause);
   }
 }
 
-bool ep_process_lock(struct ep_process *process, bool patient) {
+bool ep_process_lock(struct ep_process *process, enum ep_patience patience) {
   uintptr_t owner = __atomic_load_n(&process->owner, __ATOMIC_RELAXED);
   bool is_alone = ep_forks_catch_up(&process->forks);
   if (owner && is_caller(process, owner)) {
@@ -69,7 +69,7 @@ bool ep_process_lock(struct ep_process *process, bool patient) {
     if (process->in_call)
       return false;
   } else if (!(is_alone && owner && take_after_fork(process, owner)) &&
-             !wait_for_lock(process, patient)) {
+             !wait_for_lock(process, patience)) {
     return false;
   }
   __atomic_store_n(&process->owner_pid, ep_process_id(process),
@@ -101,6 +101,6 @@ void ep_process_unlock(struct ep_process *process) {
 }
 
 void ep_process_relock(struct ep_process *process) {
-  while (!ep_process_lock(process, true))
+  while (!ep_process_lock(process, EP_ANY_WAIT))
     ep_os_sleep(PAUSE_MICROSECONDS);
 }

@@ -9,9 +9,13 @@
 
 #include "process.h"
 
-/// Signals must be held. Fails if the wait would never end, as in a call from
-/// within the runtime; and, unless `patient`, if it lasts for 10 seconds.
-EP_PRIVATE bool ep_process_lock(struct ep_process *process, bool patient);
+/// How many milliseconds to wait.
+enum ep_patience { EP_NO_WAIT = 0, EP_USUAL_WAIT = 10000, EP_ANY_WAIT = -1 };
+
+/// Signals must be held. Also fails if the wait would never end, as in a call
+/// from within the runtime.
+EP_PRIVATE bool ep_process_lock(struct ep_process *process,
+                                enum ep_patience patience);
 /// Takes it only if it is free, with no system call and no notice of forks.
 EP_PRIVATE bool ep_process_try_lock(struct ep_process *process);
 EP_PRIVATE void ep_process_unlock(struct ep_process *process);

@@ -26,17 +26,29 @@ static bool asks_for_module_scope(struct ep_log *log) {
   return false;
 }
 
+static struct ep_budget read_budget(struct ep_log *log) {
+  // Linux allows a process 65,530 mappings unless it is told otherwise.
+  enum { MEGABYTES = 1024, MAPPINGS = 8192, SHARE = 8, MOST = 1 << 28 };
+  unsigned usual = ep_min(MEGABYTES, (ep_os_address_limit() >> 20) / SHARE);
+  uint64_t megabytes = ep_read_number(EP_MEGABYTES_VARIABLE, usual, MOST, log);
+  return (struct ep_budget){
+      megabytes << 20,
+      ep_read_number(EP_MAPPINGS_VARIABLE, MAPPINGS, MOST, log)};
+}
+
 void ep_process_complete(struct ep_process *process) {
   if (process->forks.incarnation)
     return;
   process->is_sandboxed =
       ep_read_number("EVERPROF_SANDBOX", 0, 1, &process->log);
   process->has_module_scope = asks_for_module_scope(&process->log);
+  process->budget = read_budget(&process->log);
   ep_forks_init(&process->forks);
 }
 
 void ep_process_free(struct ep_process *process) {
   ep_os_free(process->stack.start, process->stack.size);
+  ep_os_free(process->children, sizeof *process->children);
   ep_forks_free(&process->forks);
   ep_log_close(&process->log);
   ep_index_free(&process->store.index);

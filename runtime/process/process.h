@@ -10,6 +10,14 @@
 #include "forks.h"
 #include "member.h"
 
+#define EP_MEGABYTES_VARIABLE "EVERPROF_LANE_MEGABYTES"
+#define EP_MAPPINGS_VARIABLE "EVERPROF_LANE_MAPPINGS"
+
+/// What lanes for threads may take, in all modules together.
+struct ep_budget {
+  uint64_t bytes, mappings;
+};
+
 /// Modules of all releases share this, so members can only be added at the end.
 struct ep_process {
   uintptr_t owner; ///< The thread that holds the lock, or 0.
@@ -36,7 +44,12 @@ struct ep_process {
   bool is_sandboxed;            ///< By EVERPROF_SANDBOX.
   bool has_module_scope;        ///< By EVERPROF_SCOPE.
   struct ep_lock_probe lock_probe;
-  struct ep_span stack; ///< For ep_process_call.
+  struct ep_span stack;    ///< For ep_process_call.
+  struct ep_budget budget; ///< What is left of it.
+  uint64_t profile_size;   ///< Of one lane for each module.
+  /// Rises with each fork in the process's whole family, in memory that they
+  /// share. Null until a module has hit counters.
+  uint64_t *children;
 };
 
 EP_PRIVATE struct ep_process *ep_process_new(void);
@@ -47,6 +60,11 @@ EP_PRIVATE void ep_process_free(struct ep_process *process);
 /// The process's ID. In the child of a vfork, it is that of the parent.
 static inline uint32_t ep_process_id(const struct ep_process *process) {
   return (uint32_t)ep_incarnation(&process->forks);
+}
+
+/// Whether a file of its own would take a forked child long to write.
+static inline bool ep_process_is_large(const struct ep_process *process) {
+  return process->profile_size >= 8 << 20;
 }
 
 // These need the lock.

@@ -19,6 +19,27 @@ void ep_counts_free(const struct ep_image *image, uint8_t *counts) {
   ep_os_free(counts, image->counts_size);
 }
 
+/// The first offset from `at` on whose byte is not `blank`, or else `size`.
+static size_t skip_blank(const uint8_t *bytes, size_t at, size_t size,
+                         uint8_t blank) {
+  uint64_t word = blank ? UINT64_MAX : 0;
+  while (at + 8 <= size && ep_load64(bytes + at) == word)
+    at += 8;
+  while (at < size && bytes[at] == blank)
+    ++at;
+  return at;
+}
+
+bool ep_counts_are_blank(const struct ep_image *image, const uint8_t *counts) {
+  for (enum ep_part part = 0; part < EP_VALUES; ++part) {
+    struct ep_range range = image->parts[part];
+    if (skip_blank(counts + range.offset, 0, range.size,
+                   ep_blank_byte(image, part)) < range.size)
+      return false;
+  }
+  return true;
+}
+
 static struct ep_transfer advance(struct ep_transfer t, size_t offset) {
   return (struct ep_transfer){t.mode, t.to ? t.to + offset : NULL,
                               t.from + offset,
@@ -73,7 +94,7 @@ static void set_bits(uint8_t *byte, uint8_t bits, uint8_t pattern) {
 
 /// A flag counts when it differs from `blank`.
 static void transfer_flags(struct ep_transfer t, size_t size, uint8_t blank) {
-  for (size_t i = 0; i < size; ++i) {
+  for (size_t i = 0; (i = skip_blank(t.from, i, size, blank)) < size; ++i) {
     uint8_t gain = __atomic_load_n(&t.from[i], __ATOMIC_RELAXED) ^ blank;
     if (gain && t.baseline)
       gain &= (uint8_t)~(t.baseline[i] ^ blank);
@@ -81,7 +102,7 @@ static void transfer_flags(struct ep_transfer t, size_t size, uint8_t blank) {
       continue;
     if (t.to)
       set_bits(&t.to[i], gain, (uint8_t)~blank);
-    if (t.mode == EP_MOVE)
+    if (t.mode == EP_MOVE || t.mode == EP_WITHDRAW)
       set_bits(&t.from[i], gain, blank);
     if (t.baseline && t.mode == EP_COMMIT)
       set_bits(&t.baseline[i], gain, (uint8_t)~blank);
@@ -132,6 +153,8 @@ void ep_transfer_part(const struct ep_image *image, enum ep_part part,
                       struct ep_transfer transfer, size_t size) {
   if (!size)
     return;
+  if (image->has_hits && transfer.baseline && transfer.mode == EP_MOVE)
+    transfer.mode = EP_COMMIT;
   if (part == EP_VALUES)
     transfer_values(image, transfer);
   else if (part == EP_BITMAP || ep_counter_size(image->version) == 1)

@@ -12,6 +12,10 @@ EP_PRIVATE uint8_t *ep_counts_new(const struct ep_image *image);
 EP_PRIVATE void ep_counts_clear(const struct ep_image *image, uint8_t *zeros);
 EP_PRIVATE void ep_counts_free(const struct ep_image *image, uint8_t *counts);
 
+/// Whether a module's hits and bitmap have counted nothing.
+EP_PRIVATE bool ep_counts_are_blank(const struct ep_image *image,
+                                    const uint8_t *counts);
+
 /// Each byte of a part that has counted nothing.
 static inline uint8_t ep_blank_byte(const struct ep_image *image,
                                     enum ep_part part) {
@@ -21,8 +25,11 @@ static inline uint8_t ep_blank_byte(const struct ep_image *image,
 
 enum ep_transfer_mode {
   EP_COPY,   ///< The gain stays where it is.
-  EP_MOVE,   ///< It is taken out of `from`.
   EP_COMMIT, ///< It becomes part of the baseline.
+  /// It is taken out of `from`. But hits that have a baseline are in a lane,
+  /// and may be other processes' too; for those, this is EP_COMMIT.
+  EP_MOVE,
+  EP_WITHDRAW, ///< Even those are taken out. Only for hits.
 };
 
 /// The gain of `from` over `baseline` is added to `to`. A null baseline has no

@@ -20,45 +20,61 @@ static void emit_header(struct ep_sink *sink, const struct ep_image *image,
   }
 }
 
-/// Points the `index`th record at the blank counters and bitmap.
-static void redirect_to_spare(uint8_t *record, size_t index,
-                              const struct ep_image *image,
-                              const struct ep_header *header) {
-  uint64_t position = index * EP_RECORD.size;
-  ep_store64(record + EP_RECORD_COUNTERS, header->counters_delta - position +
-                                              image->parts[EP_COUNTERS].size);
-  if (EP_RECORD.bitmap)
-    ep_store64(record + EP_RECORD.bitmap,
-               header->bitmap_delta - position + image->parts[EP_BITMAP].size);
+/// How far a lane's records are from their counters and bitmap, beyond what the
+/// module's own are.
+struct shifts {
+  uint64_t of[EP_VALUES];
+};
+
+static struct shifts shifts_of(const struct ep_image *image, size_t lane) {
+  struct shifts shifts;
+  for (enum ep_part part = 0; part < EP_VALUES; ++part)
+    shifts.of[part] =
+        lane * (ep_part_span(image, part) - image->sections.records.size);
+  return shifts;
 }
 
 /// Makes the `index`th record as a profile has it: without addresses.
 static inline void make_record(uint8_t *record, size_t index,
                                const struct ep_image *image,
-                               const struct ep_header *header) {
+                               struct shifts shifts) {
   memcpy(record, ep_image_record(image, index), EP_RECORD.size);
   ep_store64(record + EP_RECORD.function, ep_function_key(record));
   ep_store64(record + EP_RECORD.values, 0);
-  if (ep_image_is_duplicate(image, index))
-    redirect_to_spare(record, index, image, header);
+  const size_t fields[] = {EP_RECORD_COUNTERS, EP_RECORD.bitmap};
+  bool is_duplicate = ep_image_is_duplicate(image, index);
+#pragma GCC unroll 2
+  for (enum ep_part part = 0; part < EP_VALUES; ++part) {
+    if (!fields[part])
+      continue;
+    // A duplicate gets the blank counters and bitmap.
+    uint64_t pointer = is_duplicate
+                           ? image->deltas[part] - index * EP_RECORD.size +
+                                 image->parts[part].size
+                           : ep_load64(record + fields[part]);
+    ep_store64(record + fields[part], pointer + shifts.of[part]);
+  }
 }
 
-static void emit_records(struct ep_sink *sink, const struct ep_image *image,
-                         const struct ep_header *header) {
+void ep_emit_records(struct ep_sink *sink, const struct ep_image *image,
+                     size_t lane) {
+  struct shifts shifts = shifts_of(image, lane);
   for (size_t i = 0; i < image->num_records; ++i) {
-    uint8_t record[EP_RECORD_MAX];
-    make_record(record, i, image, header);
-    ep_sink_put(sink, record, EP_RECORD.size);
+    uint8_t spare[EP_RECORD_MAX];
+    uint8_t *room = ep_sink_take(sink, EP_RECORD.size);
+    make_record(room ? room : spare, i, image, shifts);
+    if (!room)
+      ep_sink_put(sink, spare, EP_RECORD.size);
   }
 }
 
 bool ep_correct_records(uint8_t *records, size_t first, size_t count,
-                        const struct ep_image *image,
-                        const struct ep_header *header) {
+                        const struct ep_image *image, size_t lane) {
+  struct shifts shifts = shifts_of(image, lane);
   uint64_t differences = 0;
   for (size_t i = 0; i < count; ++i, records += EP_RECORD.size) {
     uint8_t record[EP_RECORD_MAX];
-    make_record(record, first + i, image, header);
+    make_record(record, first + i, image, shifts);
 #pragma GCC unroll 16
     for (size_t at = 0; at < EP_RECORD.size; at += 8)
       differences |= ep_load64(records + at) ^ ep_load64(record + at);
@@ -86,6 +102,12 @@ static void emit_vtables(struct ep_sink *sink, const struct ep_image *image) {
     vtable.address = ep_vtable_key(i);
     ep_sink_put(sink, &vtable, sizeof vtable);
   }
+}
+
+static void emit_names(struct ep_sink *sink, const struct ep_image *image) {
+  emit_padded(sink, image->sections.names);
+  emit_vtables(sink, image);
+  emit_padded(sink, image->sections.vtable_names);
 }
 
 /// `block` is the same block among the counts, or null.
@@ -137,9 +159,7 @@ static void emit_from_counters(struct ep_sink *sink,
   ep_sink_fill(sink, 0, header->padding_after_counters);
   emit_part(sink, image, EP_BITMAP, counts);
   ep_sink_fill(sink, 0, header->padding_after_bitmap);
-  emit_padded(sink, image->sections.names);
-  emit_vtables(sink, image);
-  emit_padded(sink, image->sections.vtable_names);
+  emit_names(sink, image);
   emit_values(sink, image, counts);
 }
 
@@ -147,7 +167,7 @@ void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
                   const struct ep_label *label) {
   struct ep_header header = ep_lane_header(image);
   emit_header(sink, image, &header);
-  emit_records(sink, image, &header);
+  ep_emit_records(sink, image, 0);
   ep_sink_put(sink, label, sizeof *label);
   ep_sink_put(sink, image->path, label->path_size);
   ep_sink_fill(sink, 0,
@@ -156,11 +176,26 @@ void ep_emit_lane(struct ep_sink *sink, const struct ep_image *image,
   emit_from_counters(sink, image, &header, NULL);
 }
 
+void ep_emit_bundle(struct ep_sink *sink, const struct ep_image *image,
+                    size_t capacity) {
+  struct ep_header header = ep_bundle_header(image, 1, capacity);
+  struct ep_layout layout = ep_layout_of(&header);
+  emit_header(sink, image, &header);
+  ep_emit_records(sink, image, 0);
+  const uint64_t shape[] = {capacity, image->num_records};
+  uint64_t at = layout.counters - sizeof(struct ep_bundle_label) +
+                offsetof(struct ep_bundle_label, capacity);
+  ep_sink_fill(sink, 0, at - layout.padding);
+  ep_sink_put(sink, shape, sizeof shape);
+  ep_sink_fill(sink, 0, layout.names - at - sizeof shape);
+  emit_names(sink, image);
+}
+
 void ep_emit_plain(struct ep_sink *sink, const struct ep_image *image,
                    const uint8_t *counts) {
   struct ep_header header = ep_plain_header(image);
   emit_header(sink, image, &header);
-  emit_records(sink, image, &header);
+  ep_emit_records(sink, image, 0);
   emit_from_counters(sink, image, &header, counts);
 }
 

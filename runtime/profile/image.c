@@ -35,13 +35,28 @@ struct ep_header ep_plain_header(const struct ep_image *image) {
 struct ep_header ep_lane_header(const struct ep_image *image) {
   struct ep_header header = ep_plain_header(image);
   struct ep_layout plain = ep_layout_of(&header);
-  uint64_t label_end =
-      plain.padding + sizeof(struct ep_label) + strlen(image->path);
+  uint64_t label_end = plain.padding + sizeof(struct ep_label) +
+                       strlen(image->path) + sizeof(ep_crowded_mark);
   header.padding_before_counters =
       ep_align(label_end, image->page) - plain.padding;
   header.padding_after_counters =
       -(header.num_counters * ep_counter_size(image->version)) % image->page;
   header.padding_after_bitmap = -header.bitmap_size % image->page;
+  return header;
+}
+
+struct ep_header ep_bundle_header(const struct ep_image *image, size_t lanes,
+                                  size_t capacity) {
+  struct ep_header header = ep_plain_header(image);
+  uint64_t records = ep_layout_of(&header).records;
+  size_t each = image->sections.records.size;
+  uint64_t counters = ep_align(
+      records + capacity * each + sizeof(struct ep_bundle_label), image->page);
+  header.num_records *= lanes;
+  header.padding_before_counters = counters - records - lanes * each;
+  header.num_counters = capacity * ep_part_span(image, EP_COUNTERS) / 8;
+  header.bitmap_size = capacity * ep_part_span(image, EP_BITMAP);
+  header.padding_after_counters = header.padding_after_bitmap = 0;
   return header;
 }
 
@@ -125,6 +140,29 @@ static bool has_padding(struct ep_span records) {
   return false;
 }
 
+static void lay_out_counts(struct ep_image *image, size_t values_size) {
+  // Fewer pages are not worth a second mapping.
+  enum { LEAST_SKIPPED_PAGES = 16 };
+  struct ep_header header = ep_lane_header(image);
+  struct ep_layout lane = ep_layout_of(&header);
+  size_t names = lane.names - lane.counters,
+         values = lane.values - lane.counters;
+  size_t pages = (values - names) / image->page;
+  if (values_size && EP_OS_CAN_REMAP && pages >= LEAST_SKIPPED_PAGES)
+    image->skipped = (struct ep_range){names, pages * image->page};
+  values = values_size ? values - image->skipped.size : names;
+
+  const struct ep_sections *in = &image->sections;
+  image->parts[EP_COUNTERS] = (struct ep_range){0, in->counters.size};
+  image->parts[EP_BITMAP] =
+      (struct ep_range){lane.bitmap - lane.counters, in->bitmap.size};
+  image->parts[EP_VALUES] = (struct ep_range){values, values_size};
+  image->counts_size = ep_align(values + values_size, image->page);
+  image->lane_size = ep_paged_length(image, &lane);
+  image->deltas[EP_COUNTERS] = header.counters_delta;
+  image->deltas[EP_BITMAP] = header.bitmap_delta;
+}
+
 const char *ep_image_measure(struct ep_image *image) {
   const struct ep_sections *in = &image->sections;
   if (has_padding(in->records))
@@ -140,7 +178,7 @@ const char *ep_image_measure(struct ep_image *image) {
            "all with it, or none";
 
   struct ep_header header = ep_plain_header(image);
-  uint64_t hash = 0, values_size = 0, counters_end = 0;
+  uint64_t hash = 0, values_size = 0, counters_end = 0, hit_records = 0;
   // As a rule, each record's counters follow those of the one before.
   bool regular = true;
   for (size_t i = 0; i < image->num_records; ++i) {
@@ -151,9 +189,14 @@ const char *ep_image_measure(struct ep_image *image) {
     regular &= counters.offset >= counters_end;
     counters_end = counters.offset + counters.size;
     hash = hash_record(hash, record, counters, bitmap);
+    hit_records += ep_load64(record + EP_RECORD_HASH) >> 32 == EP_HIT_HASH_TAG;
     if (ep_record_has_sites(EP_RECORD, record))
       values_size += ep_block_size(image, record);
   }
+  image->has_hits = hit_records && image->version & EP_KIND_BYTE_COVERAGE;
+  if (image->has_hits && hit_records != image->num_records)
+    return "only some of its objects have hit counters; compile them all with "
+           "the same flags from everprof";
   const char *fault = regular ? NULL : find_duplicates(image, &header);
   if (fault)
     return fault;
@@ -167,15 +210,6 @@ const char *ep_image_measure(struct ep_image *image) {
   if (ep_image_is_correlated(image) && !image->build_id.size)
     hash = ep_hash_string(hash, image->path);
   image->identity = hash;
-
-  header = ep_lane_header(image);
-  struct ep_layout lane = ep_layout_of(&header);
-  image->parts[EP_COUNTERS] = (struct ep_range){0, in->counters.size};
-  image->parts[EP_BITMAP] =
-      (struct ep_range){lane.bitmap - lane.counters, in->bitmap.size};
-  image->parts[EP_VALUES] =
-      (struct ep_range){lane.values - lane.counters, values_size};
-  image->counts_size =
-      ep_align(lane.values - lane.counters + values_size, image->page);
+  lay_out_counts(image, values_size);
   return NULL;
 }

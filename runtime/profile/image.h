@@ -30,10 +30,16 @@ struct ep_image {
   // Derived by ep_image_measure.
   uint64_t identity;
   size_t num_records;
-  /// A lane from its counters to its end holds the module's *counts*. Every
-  /// copy of them, in a file or not, has that shape.
+  bool has_hits; ///< Its counters are the plugin's hit counters.
+  /// The module's *counts* are the pages of a lane that can change. Every copy
+  /// of them in memory has that shape.
   size_t counts_size;
   struct ep_range parts[EP_PARTS]; ///< Where they lie in the counts.
+  /// Where a lane has pages of names before its values, and how many bytes.
+  struct ep_range skipped;
+  size_t lane_size;
+  /// What the records' pointers are relative to; see format.h.
+  uint64_t deltas[EP_VALUES];
   /// A bit for each record, or null if no record is a duplicate.
   uint8_t *duplicates;
   /// The size of the blank counters and bitmap that duplicates are given. In a
@@ -49,6 +55,21 @@ EP_PRIVATE void ep_image_free(struct ep_image *image);
 /// The header of a lane, or of a profile with no more padding than it needs.
 EP_PRIVATE struct ep_header ep_lane_header(const struct ep_image *image);
 EP_PRIVATE struct ep_header ep_plain_header(const struct ep_image *image);
+/// That of a bundle with so many lanes, and room for `capacity`.
+EP_PRIVATE struct ep_header ep_bundle_header(const struct ep_image *image,
+                                             size_t lanes, size_t capacity);
+
+/// The length of a lane or a bundle.
+static inline uint64_t ep_paged_length(const struct ep_image *image,
+                                       const struct ep_layout *layout) {
+  return ep_align(layout->values + image->parts[EP_VALUES].size, image->page);
+}
+
+/// The size of the pages that one lane has for its counters or its bitmap.
+static inline size_t ep_part_span(const struct ep_image *image,
+                                  enum ep_part part) {
+  return ep_align(image->parts[part].size + image->spare[part], image->page);
+}
 
 static inline uint8_t *ep_image_record(const struct ep_image *image,
                                        size_t index) {

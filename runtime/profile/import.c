@@ -9,7 +9,7 @@ struct importer {
   const uint8_t *bytes;
   uint8_t *counts;
   struct ep_header our_header;
-  uint64_t values_done;
+  uint64_t first_record, values_done;
 };
 
 /// The sections may differ in order and padding, as between two linkers.
@@ -21,7 +21,8 @@ static bool import_range(const struct importer *self, enum ep_part part,
   if (ep_image_is_duplicate(self->image, index))
     return true;
   struct ep_range from, to;
-  if (!locate(EP_RECORD, &self->profile->header, theirs, index, &from) ||
+  if (!locate(EP_RECORD, &self->profile->header, theirs,
+              self->first_record + index, &from) ||
       !locate(EP_RECORD, &self->our_header, ep_image_record(self->image, index),
               index, &to) ||
       from.size != to.size)
@@ -52,20 +53,26 @@ static bool import_block(struct importer *self, const uint8_t *ours) {
 }
 
 bool ep_import(const struct ep_image *image, const struct ep_profile *profile,
-               const uint8_t *bytes, uint8_t *counts) {
-  struct importer self = {image, profile, bytes, counts, ep_plain_header(image),
+               size_t lane, const uint8_t *bytes, uint8_t *counts) {
+  struct importer self = {image,
+                          profile,
+                          bytes,
+                          counts,
+                          ep_plain_header(image),
+                          lane * image->num_records,
                           0};
   // Time stamps cannot be added, and without records nothing shows whose
   // counters these are.
   if (profile->header.version != image->version ||
-      profile->header.num_records != image->num_records ||
+      profile->header.num_records !=
+          image->num_records * ep_lanes_to_import(image, profile) ||
       image->version & EP_KIND_TEMPORAL || ep_image_is_correlated(image))
     return false;
 
   for (size_t i = 0; i < image->num_records; ++i) {
     const uint8_t *ours = ep_image_record(image, i);
-    const uint8_t *theirs =
-        bytes + profile->layout.records + i * EP_RECORD.size;
+    const uint8_t *theirs = bytes + profile->layout.records +
+                            (self.first_record + i) * EP_RECORD.size;
     if (memcmp(ours, theirs, EP_RECORD_COUNTERS) != 0 ||
         !import_range(&self, EP_COUNTERS, i, theirs) ||
         !import_range(&self, EP_BITMAP, i, theirs) ||

@@ -27,4 +27,12 @@ EP_PRIVATE void ep_sink_put(struct ep_sink *sink, const void *bytes,
 EP_PRIVATE void ep_sink_fill(struct ep_sink *sink, uint8_t byte, uint64_t size);
 EP_PRIVATE ep_error ep_sink_flush(struct ep_sink *sink);
 
+/// The next bytes, for the caller to fill; or null if the buffer has no room.
+static inline uint8_t *ep_sink_take(struct ep_sink *sink, size_t size) {
+  if (size > sink->buffer.size - sink->buffered)
+    return NULL;
+  sink->buffered += size;
+  return sink->buffer.start + sink->buffered - size;
+}
+
 #endif

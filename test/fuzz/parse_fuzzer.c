@@ -39,7 +39,7 @@ static void import_into_twin(const struct ep_profile *profile,
       image.counts_size <= 1 << 20) {
     uint8_t *counts = calloc(image.counts_size, 1),
             *sum = calloc(image.counts_size, 1);
-    if (ep_import(&image, profile, bytes, counts))
+    if (ep_import(&image, profile, 0, bytes, counts))
       ep_transfer(&image, (struct ep_transfer){EP_COPY, sum, counts, NULL});
     free(counts);
     free(sum);

@@ -102,6 +102,7 @@ for name in ("HOME", "RUSTUP_HOME", "CARGO_HOME", *(f"EVERPROF_{it}" for it in s
 config.substitutions += [
     ("%cflags-thread-pgo", flags("--compile", "--counters", "thread", "--mode", "pgo")),
     ("%cflags-thread", flags("--compile", "--counters", "thread")),
+    ("%cflags-hit", flags("--compile", "--counters", "hit")),
     ("%cflags-derived", flags("--compile", "--lines", "derived")),
     ("%cflags-pgo", flags("--compile", "--mode", "pgo")),
     ("%cflags", flags("--compile")),

@@ -130,11 +130,11 @@ static void imports_only_its_own_module(void **state) {
   ((uint64_t *)counts)[3] = 77;
   struct ep_span profile = plain_profile(&module.image, counts);
   assert_int_equal(parse(profile.start, profile.size, 0), EP_OK);
-  assert_true(ep_import(&module.image, &found, profile.start, copy));
+  assert_true(ep_import(&module.image, &found, 0, profile.start, copy));
   assert_int_equal(((uint64_t *)copy)[3], 77);
 
   fake_module_init(&module, 2, 0);
-  assert_false(ep_import(&module.image, &found, profile.start, NULL));
+  assert_false(ep_import(&module.image, &found, 0, profile.start, NULL));
   free(profile.start);
 }
 

@@ -37,9 +37,11 @@ static int leave_folder(void **state) {
 static struct ep_claim claim(const struct fake_module *module,
                              enum ep_claim_policy policy) {
   struct ep_claim result;
-  assert_int_equal(
-      ep_store_claim(&store, &module->image, PATH, policy, &result), EP_OK);
-  assert_int_equal(result.lane.counts_offset % module->image.page, 0);
+  assert_int_equal(ep_store_claim(&store, &module->image, PATH,
+                                  (struct ep_claim_terms){.policy = policy},
+                                  &result),
+                   EP_OK);
+  assert_int_equal(result.lane.place.pieces->offset % module->image.page, 0);
   return result;
 }
 
@@ -66,20 +68,21 @@ static void a_lane_has_one_writer(void **state) {
   struct ep_claim held = claim(&first, EP_JOIN);
   struct ep_claim next = claim_briefly(&first, EP_JOIN);
   assert_true(held.lane.fresh && next.lane.fresh);
-  assert_true(next.lane.counts_offset > held.lane.counts_offset);
+  assert_true(next.lane.place.pieces->offset > held.lane.place.pieces->offset);
 
   // A mapping keeps the claim; the end of the mapping frees the lane.
   void *counts = NULL, *lock_keeper;
-  ep_os_map(&held.lane.file, held.lane.counts_offset, first.image.page,
+  ep_os_map(&held.lane.file, held.lane.place.pieces->offset, first.image.page,
             &counts);
   ep_os_keep_locks(&held.lane.file, &lock_keeper);
   ep_os_close(&held.lane.file);
-  assert_int_equal(claim_briefly(&first, EP_JOIN).lane.counts_offset,
-                   next.lane.counts_offset);
+  assert_int_equal(claim_briefly(&first, EP_JOIN).lane.place.pieces->offset,
+                   next.lane.place.pieces->offset);
   ep_os_free(counts, first.image.page);
   ep_os_release_locks(lock_keeper);
   struct ep_claim again = claim_briefly(&first, EP_JOIN);
-  assert_int_equal(again.lane.counts_offset, held.lane.counts_offset);
+  assert_int_equal(again.lane.place.pieces->offset,
+                   held.lane.place.pieces->offset);
   assert_false(again.lane.fresh);
 }
 
@@ -131,7 +134,7 @@ static void a_leftover_placeholder_is_cleared(void **state) {
   overwrite(end + length - 4, "torn", 4);
   ep_os_close(&held.lane.file);
 
-  assert_true(claim_briefly(&second, EP_JOIN).lane.counts_offset <
+  assert_true(claim_briefly(&second, EP_JOIN).lane.place.pieces->offset <
               end + length);
   assert_false(claim_briefly(&second, EP_JOIN).lane.fresh);
   assert_string_equal(store.aside, "");

@@ -22,9 +22,11 @@ static const char usage[] =
     "  --llvm N                    clang's major version; else the newest "
     "installed\n"
     "  --mode coverage|pgo|none    what to instrument for\n"
-    "  --counters bias|thread|direct\n"
-    "                              thread: exact under threads; direct: "
-    "fastest\n"
+    "  --counters bias|thread|direct|hit\n"
+    "                              thread: exact under threads; direct: no "
+    "bias;\n"
+    "                              hit: only whether code ran, exact and "
+    "shared\n"
     "  --lines measured|derived    measured: right after a kill, exit or "
     "throw\n"
     "  --linker lld|bfd|gold|mold\n"
@@ -112,6 +114,11 @@ static const char *check_profile(const struct build *build, const char *path) {
     fail("'%s' is not an indexed profile; make one with 'llvm-profdata merge "
          "-o app.profdata *.profraw'",
          path);
+  if (!(header.version & EP_KIND_IR) && header.version & EP_KIND_BYTE_COVERAGE)
+    fail(
+        "'%s' says only which code has run, and clang needs to know how often; "
+        "record it with --mode pgo",
+        path);
   // Clang would take each such function for one whose source has changed.
   if (!(header.version & EP_KIND_IR) && has_measured_functions(build, absolute))
     fail("'%s' is a coverage profile with measured lines, whose added counters "

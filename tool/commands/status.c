@@ -3,6 +3,7 @@
 #include "../json.h"
 #include "../output.h"
 #include "../profile/contents.h"
+#include "../profile/lanes.h"
 #include "../profile/modules.h"
 #include "../profile/places.h"
 
@@ -30,6 +31,7 @@ struct tally {
   uint64_t lanes, bytes, functions_hit;
   bool *is_hit; ///< For each function.
   LIST(uint32_t) writers;
+  bool is_crowded; ///< Its last writers had threads without a lane.
 };
 
 struct survey {
@@ -40,20 +42,31 @@ struct survey {
 };
 
 static void count_hits(struct tally *tally, struct reader *reader,
-                       const struct ep_profile *profile) {
+                       const struct ep_profile *profile, uint64_t functions) {
   // A coverage byte is cleared when its code runs.
   uint8_t blank = profile->header.version & EP_KIND_BYTE_COVERAGE ? 0xff : 0;
   for (uint64_t i = 0; i < profile->header.num_records; ++i) {
     struct ep_range range;
-    if (tally->is_hit[i] ||
+    bool *is_hit = &tally->is_hit[i % functions];
+    if (*is_hit ||
         !ep_record_counters(format_of(profile), &profile->header,
                             peek_record(reader, profile, i), i, &range))
       continue;
     uint64_t start = profile->offset + profile->layout.counters + range.offset,
              end = start + range.size;
-    tally->is_hit[i] = skip_bytes(reader, start, end, blank) < end;
-    tally->functions_hit += tally->is_hit[i];
+    *is_hit = skip_bytes(reader, start, end, blank) < end;
+    tally->functions_hit += *is_hit;
   }
+}
+
+static void add_lane(struct tally *tally, struct lane lane) {
+  ++tally->lanes;
+  tally->is_crowded |= lane.is_crowded;
+  for (size_t i = 0; i < tally->writers.count; ++i)
+    if (tally->writers.items[i] == lane.pid)
+      return;
+  if (lane.is_live)
+    APPEND(tally->writers, lane.pid);
 }
 
 static void add_profile(struct survey *survey, struct reader *reader,
@@ -64,16 +77,10 @@ static void add_profile(struct survey *survey, struct reader *reader,
     APPEND(survey->tallies,
            (struct tally){.is_hit = allocate(module->functions)});
   struct tally *tally = &survey->tallies.items[module->index];
-  ++tally->lanes;
-  tally->bytes += profile->length;
-  count_hits(tally, reader, profile);
-
-  uint32_t pid = (uint32_t)profile->label.writer;
-  for (size_t i = 0; i < tally->writers.count; ++i)
-    if (tally->writers.items[i] == pid)
-      return;
-  if (is_live(reader, profile))
-    APPEND(tally->writers, pid);
+  tally->bytes += size_in_use(reader, profile);
+  count_hits(tally, reader, profile, module->functions);
+  for (uint64_t i = 0; i < count_lanes(reader, profile); ++i)
+    add_lane(tally, read_lane(reader, profile, i));
 }
 
 static int add_file(struct survey *survey, const char *path) {
@@ -124,6 +131,11 @@ static void show_table(const struct survey *survey) {
   say("%zu module%s in %" PRIu64 " file%s, %s on disk", survey->tallies.count,
       plural(survey->tallies.count), survey->files, plural(survey->files),
       in_units(size, survey->bytes));
+  for (size_t i = 0; i < survey->tallies.count; ++i)
+    if (survey->tallies.items[i].is_crowded)
+      say("%s: some threads had no lane of their own, so their counts are "
+          "exact but slow; LLVM_PROFILE_VERBOSE=1 names the limit to raise",
+          module_name(survey->modules.list.items[i]));
 }
 
 static void show_json(const struct survey *survey) {
@@ -142,6 +154,7 @@ static void show_json(const struct survey *survey) {
     put_json_count("bytes", tally->bytes);
     put_json_count("functions", module->functions);
     put_json_count("functions_hit", tally->functions_hit);
+    put_json_bool("out_of_lanes", tally->is_crowded);
     open_json("live_writers", '[');
     for (size_t j = 0; j < tally->writers.count; ++j)
       put_json_count(NULL, tally->writers.items[j]);

@@ -61,6 +61,14 @@ static const char *add_region(struct instantiation *self,
   return NULL;
 }
 
+static void forget_counts(struct instantiation *self) {
+  for (size_t i = 0; i < self->regions.count; ++i) {
+    uint64_t *counts = self->regions.items[i].outcomes.counts;
+    for (int side = WHEN_TRUE; side <= WHEN_FALSE; ++side)
+      counts[side] = counts[side] ? UNCOUNTED : 0;
+  }
+}
+
 /// An expansion has the count of the first region that it expands to.
 static void count_expansions(struct instantiation *self) {
   for (size_t i = self->files.count; i--;) {
@@ -112,6 +120,8 @@ const char *evaluate_instantiation(struct instantiation *self,
   if (!self->files.count || !self->files.items->region_count)
     return "a function has no region";
 
+  if (evidence.has_hits)
+    forget_counts(self);
   count_expansions(self);
   fault = find_decisions(self, mapping, evidence);
   self->key = key_of(self);

@@ -11,6 +11,7 @@ struct evidence {
   const struct function_counts *counts; ///< Null if it has never been loaded.
   /// The profiles are LLVM 18's, which numbers test vectors in another way.
   bool has_old_bitmaps;
+  bool has_hits; ///< Its counters say only whether their code has run.
 };
 
 /// Fills the regions, the decisions and the key. The name's hash and the source

@@ -10,11 +10,13 @@
 //         instantiation   one compiled form of it, with its regions
 //
 // Each module's counts are laid against its own mapping, which gives
-// instantiations. Sources are made by uniting those by place.
+// instantiations. Sources are made by uniting those by place. Any count may be
+// UNCOUNTED.
 
 #ifndef EVERPROF_MODEL_H
 #define EVERPROF_MODEL_H
 
+#include "../profile/counts.h"
 #include "../table.h"
 #include "paths.h"
 

@@ -83,10 +83,10 @@ static char *name_for(const struct coverage_map *map, uint64_t name_hash) {
 static const char *evaluate_record(struct evaluation *self,
                                    const struct ep_function_record *record,
                                    struct instantiation **result) {
-  struct evidence evidence = {find_counts(self->module.counts,
-                                          record->name_hash,
-                                          record->function_hash),
-                              self->module.has_old_bitmaps};
+  struct evidence evidence = {
+      find_counts(self->module.counts, record->name_hash,
+                  record->function_hash),
+      self->module.has_old_bitmaps, self->module.has_hits};
   struct instantiation *function = allocate(sizeof *function);
   function->name_hash = record->name_hash;
   struct ep_mapping mapping;

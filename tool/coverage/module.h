@@ -10,7 +10,7 @@ struct module_evidence {
   const char *path;
   struct coverage_map *map;
   const struct counts *counts; ///< Empty if it has never run.
-  bool has_old_bitmaps;
+  bool has_old_bitmaps, has_hits;
 };
 
 /// The functions that had to be left out.

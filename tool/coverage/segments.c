@@ -178,7 +178,7 @@ text_segments overlay(text_segments all) {
         !ep_is_before(changes[next - 1].from->start, start))
       append(&result, (struct text_segment){start, .is_entry = true});
     append(&result, (struct text_segment){
-                        start, (uint64_t)MIN(sum, UINT64_MAX), with_code,
+                        start, (uint64_t)MIN(sum, UNCOUNTED), with_code,
                         with_code ? enters_code : enters_skipped,
                         with_code && in_gaps == with_code});
   }

@@ -40,7 +40,8 @@ static void put_functions(FILE *to, const struct source *source,
     for (size_t j = 0; j < function->names.count; ++j) {
       struct function_name it = function->names.items[j];
       fputs(with_counts ? "FNDA:" : "FN:", to);
-      put_number(to, with_counts ? it.count : function->start.line, ',');
+      put_number(to, with_counts ? as_number(it.count) : function->start.line,
+                 ',');
       put_name(to, it.name);
       if (!g_hash_table_add(seen, (char *)it.name))
         fprintf(to, ".%" PRIu32, function->start.line);
@@ -67,7 +68,7 @@ static void put_branches(FILE *to, const struct source *source) {
       put_number(to, number, ',');
       put_number(to, 2 * number + side, ',');
       if (it->counts[WHEN_TRUE] || it->counts[WHEN_FALSE])
-        put_number(to, it->counts[side], '\n');
+        put_number(to, as_number(it->counts[side]), '\n');
       else
         fputs_unlocked("-\n", to);
     }
@@ -90,7 +91,7 @@ static void put_source(FILE *to, const struct source *source) {
   for (size_t i = 0; i < source->lines.count; ++i) {
     fputs_unlocked("DA:", to);
     put_number(to, source->lines.items[i].number, ',');
-    put_number(to, source->lines.items[i].count, '\n');
+    put_number(to, as_number(source->lines.items[i].count), '\n');
   }
   put_branches(to, source);
   put_ratio(to, "BR", source->totals.of[BRANCHES]);

@@ -50,9 +50,9 @@ static void append(json_t *array, json_t *value) {
 
 static void put_region(const char *key, const struct region *region) {
   json_t *array = range_value(region->range);
-  append(array, count_value(count_of(region)));
+  append(array, count_value(as_number(count_of(region))));
   if (region->kind >= EP_BRANCH)
-    append(array, count_value(region->outcomes.counts[WHEN_FALSE]));
+    append(array, count_value(as_number(region->outcomes.counts[WHEN_FALSE])));
   append(array, count_value(region->file));
   append(array, count_value(region->expanded_file));
   append(array, count_value(region->kind));
@@ -114,7 +114,7 @@ static void put_file_names(const struct instantiation *function) {
 static void put_instantiation(const struct instantiation *function) {
   open_json(NULL, '{');
   put_json_text("name", function->name);
-  put_json_count("count", count_of(function->regions.items));
+  put_json_count("count", as_number(count_of(function->regions.items)));
   put_file_names(function);
   for (int branches = 0; branches < 2; ++branches) {
     open_json(branches ? "branches" : "regions", '[');
@@ -178,10 +178,10 @@ static void put_source(const struct source *source) {
   open_json("segments", '[');
   for (size_t i = 0; i < source->segments.count; ++i) {
     const struct text_segment *it = &source->segments.items[i];
-    put_json(NULL,
-             json_pack("[IIobbb]", (json_int_t)it->start.line,
-                       (json_int_t)it->start.column, count_value(it->count),
-                       it->is_code, it->is_entry, it->is_gap));
+    put_json(NULL, json_pack("[IIobbb]", (json_int_t)it->start.line,
+                             (json_int_t)it->start.column,
+                             count_value(as_number(it->count)), it->is_code,
+                             it->is_entry, it->is_gap));
   }
   close_json(']');
   open_json("branches", '[');

@@ -42,10 +42,19 @@ void absorb_counts(struct counts *counts, struct counts *more);
 
 void free_counts(struct counts *counts);
 
-/// A sum that stops at the largest number.
+/// In place of a count: the code has run, but nobody knows how often. So it is
+/// with a hit counter, and with any sum that has one.
+#define UNCOUNTED UINT64_MAX
+
+/// For a format that has only numbers, in which 1 then stands for "has run".
+static inline uint64_t as_number(uint64_t count) {
+  return count == UNCOUNTED ? 1 : count;
+}
+
+/// A sum that is too large is UNCOUNTED too.
 static inline void add_count(uint64_t *sum, uint64_t count) {
   if (__builtin_add_overflow(*sum, count, sum))
-    *sum = UINT64_MAX;
+    *sum = UNCOUNTED;
 }
 
 #endif

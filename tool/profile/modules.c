@@ -1,10 +1,8 @@
 #include "modules.h"
 
 #include "contents.h"
+#include "lanes.h"
 
-#include "format/locks.h"
-
-#include <fcntl.h>
 #include <search.h>
 #include <stdlib.h>
 
@@ -20,7 +18,8 @@ static int by_identity(const void *left, const void *right) {
 }
 
 static struct identity identity_of(struct reader *reader,
-                                   const struct ep_profile *profile) {
+                                   const struct ep_profile *profile,
+                                   uint64_t functions) {
   struct identity identity = {0};
   uint64_t at = profile->offset + profile->layout.build_ids;
   if (profile->header.build_ids_size) {
@@ -28,7 +27,7 @@ static struct identity identity_of(struct reader *reader,
         ep_min(ep_load64(peek(reader, at, 8)), sizeof identity.build_id);
     set_build_id(&identity, peek(reader, at + 8, size), size);
   }
-  for (uint64_t i = 0; i < profile->header.num_records; ++i)
+  for (uint64_t i = 0; i < functions; ++i)
     identity.records += hash_of_record(peek_record(reader, profile, i));
   return identity;
 }
@@ -38,8 +37,8 @@ static char *labelled_path(struct reader *reader,
                            const struct ep_profile *profile) {
   size_t size = ep_min(profile->label.path_size, EP_PATH_MAX);
   const uint8_t *text = peek(
-      reader, profile->offset + profile->layout.padding + sizeof profile->label,
-      size);
+      reader,
+      profile->offset + ep_label_offset(profile) + sizeof profile->label, size);
   return format("%.*s", (int)size, text);
 }
 
@@ -53,9 +52,11 @@ static void add_path(struct module *module, char *path) {
 
 struct module *module_of(struct modules *modules, struct reader *reader,
                          const struct ep_profile *profile, const char *path) {
-  struct module wanted = {.identity = identity_of(reader, profile),
+  uint64_t functions =
+      profile->header.num_records / count_lanes(reader, profile);
+  struct module wanted = {.identity = identity_of(reader, profile, functions),
                           .version = profile->header.version,
-                          .functions = profile->header.num_records,
+                          .functions = functions,
                           .names_size = profile->header.names_size,
                           .is_correlated = !profile->header.num_records &&
                                            profile->header.num_counters,
@@ -83,22 +84,4 @@ const char *module_name(const struct module *module) {
   return module->paths.count
              ? module->paths.items[0]
              : format("(unnamed, in %s)", module->first_profile);
-}
-
-static bool is_locked(int fd, int64_t byte) {
-  struct flock range = {.l_type = F_WRLCK, .l_start = byte, .l_len = 1};
-  return !fcntl(fd, F_OFD_GETLK, &range) && range.l_type != F_UNLCK;
-}
-
-bool is_live(const struct reader *reader, const struct ep_profile *profile) {
-  if (profile->label.role != EP_LANE)
-    return false;
-  int64_t lane = (int64_t)(profile->offset / EP_LANE_LOCK_UNIT);
-  static int device = -1;
-  if (device < 0)
-    device = open(EP_LOCK_DEVICE, O_RDONLY | O_CLOEXEC);
-  return is_locked(reader->fd, EP_LANE_LOCKS + lane) ||
-         is_locked(device, ep_device_lane_locks(reader->status.st_dev,
-                                                reader->status.st_ino) +
-                               lane);
 }

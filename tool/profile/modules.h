@@ -31,7 +31,4 @@ struct module *module_of(struct modules *modules, struct reader *reader,
 /// Its path if that is known, or else a description.
 const char *module_name(const struct module *module);
 
-/// Whether a process is recording in that lane.
-bool is_live(const struct reader *reader, const struct ep_profile *profile);
-
 #endif

@@ -90,19 +90,19 @@ static const char *section_at(const struct ep_profile *profile,
   return "value data";
 }
 
+static ep_error read_bytes(struct ep_source *source, uint64_t offset, void *to,
+                           size_t size) {
+  memcpy(to, peek((struct reader *)source->context, offset, size), size);
+  return EP_OK;
+}
+
 static bool check_profile(const struct pieces *pieces, struct piece *piece) {
   struct reader *reader = pieces->reader;
   struct ep_profile *profile = &piece->profile;
   if (!check_header(reader, piece))
     return false;
-  struct ep_label label;
-  memcpy(&label,
-         peek(reader, profile->offset + profile->layout.padding, sizeof label),
-         sizeof label);
-  bool labelled = profile->offset + profile->layout.padding + sizeof label <=
-                      reader->size &&
-                  ep_adopt_label(profile, label) == EP_OK &&
-                  profile->label.magic;
+  struct ep_source source = {read_bytes, reader, reader->size};
+  bool labelled = !ep_read_label(&source, profile) && profile->label.magic;
 
   // The profile ends early if the file does, or if another one begins; but a
   // placeholder may hide others.

@@ -4,6 +4,7 @@
 #include "report.h"
 
 #include "../output.h"
+#include "../profile/lanes.h"
 
 #include <stdlib.h>
 #include <unistd.h>

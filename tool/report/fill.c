@@ -83,7 +83,7 @@ static void add_binary(struct report *report, struct model *model,
                        const struct entry *entries, size_t count) {
   struct coverage_map map = {0};
   struct counts counts = {0};
-  struct module_evidence evidence = {entries->path, &map, &counts, false};
+  struct module_evidence evidence = {entries->path, &map, .counts = &counts};
   mapped_files files = {0};
   const char *fault = add_file(&map, evidence.path, &files);
   bool is_usable = !fault && (map.records.count || map.fault);
@@ -99,6 +99,7 @@ static void add_binary(struct report *report, struct model *model,
   for (size_t i = 0; is_usable && i < count && entries[i].module; ++i) {
     is_usable = take_counts(report, entries[i].module, &counts, &map);
     evidence.has_old_bitmaps = ep_raw_version(entries[i].module->version) == 9;
+    evidence.has_hits = ep_counter_size(entries[i].module->version) == 1;
   }
   if (is_usable) {
     struct losses losses = {0};

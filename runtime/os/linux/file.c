@@ -193,6 +193,14 @@ ep_error ep_os_reserve(const struct ep_file *file, uint64_t offset,
                                : ep_linux_check(result);
 }
 
+ep_error ep_os_clear(const struct ep_file *file, uint64_t from, uint64_t to) {
+  enum { KEEP_SIZE = 1, PUNCH_HOLE = 2 };
+  return EP_SYSCALL(SYS_fallocate, file->handle, KEEP_SIZE | PUNCH_HOLE, from,
+                    to - from)
+             ? ep_os_write_zeros(file, from, to)
+             : EP_OK;
+}
+
 ep_error ep_os_truncate(const struct ep_file *file, uint64_t size) {
   return ep_linux_check(EP_SYSCALL(SYS_ftruncate, file->handle, size));
 }

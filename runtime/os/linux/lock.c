@@ -129,18 +129,29 @@ static ep_error check_free(struct ep_file *file, struct flock *range) {
   return file->lockless || range->l_type == F_UNLCK ? EP_OK : EP_BUSY;
 }
 
-ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset) {
+static ep_error set_lane_lock(struct ep_file *file, uint64_t offset,
+                              short type) {
   struct flock range;
   EP_TRY(find_lane_lock(file, offset, &range));
+  range.l_type = type;
   if (!file->is_borrowed)
     return control(file, file->second_handle, F_OFD_SETLK, &range);
+  ep_linux_give_back(file);
+  file->locked_lane = 0;
   // A process's locks do not keep out its own modules and threads.
   struct flock query = range;
   EP_TRY(check_free(file, &query));
   EP_TRY(control(file, file->handle, F_OFD_SETLK, &range));
-  ep_linux_give_back(file);
   file->locked_lane = (uint32_t)(offset / EP_LANE_LOCK_UNIT) + 1;
   return EP_OK;
+}
+
+ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset) {
+  return set_lane_lock(file, offset, F_WRLCK);
+}
+
+ep_error ep_os_share_lane(struct ep_file *file, uint64_t offset) {
+  return set_lane_lock(file, offset, F_RDLCK);
 }
 
 void ep_linux_give_back(const struct ep_file *file) {

@@ -5,8 +5,15 @@
 #include <elf.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 size_t ep_os_page_size(void) { return __getauxval(AT_PAGESZ); }
+
+uint64_t ep_os_address_limit(void) {
+  struct rlimit limit;
+  return EP_SYSCALL(SYS_prlimit64, 0, RLIMIT_AS, NULL, &limit) ? UINT64_MAX
+                                                               : limit.rlim_cur;
+}
 
 static ep_error map_pages(int flags, intptr_t fd, uint64_t offset, size_t size,
                           void **address) {
@@ -33,8 +40,9 @@ ep_error ep_os_map_zeros_over(size_t size, void *address) {
   return map_pages(MAP_PRIVATE | MAP_ANONYMOUS, -1, 0, size, &address);
 }
 
-void *ep_os_map_again(void *address, size_t size) {
-  long again = EP_SYSCALL(SYS_mremap, address, 0, size, MREMAP_MAYMOVE);
+void *ep_os_map_again(void *address, size_t size, void *place) {
+  long again = EP_SYSCALL(SYS_mremap, address, 0, size,
+                          MREMAP_MAYMOVE | (place ? MREMAP_FIXED : 0), place);
   return again < 0 ? NULL : (void *)again;
 }
 

@@ -228,6 +228,10 @@ ep_error ep_os_reserve(const struct ep_file *file, uint64_t offset,
   return ep_os_write_zeros(file, end, offset + size);
 }
 
+ep_error ep_os_clear(const struct ep_file *file, uint64_t from, uint64_t to) {
+  return ep_os_write_zeros(file, from, to);
+}
+
 ep_error ep_os_truncate(const struct ep_file *file, uint64_t size) {
   return ep_windows_check(SetFileInformationByHandle(
       ep_handle(file), FileEndOfFileInfo, &size, sizeof size));

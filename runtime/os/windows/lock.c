@@ -4,11 +4,10 @@
 
 #include "windows.h"
 
-static ep_error lock_bytes(struct ep_file *file, uint64_t first,
-                           uint64_t count) {
+static ep_error lock_bytes(struct ep_file *file, uint64_t first, uint64_t count,
+                           DWORD kind) {
   if (file->lockless ||
-      LockFileEx(ep_handle(file),
-                 LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0,
+      LockFileEx(ep_handle(file), kind | LOCKFILE_FAIL_IMMEDIATELY, 0,
                  (DWORD)count, (DWORD)(count >> 32),
                  &(OVERLAPPED){.offset = first}))
     return EP_OK;
@@ -28,7 +27,7 @@ static ep_error unlock_bytes(struct ep_file *file, uint64_t first,
 }
 
 ep_error ep_os_lock_file(struct ep_file *file) {
-  return lock_bytes(file, EP_FILE_LOCK, 1);
+  return lock_bytes(file, EP_FILE_LOCK, 1, LOCKFILE_EXCLUSIVE_LOCK);
 }
 
 ep_error ep_os_unlock_file(struct ep_file *file) {
@@ -37,12 +36,21 @@ ep_error ep_os_unlock_file(struct ep_file *file) {
 
 void ep_os_share_probe(struct ep_lock_probe *probe) { (void)probe; }
 
-ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset) {
+static ep_error set_lane_lock(struct ep_file *file, uint64_t offset,
+                              DWORD kind) {
   uint64_t lane = offset / EP_LANE_LOCK_UNIT;
-  EP_TRY(lock_bytes(file, EP_LANE_LOCKS + lane, 1));
   ep_windows_unlock_lane(file);
+  EP_TRY(lock_bytes(file, EP_LANE_LOCKS + lane, 1, kind));
   file->locked_lane = (uint32_t)lane + 1;
   return EP_OK;
+}
+
+ep_error ep_os_lock_lane(struct ep_file *file, uint64_t offset) {
+  return set_lane_lock(file, offset, LOCKFILE_EXCLUSIVE_LOCK);
+}
+
+ep_error ep_os_share_lane(struct ep_file *file, uint64_t offset) {
+  return set_lane_lock(file, offset, 0);
 }
 
 void ep_windows_unlock_lane(struct ep_file *file) {
@@ -53,7 +61,8 @@ void ep_windows_unlock_lane(struct ep_file *file) {
 }
 
 ep_error ep_os_check_unused(struct ep_file *file) {
-  EP_TRY(lock_bytes(file, EP_LANE_LOCKS, EP_NUM_LANE_LOCKS));
+  EP_TRY(lock_bytes(file, EP_LANE_LOCKS, EP_NUM_LANE_LOCKS,
+                    LOCKFILE_EXCLUSIVE_LOCK));
   return unlock_bytes(file, EP_LANE_LOCKS, EP_NUM_LANE_LOCKS);
 }
 

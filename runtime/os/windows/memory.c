@@ -8,6 +8,8 @@ enum { VIEW_UNIT = 1 << 16, PAGE_SIZE = 4096 };
 
 size_t ep_os_page_size(void) { return PAGE_SIZE; }
 
+uint64_t ep_os_address_limit(void) { return UINT64_MAX; }
+
 ep_error ep_os_map(const struct ep_file *file, uint64_t offset, size_t size,
                    void **address) {
   uint64_t slack = offset % VIEW_UNIT, start = offset - slack;

@@ -62,8 +62,9 @@ static void do_limit_fds(void) { limit(RLIMIT_NOFILE); }
 static void do_limit_size(void) { limit(RLIMIT_FSIZE); }
 
 static void skip_block(void) {
-  while (strcmp(word(), "end") != 0)
-    ;
+  for (const char *it; strcmp(it = word(), "end") != 0;)
+    if (strstr(it, "fork"))
+      skip_block();
 }
 
 /// fork ... end: the child does the commands between, and exits.
@@ -78,6 +79,16 @@ static void do_raw_fork(void) { branch(_Fork()); }
 static void do_wait(void) {
   for (int status; wait(&status) > 0;)
     require(!status || WTERMSIG(status) == SIGKILL, "a child");
+}
+
+/// A child does the remaining commands, and this process is killed after it.
+static void do_hand_over(void) {
+  pid_t child = fork();
+  require(child >= 0, "fork");
+  if (child) {
+    do_wait();
+    do_kill();
+  }
 }
 
 /// The new program goes on with the remaining commands.
@@ -112,13 +123,17 @@ static void do_arm(void) { syscall(SYS_getppid, getauxval(AT_BASE), 1); }
 static void do_disarm(void) { syscall(SYS_getppid, 0, 0); }
 
 const struct command system_commands[] = {
-    COMMAND(open_stock), COMMAND(open_global), COMMAND(open_apart),
-    COMMAND(kill),       COMMAND(stop),        COMMAND(pause),
-    COMMAND(chroot),     COMMAND(clearenv),    COMMAND(setuid),
-    COMMAND(close_fd),   COMMAND(sh),          COMMAND(limit_fds),
-    COMMAND(limit_size), COMMAND(fork),        COMMAND(raw_fork),
-    COMMAND(wait),       COMMAND(exec),        COMMAND(usage),
-    COMMAND(arm),        COMMAND(disarm),      {0},
+    COMMAND(open_stock), COMMAND(open_global),
+    COMMAND(open_apart), COMMAND(kill),
+    COMMAND(stop),       COMMAND(pause),
+    COMMAND(chroot),     COMMAND(clearenv),
+    COMMAND(setuid),     COMMAND(close_fd),
+    COMMAND(sh),         COMMAND(limit_fds),
+    COMMAND(limit_size), COMMAND(fork),
+    COMMAND(raw_fork),   COMMAND(wait),
+    COMMAND(exec),       COMMAND(usage),
+    COMMAND(arm),        COMMAND(disarm),
+    COMMAND(hand_over),  {0},
 };
 
 int main(int argc, char **argv) {

@@ -1,5 +1,14 @@
-// A library with one function, whose name is the macro NAME.
+// A library with one function, whose name is the macro NAME. With EARN_LANE, one
+// call runs long enough for its thread to get a lane.
 
 static volatile int sink;
 
+#ifdef EARN_LANE
+void NAME(void) {
+#pragma nounroll
+  for (int i = 0; i < 5000; ++i)
+    sink = 1;
+}
+#else
 void NAME(void) { sink = 1; }
+#endif

@@ -4,6 +4,8 @@ RUN: for i in $(seq 200); do echo "void f$i(void) {}"; done > many.c
 RUN: make-libs a %cflags %link
 RUN: make-libs b %cflags %link many.c
 RUN: make-libs c %cflags %link-gold
+RUN: make-bulk 64 %cflags && make-libs d %cflags %link bulk.o
+RUN: make-libs e -DEARN_LANE %cflags-thread %link
 RUN: %python %s
 
 After each fault every file is readable, earlier counts are intact, the next run
@@ -59,9 +61,22 @@ SCENARIOS = [
         "open a open c call a 3 arm fork disarm call a 1 call c 7 end wait",
         {"a": 4, "c": 7},
     ),
+    Scenario("bundling", "all", "open d call d 3 arm fork disarm call d 1 end wait", {"d": 4}),
+    Scenario(
+        "growing a bundle",
+        "all",
+        "open d call d 3 fork arm fork disarm call d 1 end wait end wait",
+        {"d": 4},
+    ),
+    Scenario("earning a lane", "all", "open e arm call e 1 disarm call e 2", {"e": 3}),
 ]
 # What a kill must leave, of the counts made before the faults begin.
-MADE_BEFORE = {"appending": {"a": 3}, "forking": {"a": 3}}
+MADE_BEFORE = {
+    "appending": {"a": 3},
+    "forking": {"a": 3},
+    "bundling": {"d": 3},
+    "growing a bundle": {"d": 3},
+}
 
 
 def drive(folder, scenario, commands, prefix=(), **extra):
@@ -87,7 +102,7 @@ def read(folder, name="*"):
     key = tuple(contents)
     if key not in known:
         counts = entry_counts(paths)
-        known[key] = +Counter({name: counts.get(name, 0) for name in "abc"})
+        known[key] = +Counter({name: counts.get(name, 0) for name in "abcde"})
     return known[key]
 
 
@@ -126,9 +141,10 @@ def trial(scenario, fault, number):
     # A new run replaces the named file, but not one that a fault has put beside it.
     kept = read(folder, "all.*") if scenario.replaces else found
     joins = {} if scenario.replaces else {"__LLVM_PROFILE_RT_INIT_ONCE": "1"}
-    again = drive(folder, scenario, "open b open c call b 1 call c 1", **joins)
+    commands = "open b open c open d call b 1 call c 1 fork fork call d 1 end wait end wait"
+    again = drive(folder, scenario, commands, **joins)
     assert again.returncode == 0 and not again.stderr, (where, again.stderr)
-    assert read(folder) == kept + Counter(b=1, c=1), (where, read(folder))
+    assert read(folder) == kept + Counter(b=1, c=1, d=1), (where, read(folder))
     assert all(name.endswith(".profraw") for name in os.listdir(folder)), where
     shutil.rmtree(parent)
     return result

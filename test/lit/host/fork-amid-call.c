@@ -2,11 +2,11 @@
 // file that this program has locked. The child takes over, gets lanes of its
 // own, and can use the API.
 //
-// RUN: make-libs "a b" %cflags-thread %link
+// RUN: make-libs "a b" -DEARN_LANE %cflags-thread %link
 // RUN: clang -D_GNU_SOURCE -I%build/include %s %link -o main
 // RUN: export LLVM_PROFILE_FILE=p/all.profraw
-// RUN: for errand in call rename load; do rm -rf p && \
-// RUN:   silent ./main $errand && expect-counts a=1001 || exit; done
+// RUN: for errand in rename load; do rm -rf p && \
+// RUN:   silent timeout 60 ./main $errand && expect-counts a=1001 || exit; done
 
 #include "everprof.h"
 
@@ -31,7 +31,7 @@ static void *run_errand(void *errand) {
   worker = gettid();
   if (!strcmp(errand, "rename"))
     __llvm_profile_set_filename("p/./all.profraw");
-  else if (!strcmp(errand, "load"))
+  else
     dlopen("./b.so", RTLD_NOW);
   a();
   return NULL;

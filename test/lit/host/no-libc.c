@@ -4,7 +4,7 @@
 //
 // RUN: clang -D_GNU_SOURCE -fno-builtin %cflags-thread %s %link -o main
 // RUN: LLVM_PROFILE_FILE=p/all.profraw ends-with 0 1 ./main | grep /dev/null/x
-// RUN: expect-counts work=3
+// RUN: expect-counts work=3 && lanes-between 3 5
 //
 // All that it imports is here. docs/guarantees.md says when each is called.
 //
@@ -38,7 +38,10 @@ static void start(int number) {
   __llvm_profile_initialize_file();
 }
 
-__attribute__((noinline)) void work(void) { __asm__(""); }
+__attribute__((noinline)) void work(void) {
+  for (int i = 0; i < 5000; ++i) // Enough to get a lane.
+    __asm__("");
+}
 
 int main(int argc, char **argv) {
   signal(2, start);

@@ -1,7 +1,7 @@
-// A thread's first call of a module claims a lane, on whatever stack it has.
+// A thread claims a lane in the middle of a function, on whatever stack it has.
 // That takes no more than docs/threads.md says.
 //
-// RUN: make-libs a %cflags-thread %link
+// RUN: make-libs a -DEARN_LANE %cflags-thread %link
 // RUN: clang %s -o main && silent ./main && expect-counts a=1
 // RUN: test $(lanes p/*) = 2
 

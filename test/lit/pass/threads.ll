@@ -1,5 +1,5 @@
 ; With thread counters a function looks up its bias once, and an atomic update is
-; plain unless the thread shares its lane.
+; plain unless the thread shares its lane. In a loop, that thread then asks again.
 ;
 ; RUN: run() { %opt -passes=everprof,verify -everprof-counters=thread -S "$@"; }
 ; RUN: run %s -o once.ll && FileCheck %s < once.ll
@@ -20,16 +20,18 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK:         %thread.id = load i32, ptr addrspace(257)
 ; CHECK:       [[CLAIM]]:
 ; CHECK-NEXT:    call {{.*}}@__everprof_claim_thread.cold()
-; CHECK:         %bias = phi i64
+; CHECK:         = phi i64
 ; CHECK:         %n = phi i64 [ 0, %entry ], [ %next, %loop ]
 ; CHECK:         br i1 %shared, label %[[RARE:.*]], label %[[USUAL:.*]], !prof
 ; CHECK:       [[RARE]]:
 ; CHECK:         atomicrmw add
+; CHECK-NEXT:    call {{.*}}@__everprof_claim_thread.cold()
 ; CHECK:       [[USUAL]]:
 ; CHECK:         %count = load atomic i64, ptr %counter monotonic
 ; CHECK-NEXT:    add i64 %count, 5
 ; CHECK-NEXT:    store atomic i64
 ; CHECK:       loop:
+; CHECK-NEXT:    = phi i64
 ; CHECK-NEXT:    %next = add
 define void @counting() {
 entry:

@@ -28,6 +28,10 @@ void put_text(FILE *to, const char *text) {
 }
 
 void put_count(FILE *to, uint64_t count) {
+  if (count == UNCOUNTED) {
+    fputs("ran", to);
+    return;
+  }
   if (count < 1000000) {
     fprintf(to, "%" PRIu64, count);
     return;

@@ -23,7 +23,7 @@ void finish_template(struct template *template);
 void put_bytes(FILE *to, struct bytes text);
 void put_text(FILE *to, const char *text);
 
-/// All its digits up to 999999, and else a short form such as 12.3M.
+/// All its digits up to 999999, and else a short form such as 12.3M; or "ran".
 void put_count(FILE *to, uint64_t count);
 
 void put_totals(FILE *to, const struct model *model,

@@ -92,6 +92,8 @@ static void put_branch(const struct source_page *page,
     separator = ", ";
     if (is_missed(outcomes, side)) {
       fprintf(page->to, "<em>never %s</em>", sides[side]);
+    } else if (outcomes->counts[side] == UNCOUNTED) {
+      fputs(sides[side], page->to);
     } else {
       fprintf(page->to, "%s ", sides[side]);
       put_count(page->to, outcomes->counts[side]);

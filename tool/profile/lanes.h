@@ -1,0 +1,27 @@
+// The lanes of a whole profile, and who is writing to them. Only a bundle has
+// more than one. A profile of stock's counts as one that has no writer.
+
+#ifndef EVERPROF_PROFILE_LANES_H
+#define EVERPROF_PROFILE_LANES_H
+
+#include "pieces.h"
+
+/// At least 1. Each has the same number of records.
+uint64_t count_lanes(struct reader *reader, const struct ep_profile *profile);
+
+/// The profile's length, less the room for lanes that are yet to come.
+uint64_t size_in_use(struct reader *reader, const struct ep_profile *profile);
+
+struct lane {
+  uint32_t pid;    ///< Of its last writer.
+  bool is_live;    ///< A process on this machine is recording in it.
+  bool is_crowded; ///< Its last writer ran out of lanes for threads.
+};
+
+struct lane read_lane(struct reader *reader, const struct ep_profile *profile,
+                      uint64_t number);
+
+/// Whether any of them is live.
+bool is_live(struct reader *reader, const struct ep_profile *profile);
+
+#endif
