@@ -74,7 +74,8 @@ def judge(settings, program, source, verdict):
             calls = [rng.randint(1, last) for _ in range(RUNS_PER_ENDING)]
             tallies = run(target, source.parent, flow.tallies, seed, ending, calls)
         report = read_report(source, ending, settings.llvm)
-        figures, messages = compare(program.all_lines(), flow.solve(tallies), report)
+        has_hits = "hit" in settings.flags
+        figures, messages = compare(program.all_lines(), flow.solve(tallies), report, has_hits)
         programs = collections.Counter({"programs": 1, "wrong programs": int(bool(messages))})
         verdict.figures[ending] = figures + programs
         if messages:

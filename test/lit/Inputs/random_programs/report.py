@@ -30,20 +30,25 @@ def totals(branches):
     return [tuple(map(sum, zip(*branches, strict=True)))] if branches else []
 
 
-def branches_agree(line, expected, got):
+def branches_agree(line, expected, got, seen):
     """The order of a line's branches is not defined where it uses macros."""
+
+    def tally(branches):
+        return collections.Counter(tuple(map(seen, sides)) for sides in branches)
+
     known = [sides for sides in expected if None not in sides]
     if not got:
         # Clang emits no function for a lambda in dead code.
         return not any(map(any, known))
     if line.in_template and len(got) > len(expected):
         # Each instantiation is listed apart.
-        return known != expected or totals(got) == totals(expected)
-    return len(got) == len(expected) and collections.Counter(known) <= collections.Counter(got)
+        return known != expected or tally(totals(got)) == tally(totals(expected))
+    return len(got) == len(expected) and tally(known) <= tally(got)
 
 
-def compare(lines, values, report):
+def compare(lines, values, report, has_hits):
     """Returns how much was checked and was wrong, and a message for each wrong thing."""
+    seen = bool if has_hits else int
     counts, branches = report
     figures, messages = collections.Counter(), []
 
@@ -56,11 +61,11 @@ def compare(lines, values, report):
         parts = [count.value(values) for count in line.counts]
         if parts and None not in parts:
             figures["lines"] += 1
-            if counts.get(number) != max(parts):
+            if number not in counts or seen(counts[number]) != seen(max(parts)):
                 complain("lines", number, max(parts), counts.get(number))
         if line.branches:
             expected = [(true.value(values), false.value(values)) for true, false in line.branches]
             figures["branches"] += sum(None not in sides for sides in expected)
-            if not branches_agree(line, expected, branches.get(number)):
+            if not branches_agree(line, expected, branches.get(number), seen):
                 complain("branches", number, expected, branches.get(number))
     return figures, messages
