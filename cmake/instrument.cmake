@@ -179,7 +179,7 @@ function(_everprof_flags result step llvm)
     endif()
     _everprof_run(flags --${step} ${options})
     set(form SHELL)
-    if(flags MATCHES "^-wholearchive:") # They are not for the compiler driver.
+    if(flags MATCHES "^-include:") # They are not for the compiler driver.
       set(form LINKER:SHELL)
     endif()
     string(REPLACE ">" "$<ANGLE-R>" flags "${flags}")

@@ -24,12 +24,19 @@ foreach(target IN LISTS EVERPROF_TARGETS)
 
   ep_runtime_options(options ${target} Clang ${LLVM_VERSION_MAJOR})
   set(folder "${EP_STAGE}/${EP_LLVM_DIR}/${target}")
-  set(object "${target}/everprof.o")
+  set(units "${CMAKE_CURRENT_SOURCE_DIR}/everprof.c")
+  set(objects everprof.o)
+  if(target MATCHES "msvc")
+    list(APPEND units "${CMAKE_CURRENT_SOURCE_DIR}/os/windows/tls.c")
+    list(APPEND objects tls.o)
+  endif()
+  file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${target}")
   add_custom_command(OUTPUT "${folder}/libeverprof.a" DEPENDS ${sources}
-    COMMAND "${CMAKE_COMMAND}" -E make_directory ${target} "${folder}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND "${clang}" --target=${target} ${options} ${EP_WARNINGS}
-      -DEP_RAW_VERSION=${EP_RAW_VERSION} -c "${CMAKE_CURRENT_SOURCE_DIR}/everprof.c" -o "${object}"
-    COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-ar" rcs "${folder}/libeverprof.a" "${object}"
+      -DEP_RAW_VERSION=${EP_RAW_VERSION} -c ${units}
+    COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-ar" rcs "${folder}/libeverprof.a" ${objects}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${target}"
     COMMENT "Building the runtime for ${target}" VERBATIM)
   list(APPEND archives "${folder}/libeverprof.a")
   install(FILES "${folder}/libeverprof.a" DESTINATION ${EP_LLVM_DIR}/${target})

@@ -216,7 +216,8 @@ static struct flags msvc_link_flags(const struct recipe *recipe) {
   struct flags flags = {0};
   if (recipe->mode == MODE_NONE)
     return flags;
-  add(&flags, format("-wholearchive:%s", runtime_of(recipe)));
+  add(&flags, format("-include:%s", recipe->build->register_symbol));
+  add(&flags, runtime_of(recipe));
   // Each object asks for stock's runtime, by one of these names.
   add(&flags, "-nodefaultlib:clang_rt.profile.lib");
   add(&flags, "-nodefaultlib:clang_rt.profile-x86_64.lib");

@@ -79,4 +79,8 @@ EP_HIDDEN const struct {
 } __everprof_tls_directory = {
     &tls_index, &tls_index + 1, &tls_index, only_callback, 0, 0};
 EP_WITHOUT_LIBC(_tls_used, __everprof_tls_directory);
+#ifdef __MINGW32__
 EP_LINKER_OPTION("-include:_tls_used");
+#else
+EP_LINKER_OPTION("-include:everprof_without_tls"); // See tls.c.
+#endif
