@@ -21,6 +21,7 @@ class Variant:
     compile: tuple[str, ...]
     link: tuple[str, ...]
     pattern: str = "%m.profraw"
+    has_bytes: bool = False  # Its counters say only whether code has run.
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Setup:
         return tuple(shlex.split(output([self.everprof, "flags", *options])))
 
     def variants(self, mode: str, counters: Iterable[str]) -> list[Variant]:
-        """Stock's three ways, then ours. All are linked by the same lld."""
+        """Stock's ways and ours. All are linked by the same lld."""
         linker = self.flags("--link", "--mode", "none")
         stock = {
             "coverage": ("-fprofile-instr-generate", "-fcoverage-mapping"),
@@ -43,16 +44,36 @@ class Setup:
         atomic = (*continuous, "-mllvm", "-instrprof-atomic-counter-update-all")
         ours = self.flags("--link", "--mode", mode)
         derived = self.flags("--compile", "--lines", "derived")
-        return [
+        with_counts = [
             Variant("stock at exit", stock, stock + linker),
             Variant("stock continuous", continuous, stock + linker, "%m%c.profraw"),
             Variant("stock atomic", atomic, stock + linker, "%m%c.profraw"),
             *(
                 Variant(name, self.flags("--compile", "--mode", mode, "--counters", name), ours)
                 for name in counters
+                if name != "hit"
             ),
-            *([Variant(DERIVED, derived, ours)] if mode == "coverage" else []),
         ]
+        if mode != "coverage":
+            return with_counts
+
+        byte = (*stock, "-mllvm", "-enable-single-byte-coverage")
+        conditional = (*byte, "-mllvm", "-conditional-counter-update")
+        with_bytes = [
+            Variant("stock single-byte", byte, stock + linker, has_bytes=True),
+            Variant("stock conditional", conditional, stock + linker, has_bytes=True),
+            Variant("hit", self.flags("--compile", "--counters", "hit"), ours, has_bytes=True),
+        ]
+        return [
+            *with_counts,
+            Variant(DERIVED, derived, ours),
+            *(filter(self.can_compile, with_bytes) if "hit" in counters else []),
+        ]
+
+    def can_compile(self, variant: Variant) -> bool:
+        """Older LLVMs lack stock's single-byte coverage."""
+        command: Command = [self.llvm_bin / "clang", *variant.compile, "-c", "-xc", os.devnull]
+        return not subprocess.run([*command, "-o", os.devnull], capture_output=True).returncode
 
     def uninstrumented(self) -> Variant:
         return Variant("uninstrumented", (), self.flags("--link", "--mode", "none"))

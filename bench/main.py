@@ -7,13 +7,14 @@ import bolt
 import lines
 import pages
 import report
+import scale
 import startup
 import throughput
 from harness import Setup
 
-PARTS = ["throughput", "startup", "compile", "lines", "report", "pages", "bolt"]
+PARTS = ["throughput", "startup", "scale", "compile", "lines", "report", "pages", "bolt"]
 MODES = ["coverage", "pgo"]
-COUNTERS = ["bias", "thread", "direct"]
+COUNTERS = ["bias", "thread", "direct", "hit"]
 
 
 def main() -> None:
@@ -32,6 +33,8 @@ def main() -> None:
         throughput.run(setup, options.modes, options.counters, options.repeats)
     if "startup" in options.parts:
         startup.run(setup, min(options.repeats, 5))
+    if "scale" in options.parts:
+        scale.run(setup)
     if "compile" in options.parts:
         throughput.run_compile_time(setup, options.modes, options.counters, min(options.repeats, 3))
     if "lines" in options.parts:

@@ -11,35 +11,38 @@ from harness import HERE, Run, Setup, Variant, measure, print_table
 
 COUNTERS_EACH = 5
 MARK = 0x1122334455660000  # The first record's name hash; each copy gets its own.
+HIT_TAG = 0x0E7E1175 << 32  # EP_HIT_HASH_TAG in runtime/abi.h
 
 
-def make_library(setup: Setup, variant: Variant, functions: int) -> bytes:
+def make_library(setup: Setup, variant: Variant, functions: int, name_size: int = 12) -> bytes:
     """One real function, and the profile sections of many more.
 
     Start-up reads only those sections, and compiling two million functions is slow.
     """
     raw = int(next(f for f in setup.flags("--link") if "_raw" in f).rpartition("_raw")[2])
     pointers, size = {8: (2, 48), 11: (4, 72)}.get(raw, (3, 64))
+    counters = COUNTERS_EACH * (1 if variant.has_bytes else 8)
+    blank, tag = (0xFF, HIT_TAG) if variant.has_bytes else (0, 0)
     (setup.work / "f.c").write_text("void f(void) {}\n")
     (setup.work / "bulk.s").write_text(f"""
         .section .note.GNU-stack, "", %progbits
         .section __llvm_prf_cnts, "aw", %progbits
         .balign 8
-        counters: .zero {8 * COUNTERS_EACH * functions}
+        counters: .fill {counters * functions}, 1, {blank}
         .section __llvm_prf_names, "a", %progbits
-        .zero {12 * functions}
+        .zero {name_size * functions}
         .section __llvm_prf_data, "aw", %progbits
         .balign 8
         .set i, 0
         .rept {functions}
-        .quad {MARK} + i, i, counters + {8 * COUNTERS_EACH} * i - . + 16
+        .quad {MARK} + i, {tag} + i, counters + {counters} * i - . + 16
         .zero {8 * pointers}
         .long {COUNTERS_EACH}
         .zero {size - 28 - 8 * pointers}
         .set i, i + 1
         .endr
         """)
-    bulk = setup.work / f"bulk-{functions}.o"
+    bulk = setup.work / f"bulk-{functions}-{name_size}-{counters}.o"
     if not bulk.exists():
         measure(["as", setup.work / "bulk.s", "-o", bulk])
     library = setup.work / "library.so"
@@ -59,6 +62,12 @@ def make_libraries(setup: Setup, variant: Variant, count: int, functions: int) -
     return paths
 
 
+def compared_variants(setup: Setup) -> list[Variant]:
+    ours = ["bias", "thread", "hit"]
+    named = {variant.name: variant for variant in setup.variants("coverage", ours)}
+    return [named[name] for name in ("stock continuous", *ours)]
+
+
 def median(runs: Sequence[Run]) -> float:
     return statistics.median(float(run.output.split()[0]) for run in runs)
 
@@ -66,8 +75,7 @@ def median(runs: Sequence[Run]) -> float:
 def run(setup: Setup, repeats: int) -> None:
     loader = setup.work / "loader"
     measure([setup.llvm_bin / "clang", "-O2", HERE / "loader.c", "-pthread", "-o", loader])
-    named = {variant.name: variant for variant in setup.variants("coverage", ["bias", "thread"])}
-    stock, bias, thread = named["stock continuous"], named["bias"], named["thread"]
+    stock, bias, thread, hit = compared_variants(setup)
     one_file = Variant("bias, one file", bias.compile, bias.link, "all.profraw")
     # As in a child process, so that a repeat run adds to the one file too.
     os.environ["__LLVM_PROFILE_RT_INIT_ONCE"] = "1"
@@ -81,7 +89,7 @@ def run(setup: Setup, repeats: int) -> None:
     events = [["", "", "fork, ms", "thread, ms"]]
     for count, functions in ((1, 100), (200, 100), (2000, 100), (1, 200_000), (1, 2_000_000)):
         title = f"{count:,} x {functions:,} functions"
-        variants = [stock, bias, thread, *[one_file] * (count > 1)]
+        variants = [stock, bias, thread, hit, *[one_file] * (count > 1)]
         libraries = {v: make_libraries(setup, v, count, functions) for v in variants}
         first: dict[Variant, list[Run]] = {v: [] for v in variants}
         again: dict[Variant, list[Run]] = {v: [] for v in variants}

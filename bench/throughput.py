@@ -135,7 +135,7 @@ def lost(builds: Sequence[Build]) -> str:
         one, two = build.counted[form, 1], build.counted[form, 2]
         if not one or not two:
             return "unreadable"
-        shares.append(1 - two / (2 * one))
+        shares.append(1 - two / (one if build.variant.has_bytes else 2 * one))
     worst = max(shares, key=abs)
     return f"{worst:.2%}" if worst else "none"
 
@@ -194,7 +194,7 @@ def run_compile_time(
         variants = [
             v
             for v in setup.variants(mode, counters)
-            if v.name not in ("stock at exit", "stock atomic")
+            if v.name == "stock continuous" or not v.name.startswith("stock")
         ]
 
         def best_times(name: str, variants: Sequence[Variant] = variants) -> list[float]:
