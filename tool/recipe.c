@@ -266,10 +266,6 @@ struct flags link_flags(const struct recipe *recipe) {
 struct flags rustc_flags(const struct recipe *recipe) {
   if (recipe->target.abi != ABI_LINUX)
     fail("--rustc is for Linux targets only; leave out --target");
-  if (recipe->counters == COUNTERS_HIT && recipe->mode != MODE_NONE)
-    fail(
-        "rustc cannot make hit counters; use bias or thread counters for Rust, "
-        "and for any C or C++ in the same module");
   struct flags flags = {0}, link = {0};
   if (reserves_x16(recipe))
     add(&flags, "-Cllvm-args=" RESERVE_X16);

@@ -209,8 +209,12 @@ int flags_command(int argc, char **argv) {
   recipe.build = llvm ? find_build(installation, llvm) : NULL;
   if (profile)
     recipe.mode = MODE_NONE;
-  if (wanted == 'R' && recipe.mode != MODE_NONE)
+  if (wanted == 'R' && recipe.mode != MODE_NONE) {
+    if (recipe.counters == COUNTERS_HIT)
+      fail("rustc cannot make hit counters; use bias or thread counters for "
+           "Rust, and for any C or C++ in the same module");
     recipe.build = match_rustc(installation, recipe.build);
+  }
   recipe.build = recipe.build ? recipe.build : installation.builds;
   recipe.profile = profile ? check_profile(recipe.build, profile) : NULL;
   recipe.target = parse_target(triple ? triple : recipe.build->target);
