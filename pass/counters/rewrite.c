@@ -39,6 +39,7 @@ struct rewriter {
   ep_values users;   ///< The instructions that name a counter or a bitmap.
   ep_values updates; ///< The atomic additions that they lead to.
   bool has_plain_update;
+  LLVMValueRef last_pointer, last_sum; ///< Of the latest add_bias.
 };
 
 static bool is_update(LLVMValueRef access) {
@@ -72,6 +73,13 @@ static LLVMValueRef load_bias(struct rewriter *self, enum ep_section section) {
   return self->biases[section];
 }
 
+/// Whether the last instruction but one before `store` loads from `address`.
+static bool ends_update_of(LLVMValueRef store, LLVMValueRef address) {
+  LLVMValueRef sum = LLVMGetPreviousInstruction(store);
+  LLVMValueRef load = sum ? LLVMGetPreviousInstruction(sum) : NULL;
+  return LLVMIsALoadInst(load) && LLVMGetOperand(load, 0) == address;
+}
+
 /// Builds `pointer` plus the bias of `section`, ahead of `place`.
 static LLVMValueRef add_bias(struct rewriter *self, LLVMValueRef pointer,
                              enum ep_section section, LLVMValueRef place) {
@@ -80,8 +88,14 @@ static LLVMValueRef add_bias(struct rewriter *self, LLVMValueRef pointer,
   // worked out in the block of the bias, which every path has been through.
   if (LLVMIsACatchSwitchInst(place))
     place = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(bias));
+  // Without optimisation, nothing else would share the sum between an update's
+  // load and its store.
+  if (pointer == self->last_pointer && LLVMIsAStoreInst(place) &&
+      ends_update_of(place, self->last_sum))
+    return self->last_sum;
   LLVMPositionBuilderBefore(self->builder, place);
-  return ep_build_offset(self->builder, pointer, bias);
+  self->last_pointer = pointer;
+  return self->last_sum = ep_build_offset(self->builder, pointer, bias);
 }
 
 /// Returns the constant, with a bias wherever it needs one.

@@ -24,8 +24,8 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK-NEXT:    [[SUM:%.*]] = add i64 %bias, ptrtoint (ptr @counters to i64)
 ; CHECK-NEXT:    [[AT:%.*]] = inttoptr i64 [[SUM]] to ptr
 ; CHECK-NEXT:    load i64, ptr [[AT]], align {{.}}, !nosanitize
-; CHECK-NOT:     load
-; CHECK:         store i64 %new, ptr %counter{{.*}}, !nosanitize
+; CHECK-NEXT:    %new = add
+; CHECK-NEXT:    store i64 %new, ptr [[AT]], align {{.}}, !nosanitize
 ; CHECK-NEXT:    store i64 %new, ptr @other, align {{.$}}
 ; CHECK-NEXT:    add i64 %bias, ptrtoint (ptr getelementptr {{.*}}@counters, i64 8) to i64)
 ; CHECK:         atomicrmw add ptr %counter{{.*}}, !nosanitize
