@@ -36,7 +36,6 @@ SHARED_OUT = {
     "exact.test": (22,),
     "fallbacks.test": (22,),
     "faults": (15, 22),
-    "flags.test": (15, 22),
     "fuzz.test": (22,),
     "googletest.test": (15,),
     "hang.c": (19,),
