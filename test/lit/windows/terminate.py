@@ -75,7 +75,8 @@ for number in range(int(sys.argv[1])):
     commands = f"kill_after {rng.randint(0, 8000)} open c call c 7 open b call b 5 hang"
     # Wine itself can hang if the thread that it ends holds one of its locks.
     with contextlib.suppress(subprocess.TimeoutExpired):
-        assert drive(commands, seconds=3, **variables).returncode == 137
+        result = drive(commands, seconds=3, **variables)
+        assert result.returncode == 137, result
     found = counts()
     assert found.get("c", 0) <= 7 and found.get("b", 0) <= 5, (number, found)
     assert "b" not in found or found["c"] == 7, (number, found)
