@@ -8,11 +8,12 @@ ep_stage(settings.in ${EP_LLVM_DIR}/settings @ONLY)
 
 find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)
-  pkg_check_modules(tool_libraries IMPORTED_TARGET glib-2.0>=2.58 jansson zlib)
+  pkg_check_modules(tool_libraries IMPORTED_TARGET glib-2.0>=2.58 inih jansson libxml-2.0 zlib)
 endif()
 if(NOT tool_libraries_FOUND)
-  message(FATAL_ERROR "everprof needs pkg-config, and the development files of GLib, jansson "
-    "and zlib (on Debian: pkg-config libglib2.0-dev libjansson-dev zlib1g-dev).")
+  message(FATAL_ERROR "everprof needs pkg-config, and the development files of GLib, inih, "
+    "jansson, libxml2 and zlib (on Debian: pkg-config libglib2.0-dev libinih-dev "
+    "libjansson-dev libxml2-dev zlib1g-dev).")
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c binary/*.c bolt/*.c commands/*.c coverage/*.c

@@ -72,6 +72,20 @@ const char *absolute(const char *path) {
   return *path ? format("%s%s", folder, path) : folder;
 }
 
+const char *find_upwards(const char *name) {
+  char *folder = format("%s", absolute("")), *found = NULL;
+  for (char *slash; !found && (slash = strrchr(folder, '/'));) {
+    *slash = '\0';
+    found = format("%s/%s", folder, name);
+    if (access(found, F_OK)) {
+      free(found);
+      found = NULL;
+    }
+  }
+  free(folder);
+  return found;
+}
+
 const char *shortened(const char *path) {
   const char *here = absolute("");
   return starts_with(path, here) ? path + strlen(here) : path;

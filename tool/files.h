@@ -25,6 +25,10 @@ const char *folder_of(const char *path);
 /// Without following links; the file need not exist.
 const char *absolute(const char *path);
 
+/// The path of a file of that name in the current folder, or else in the
+/// nearest one above it; or null.
+const char *find_upwards(const char *name);
+
 /// Relative to the current folder, if it is absolute and lies in that.
 const char *shortened(const char *path);
 

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -29,14 +30,15 @@ void make_printable(char *text) {
 bool says_on_stderr;
 
 void say(const char *format, ...) {
-  char line[16384];
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(line, sizeof line, format, arguments);
+  char *line;
+  int length = vasprintf(&line, format, arguments);
   va_end(arguments);
-  make_printable(line);
+  make_printable(check_memory(length < 0 ? NULL : line));
   end_progress();
   fprintf(says_on_stderr ? stderr : stdout, "%s\n", line);
+  free(line);
 }
 
 #define CLEAR_LINE "\r\033[K"

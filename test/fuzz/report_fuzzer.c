@@ -85,11 +85,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   read_counts(take_part(&rest), &counts);
   read_map(rest, &map);
   static struct paths paths;
+  set_root(&paths, "/");
   struct model model = {.wants_segments = true};
   // The second time, the same functions are there to be united with.
   for (int has_old_bitmaps = 0; has_old_bitmaps < 2; ++has_old_bitmaps) {
     struct module_evidence module = {"a", &map, &counts, has_old_bitmaps};
-    add_module(&model, "a",
+    add_module(&model, (struct covered_module){"a", .name = "a"},
                evaluate_module(module, &paths, &(struct losses){0}));
   }
   free_counts(&counts);
@@ -100,6 +101,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (model.totals.of[it].hit > model.totals.of[it].found)
       abort();
   write_lcov(&model, "/dev/null");
+  write_markdown(&model, "/dev/null", (struct detail){true, true},
+                 (shortfalls){0});
   write_llvm_json(&model, "/dev/null", 22);
   FILE *nowhere = fopen("/dev/null", "w");
   write_pages(&model, nowhere);

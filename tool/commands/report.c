@@ -16,12 +16,16 @@ static const char usage[] =
     "The status is 1 if a file or binary had to be left out or the threshold "
     "is\n"
     "missed, and 2 if there is no report.\n"
-    "\n" REPORT_USAGE "\n"
+    "\n" OUTPUT_USAGE INPUT_USAGE "\n"
     "examples:\n"
     "  everprof report profiles --html coverage --sources src\n"
     "  everprof report from-ci/ --search-path build --lcov lcov.info\n";
 
 int report_command(int argc, char **argv) {
-  struct report_options options = read_report_options(argc, argv, usage, NULL);
-  return make_report(options, optind < argc ? argv + optind : default_places());
+  struct report_options options =
+      read_report_options(argc, argv, usage, REPORT);
+  return make_report(options, optind < argc ? argv + optind
+                              : options.folder
+                                  ? (char *[]){(char *)options.folder, NULL}
+                                  : default_places());
 }

@@ -26,7 +26,8 @@ static const char usage[] =
     "\n"
     "  --dir DIR               add to the profiles there; the default is to "
     "replace\n"
-    "                          those in " DEFAULT_FOLDER "\n" REPORT_USAGE "\n"
+    "                          those in " DEFAULT_FOLDER
+    "\n\n" OUTPUT_USAGE INPUT_USAGE "\n"
     "examples:\n"
     "  everprof run --html coverage -- ctest --test-dir build\n"
     "  everprof run --fail-under-lines 80 --ignore /test/ -- python3 -m "
@@ -95,9 +96,8 @@ static int wait_for(pid_t child, const sigset_t *signals) {
 }
 
 int run_command(int argc, char **argv) {
-  const char *folder = NULL;
-  struct report_options options =
-      read_report_options(argc, argv, usage, &folder);
+  struct report_options options = read_report_options(argc, argv, usage, RUN);
+  const char *folder = options.folder;
   char **command = argv + optind;
   if (!*command)
     fail("name a command after --; see 'everprof run --help'");

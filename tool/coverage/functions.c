@@ -68,6 +68,16 @@ static struct route *find_routes(const struct instantiation *function) {
   return routes;
 }
 
+/// What lies in a macro is excluded at the definition, or at the use.
+static bool is_left_out(const struct instantiation *function, uint32_t file,
+                        struct range range, struct route route,
+                        enum exclusion what) {
+  const struct function_file *files = function->files.items;
+  return is_excluded(files[file].source, range.start.line, what) ||
+         (route.root &&
+          is_excluded(files->source, route.root->start.line, what));
+}
+
 static void add_code(struct uniting *self, const struct instantiation *function,
                      const struct region *region, struct route route) {
   size_t index = place_index(&self->regions,
@@ -100,6 +110,9 @@ static void add_places(struct uniting *self,
   struct route *routes = find_routes(function);
   for (size_t i = 0; i < function->regions.count; ++i) {
     const struct region *it = &function->regions.items[i];
+    if (is_left_out(function, it->file, it->range, routes[it->file],
+                    it->kind >= EP_BRANCH ? EXCLUDES_BRANCHES : EXCLUDES_ALL))
+      continue;
     if (it->kind == EP_CODE)
       add_code(self, function, it, routes[it->file]);
     else if (it->kind >= EP_BRANCH)
@@ -108,6 +121,8 @@ static void add_places(struct uniting *self,
   for (size_t i = 0; i < function->decisions.count; ++i) {
     const struct decision *it = &function->decisions.items[i];
     struct route route = routes[it->file];
+    if (is_left_out(function, it->file, it->range, route, EXCLUDES_BRANCHES))
+      continue;
     size_t index = place_index(
         &self->decisions, ep_hash(hash_range(route.hash, it->range), it->logic),
         function);
@@ -143,13 +158,14 @@ static void add_instantiation(struct uniting *self,
   struct ep_position start = instantiation->regions.items->range.start;
   size_t next = self->source->functions.count,
          index = index_for(&self->starts, hash_position(0, start), next);
+  struct ep_position end = extent_of(instantiation, 0).end;
   if (index == next)
-    APPEND(self->source->functions, (struct function){.start = start});
+    APPEND(self->source->functions,
+           (struct function){.start = start, .last_line = end.line});
   add_to_function(self, index, instantiation);
   add_places(self, instantiation);
   if (!instantiation->is_unused)
-    index_for(&self->ends, hash_position(0, extent_of(instantiation, 0).end),
-              index);
+    index_for(&self->ends, hash_position(0, end), index);
 }
 
 /// An unused function has one region, which takes in its comments too. That
@@ -161,6 +177,23 @@ static bool stands_in(struct uniting *self, struct instantiation *unused) {
   if (index != NOT_FOUND)
     add_to_function(self, index, unused);
   return index == NOT_FOUND;
+}
+
+static void drop_excluded_functions(struct source *source) {
+  size_t kept = 0;
+  for (size_t i = 0; i < source->functions.count; ++i) {
+    struct function it = source->functions.items[i];
+    if (is_excluded(source->file, it.start.line, EXCLUDES_ALL))
+      free_function(&it);
+    else
+      source->functions.items[kept++] = it;
+  }
+  source->functions.count = kept;
+}
+
+void free_function(struct function *function) {
+  free(function->names.items);
+  free(function->instantiations.items);
 }
 
 static void count(struct totals *totals, enum measure measure, bool is_hit) {
@@ -208,6 +241,7 @@ void unite_functions(instantiations *list, struct source *source) {
     list->items[kept++] = it;
   }
   list->count = kept;
+  drop_excluded_functions(source);
   count_all(&self, source);
 
   free_places(&self.regions);

@@ -13,4 +13,6 @@
 /// removes from `list` the unused ones for which a real one is there.
 void unite_functions(instantiations *list, struct source *source);
 
+void free_function(struct function *function);
+
 #endif

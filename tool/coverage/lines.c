@@ -117,11 +117,26 @@ static int by_line(const void *left, const void *right) {
              : EP_COMPARE(a->family, b->family);
 }
 
+static void exclude_segments(text_segments *segments,
+                             const struct source_path *file) {
+  line_ranges lines = file->exclusions.of[EXCLUDES_ALL];
+  if (!file->heeds_markers || !lines.count || !segments->count)
+    return;
+  ranges holes = {0};
+  for (size_t i = 0; i < lines.count; ++i)
+    APPEND(holes, (struct range){{lines.items[i].first, 1},
+                                 {lines.items[i].last + 1, 1}});
+  cut_holes(segments, holes);
+  free(holes.items);
+}
+
 static void unite_shares(struct shares *shares, struct source *source) {
   SORT_IF_NEEDED(shares->list, by_line);
   const struct share *it = shares->list.items;
   uint64_t sum = 0;
   for (size_t i = 0; i < shares->list.count; ++i) {
+    if (is_excluded(source->file, it[i].line.number, EXCLUDES_ALL))
+      continue;
     if (!i || it[i].line.number != it[i - 1].line.number)
       APPEND(source->lines, it[i].line);
     if (!i || by_line(&it[i - 1], &it[i]))
@@ -155,6 +170,7 @@ void find_lines(struct shapes *shapes, struct source *source,
   }
   unite_shares(&shares, source);
   layers = overlay(layers);
+  exclude_segments(&layers, source->file);
   source->segments.items = layers.items;
   source->segments.count = layers.count;
 

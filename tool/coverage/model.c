@@ -24,17 +24,15 @@ static struct draft *draft_for(struct drafts *drafts,
   size_t index = index_for(&drafts->table, path->number, drafts->list.count);
   if (index >= drafts->list.count) {
     struct draft *draft = allocate(sizeof *draft);
-    *draft = (struct draft){.path = path, .source.path = path->path};
+    *draft = (struct draft){.path = path, .source = {path->path, .file = path}};
     APPEND(drafts->list, draft);
   }
   return drafts->list.items[index];
 }
 
 static void free_source(struct source *source) {
-  for (size_t i = 0; i < source->functions.count; ++i) {
-    free(source->functions.items[i].names.items);
-    free(source->functions.items[i].instantiations.items);
-  }
+  for (size_t i = 0; i < source->functions.count; ++i)
+    free_function(&source->functions.items[i]);
   for (size_t i = 0; i < source->decisions.count; ++i)
     free_decision(&source->decisions.items[i]);
   free(source->lines.items);
@@ -145,8 +143,9 @@ static void absorb_all(instantiations *all, struct table *by_key,
   free(more.items);
 }
 
-void add_module(struct model *model, const char *path, instantiations list) {
-  APPEND(model->modules, (struct covered_module){.path = path});
+void add_module(struct model *model, struct covered_module module,
+                instantiations list) {
+  APPEND(model->modules, module);
   // A source points to its instantiations, so none of those may go later.
   instantiations distinct = {0};
   struct table by_key = {0};
@@ -196,6 +195,41 @@ void finish_model(struct model *model) {
   }
 }
 
+struct source *source_for(const struct model *model,
+                          const struct source_path *file) {
+  return file && model->sources.count
+             ? bsearch(&(struct source){.path = file->path},
+                       model->sources.items, model->sources.count,
+                       sizeof *model->sources.items, by_path)
+             : NULL;
+}
+
+static int by_number(const void *left, const void *right) {
+  return EP_COMPARE(((const struct line *)left)->number,
+                    ((const struct line *)right)->number);
+}
+
+size_t first_line_from(const struct source *source, uint32_t number) {
+  return ep_lower_bound(&(struct line){.number = number}, source->lines.items,
+                        source->lines.count, sizeof(struct line), by_number);
+}
+
+line_ranges missed_lines(const struct source *source, bool only_changed) {
+  line_ranges missed = {0};
+  bool goes_on = false;
+  for (size_t i = 0; i < source->lines.count; ++i) {
+    struct line it = source->lines.items[i];
+    bool is_missed =
+        !it.count && (!only_changed || has_line(source->changed, it.number));
+    if (is_missed && goes_on)
+      missed.items[missed.count - 1].last = it.number;
+    else if (is_missed)
+      APPEND(missed, (struct line_range){it.number, it.number});
+    goes_on = is_missed;
+  }
+  return missed;
+}
+
 void add_totals(struct totals *sum, const struct totals *more) {
   for (enum measure it = 0; it < MEASURES; ++it) {
     sum->of[it].hit += more->of[it].hit;
@@ -207,6 +241,14 @@ const char *const measure_names[MEASURES] = {
     [LINES] = "Lines",       [FUNCTIONS] = "Functions",
     [BRANCHES] = "Branches", [CONDITIONS] = "MC/DC",
     [REGIONS] = "Regions",   [INSTANTIATIONS] = "Instantiations"};
+
+const char *describe_unbuilt(const struct patch *patch) {
+  return patch->unbuilt.count == 1
+             ? "The patch does not count a changed file that is in no module:"
+             : format("The patch does not count %zu changed files that are in "
+                      "no module, such as",
+                      patch->unbuilt.count);
+}
 
 const char *percentage(struct ratio ratio) {
   enum { ALL = 10000 };

@@ -126,6 +126,7 @@ struct function_name {
 
 struct function {
   struct ep_position start;
+  uint32_t last_line;
   uint64_t count;
   LIST(struct function_name) names; ///< Build variants may share one.
   instantiations instantiations;
@@ -155,10 +156,13 @@ struct branch {
   uint32_t number; ///< Orders those that have the same range.
 };
 
-/// Each list is in the order of the text.
+/// Each list is in the order of the text, and lacks what markers exclude.
 struct source {
   const char *path; ///< Absolute, with no "." or "..". It need not exist.
+  const struct source_path *file;
   struct totals totals;
+  line_ranges changed;     ///< By the patch, whether they are code or not.
+  struct ratio patch;      ///< Of those that are code.
   LIST(struct line) lines; ///< Only those that are code.
   LIST(struct text_segment) segments;
   LIST(struct function) functions;
@@ -170,8 +174,16 @@ struct source {
 typedef LIST(struct source) sources;
 
 struct covered_module {
-  const char *path;
+  const char *path, *name; ///< As for a source_path.
   struct totals totals;
+};
+
+/// The lines that differ from those of an earlier commit.
+struct patch {
+  const char *ref; ///< As the user gave it; null if there is no patch.
+  struct ratio lines;
+  strings
+      unbuilt; ///< Changed files that could be compiled, but are in no module.
 };
 
 /// It starts as zeros, but for its first member. Add each module, and then
@@ -181,6 +193,7 @@ struct model {
   LIST(struct covered_module) modules;
   sources sources; ///< Only the wanted ones, sorted by path.
   struct totals totals;
+  struct patch patch;
 
   // The rest is for model.c.
   instantiations instantiations;
@@ -190,10 +203,22 @@ struct model {
 };
 
 /// Takes over the list and its instantiations.
-void add_module(struct model *model, const char *path, instantiations list);
+void add_module(struct model *model, struct covered_module module,
+                instantiations list);
 
 /// Only then are `sources` and `totals` good.
 void finish_model(struct model *model);
+
+/// Null if the model has no code there.
+struct source *source_for(const struct model *model,
+                          const struct source_path *file);
+
+/// The index of the first of a source's lines that is not before `number`.
+size_t first_line_from(const struct source *source, uint32_t number);
+
+/// The lines that never ran, or only those that the patch has changed. A range
+/// goes on across lines that are not code. The caller frees the items.
+line_ranges missed_lines(const struct source *source, bool only_changed);
 
 /// The headings of the measures.
 extern const char *const measure_names[MEASURES];
@@ -202,6 +227,14 @@ extern const char *const measure_names[MEASURES];
 static inline bool is_shown(const struct model *model, enum measure measure) {
   return measure != CONDITIONS || model->totals.of[CONDITIONS].found;
 }
+
+/// How many of the first measures a short table has.
+static inline size_t main_measures(const struct model *model) {
+  return CONDITIONS + is_shown(model, CONDITIONS);
+}
+
+/// The start of a sentence that the first unbuilt file's name ends.
+const char *describe_unbuilt(const struct patch *patch);
 
 void add_totals(struct totals *sum, const struct totals *more);
 

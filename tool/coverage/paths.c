@@ -43,6 +43,42 @@ static char *join(const char *folder, const char *name) {
   return result;
 }
 
+/// With links followed, if the file exists. The caller frees it.
+static char *real_path_of(const char *path) {
+  char *real = realpath(path, NULL);
+  return real ? real : format("%s", path);
+}
+
+void set_root(struct paths *paths, const char *root) {
+  const char *git = root ? NULL : find_upwards(".git");
+  paths->root = tidy(git ? folder_of(git) : absolute(root ? root : ""));
+  paths->real_root = real_path_of(paths->root);
+}
+
+/// What follows `folder` in `path`, or null if it does not lie there.
+static const char *below(const char *folder, const char *path) {
+  if (!lies_in(path, folder))
+    return NULL;
+  path += strlen(folder);
+  return path + (*path == '/');
+}
+
+static const char *name_of_file(const struct paths *paths, const char *path,
+                                const char *real) {
+  const char *name = below(paths->real_root, real);
+  if (!name)
+    name = below(paths->root, path);
+  return name ? name : path;
+}
+
+const char *name_from_root(const struct paths *paths, const char *path) {
+  char *tidied = join(absolute(""), path), *real = real_path_of(tidied);
+  const char *name = format("%s", name_of_file(paths, tidied, real));
+  g_free(tidied);
+  free(real);
+  return name;
+}
+
 void add_equivalence(struct paths *paths, const char *from, const char *to) {
   APPEND(paths->equivalences,
          (struct equivalence){tidy(from), tidy(absolute(to))});
@@ -109,24 +145,56 @@ static bool is_ignored(const struct paths *paths, const char *path) {
   return false;
 }
 
+static bool passes_filters(const struct paths *paths, const char *path,
+                           const char *real) {
+  return (!paths->wanted.count || lies_in_any(path, paths->wanted) ||
+          lies_in_any(real, paths->real_wanted)) &&
+         !is_ignored(paths, path);
+}
+
+bool would_be_wanted(const struct paths *paths, const char *path) {
+  char *real = real_path_of(path);
+  bool is_wanted = passes_filters(paths, path, real);
+  free(real);
+  return is_wanted;
+}
+
+const struct source_path *find_source(const struct paths *paths,
+                                      const char *path) {
+  char *real = real_path_of(path);
+  const struct source_path *source =
+      paths->by_real_path ? g_hash_table_lookup(paths->by_real_path, real)
+                          : NULL;
+  free(real);
+  return source;
+}
+
+bool is_excluded(const struct source_path *source, uint32_t line,
+                 enum exclusion what) {
+  const line_ranges *ranges = source->exclusions.of;
+  return source->heeds_markers &&
+         (has_line(ranges[EXCLUDES_ALL], line) ||
+          (what != EXCLUDES_ALL && has_line(ranges[what], line)));
+}
+
 /// Finds or adds the source that was built as `name`, and is at `path` now.
 static struct source_path *source_at(struct paths *paths, const char *name,
                                      const char *path) {
-  char *real = realpath(path, NULL);
-  if (!real)
-    real = format("%s", path);
+  char *real = real_path_of(path);
   struct source_path *source = g_hash_table_lookup(paths->by_real_path, real);
   if (source) {
     free(real);
     return source;
   }
   source = allocate(sizeof *source);
-  *source = (struct source_path){
-      .path = format("%s", path),
-      .number = g_hash_table_size(paths->by_real_path),
-      .is_wanted = (!paths->wanted.count || lies_in_any(path, paths->wanted) ||
-                    lies_in_any(real, paths->real_wanted)) &&
-                   !is_ignored(paths, path) && !is_ignored(paths, name)};
+  source->path = format("%s", path);
+  source->name = name_of_file(paths, source->path, real);
+  source->number = g_hash_table_size(paths->by_real_path);
+  source->is_wanted =
+      passes_filters(paths, path, real) && !is_ignored(paths, name);
+  source->heeds_markers = !paths->ignores_markers;
+  if (source->is_wanted)
+    source->exclusions = read_markers(path, paths->ignores_markers);
   g_hash_table_insert(paths->by_real_path, real, source);
   return source;
 }

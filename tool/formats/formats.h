@@ -5,14 +5,26 @@
 #ifndef EVERPROF_FORMATS_H
 #define EVERPROF_FORMATS_H
 
-#include "../coverage/model.h"
+#include "../coverage/gates.h"
 #include "../installation.h"
 
-/// A row for each module and one for the whole, through `say`.
-void show_summary(const struct model *model);
+/// What the terminal and Markdown say of each source.
+struct detail {
+  bool has_files, has_missed_lines;
+};
 
-/// One line, if the total has sources from outside the working tree.
-void mention_outside_sources(const struct model *model);
+/// A row for each module and one for the whole, and the patch, through `say`.
+void show_summary(const struct model *model, struct detail detail);
+
+/// One line, if the total has sources from outside the root.
+void mention_outside_sources(const struct model *model, const char *root);
+
+void write_markdown(const struct model *model, const char *path,
+                    struct detail detail, shortfalls shortfalls);
+
+/// `build` is the one whose demangler is tried first.
+void write_cobertura(const struct model *model, const char *path,
+                     const char *root, const struct build *build);
 
 void write_lcov(const struct model *model, const char *path);
 

@@ -1,4 +1,4 @@
-// The table on the terminal.
+// The tables on the terminal.
 
 #include "formats.h"
 
@@ -6,53 +6,93 @@
 #include "../output.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <unistd.h>
 
-static void show_row(const struct totals *totals, size_t columns,
-                     const char *name) {
-  GString *row = g_string_new("");
-  for (size_t i = 0; i < columns; ++i) {
-    struct ratio it = totals->of[i];
-    g_string_append_printf(row, "%7s %-15s ", percentage(it),
-                           format("%" PRIu64 "/%" PRIu64, it.hit, it.found));
-  }
-  say("%s%s", row->str, name);
+static void add_ratio(GString *row, struct ratio ratio) {
+  char counts[48];
+  snprintf(counts, sizeof counts, "%" PRIu64 "/%" PRIu64, ratio.hit,
+           ratio.found);
+  g_string_append_printf(row, "%7s %-15s ", percentage(ratio), counts);
+}
+
+/// Ends a row, shows it and frees it.
+static void finish_row(GString *row, const char *name, line_ranges missed) {
+  char *ranges = describe_ranges(missed);
+  say("%s%s%s%s", row->str, name, missed.count ? ": " : "", ranges);
+  g_free(ranges);
+  free(missed.items);
   g_string_free(row, true);
 }
 
-void show_summary(const struct model *model) {
-  size_t columns = CONDITIONS + is_shown(model, CONDITIONS);
+static void show_heading(const struct model *model, const char *last) {
   const char *heading = "";
-  for (size_t i = 0; i < columns; ++i)
+  for (size_t i = 0; i < main_measures(model); ++i)
     heading = format("%s  %-21s ", heading, measure_names[i]);
-  say("%sModule", heading);
-  for (size_t i = 0; i < model->modules.count; ++i)
-    show_row(&model->modules.items[i].totals, columns,
-             shortened(model->modules.items[i].path));
-  show_row(&model->totals, columns, "TOTAL");
+  say("%s%s", heading, last);
 }
 
-/// The top of the git checkout that the current folder is in, or else that.
-static const char *working_tree(void) {
-  char *folder = format("%s", absolute(""));
-  for (char *slash; (slash = strrchr(folder, '/')) && slash != folder;) {
-    *slash = '\0';
-    if (!access(format("%s/.git", folder), F_OK))
-      return folder;
+static void show_row(const struct model *model, const struct totals *totals,
+                     const char *name, line_ranges missed) {
+  GString *row = g_string_new("");
+  for (size_t i = 0; i < main_measures(model); ++i)
+    add_ratio(row, totals->of[i]);
+  finish_row(row, name, missed);
+}
+
+static void show_sources(const struct model *model, bool has_missed_lines) {
+  show_heading(model, has_missed_lines ? "Source: lines not run" : "Source");
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    const struct source *it = &model->sources.items[i];
+    show_row(model, &it->totals, it->file->name,
+             has_missed_lines ? missed_lines(it, false) : (line_ranges){0});
   }
-  return realpath(".", NULL);
+  say("%s", "");
 }
 
-void mention_outside_sources(const struct model *model) {
-  const char *tree = working_tree(), *example = NULL;
+static void show_patch_row(struct ratio ratio, const char *name,
+                           line_ranges missed) {
+  GString *row = g_string_new("");
+  add_ratio(row, ratio);
+  finish_row(row, name, missed);
+}
+
+static void show_patch(const struct model *model) {
+  const struct patch *patch = &model->patch;
+  say("%s", "");
+  if (patch->lines.found)
+    say("  %-21s Source: changed lines not run", "Changed lines");
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    const struct source *it = &model->sources.items[i];
+    if (it->patch.found)
+      show_patch_row(it->patch, it->file->name, missed_lines(it, true));
+  }
+  if (patch->lines.found)
+    show_patch_row(patch->lines, format("PATCH since %s", patch->ref),
+                   (line_ranges){0});
+  else
+    say("No line of code has changed since %s.", patch->ref);
+  if (patch->unbuilt.count)
+    say("%s %s.", describe_unbuilt(patch), patch->unbuilt.items[0]);
+}
+
+void show_summary(const struct model *model, struct detail detail) {
+  if (detail.has_files || detail.has_missed_lines)
+    show_sources(model, detail.has_missed_lines);
+  show_heading(model, "Module");
+  for (size_t i = 0; i < model->modules.count; ++i)
+    show_row(model, &model->modules.items[i].totals,
+             shortened(model->modules.items[i].path), (line_ranges){0});
+  show_row(model, &model->totals, "TOTAL", (line_ranges){0});
+  if (model->patch.ref)
+    show_patch(model);
+}
+
+void mention_outside_sources(const struct model *model, const char *root) {
+  const char *example = NULL;
   size_t count = 0;
   uint64_t lines = 0;
-  for (size_t i = 0; tree && i < model->sources.count; ++i) {
+  for (size_t i = 0; i < model->sources.count; ++i) {
     const struct source *it = &model->sources.items[i];
-    char real[PATH_MAX];
-    if (lies_in(it->path, tree) ||
-        (realpath(it->path, real) && lies_in(real, tree)))
+    if (strcmp(it->file->name, it->path) != 0)
       continue;
     example = count++ ? example : it->path;
     lines += it->totals.of[LINES].found;
@@ -60,5 +100,5 @@ void mention_outside_sources(const struct model *model) {
   if (count)
     say("The total has %" PRIu64 " line%s in %zu source%s outside %s, such as "
         "%s; --sources or --ignore leaves those out.",
-        lines, plural(lines), count, plural(count), tree, example);
+        lines, plural(lines), count, plural(count), root, example);
 }

@@ -107,7 +107,11 @@ static void add_binary(struct report *report, struct model *model,
         evaluate_module(evidence, &report->options.paths, &losses);
     name_losses(report, evidence.path, &map, losses);
     if (list.count || !(losses.count || map.fault))
-      add_module(model, evidence.path, list);
+      add_module(model,
+                 (struct covered_module){
+                     evidence.path, .name = name_from_root(
+                                        &report->options.paths, evidence.path)},
+                 list);
   }
   free_counts(&counts);
   free_map(&map);

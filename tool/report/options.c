@@ -1,35 +1,238 @@
 #include "options.h"
 
-#include "../installation.h"
 #include "../output.h"
 #include "../scratch.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 
-static double read_percentage(const char *text) {
+static struct report_options chosen;
+static const char *root, *ref, *config;
+static bool has_no_config;
+
+enum kind {
+  OUTPUT,
+  PATH,
+  TEXT,
+  FLAG,
+  PERCENTAGE,
+  // These can be repeated.
+  SOURCES,
+  IGNORE,
+  EQUIVALENCE,
+  BINARIES
+};
+
+enum {
+  REPORTS = RUN | REPORT,
+  ALL = RUN | REPORT | WHICH,
+  NOT_IN_CONFIG = 8,
+  /// Release 0.1.0 had it, so whatever was short for it then still is.
+  FIRST_RELEASE = 16,
+};
+
+#define THRESHOLD(gate) PERCENTAGE, REPORTS, &chosen.thresholds.least[gate]
+
+static const struct known_option {
+  const char *name;
+  enum kind kind;
+  unsigned traits;
+  void *target;
+} known[] = {
+    {"html", OUTPUT, REPORTS | FIRST_RELEASE, &chosen.html},
+    {"lcov", OUTPUT, REPORTS | FIRST_RELEASE, &chosen.lcov},
+    {"cobertura", OUTPUT, REPORTS, &chosen.cobertura},
+    {"json", OUTPUT, REPORTS | FIRST_RELEASE, &chosen.json},
+    {"markdown", OUTPUT, REPORTS, &chosen.markdown},
+    {"profdata", OUTPUT, REPORTS | FIRST_RELEASE, &chosen.profdata},
+    {"files", FLAG, REPORTS, &chosen.detail.has_files},
+    {"uncovered", FLAG, REPORTS, &chosen.detail.has_missed_lines},
+    {"diff", TEXT, ALL, &ref},
+    {"fail-under-lines", PERCENTAGE, REPORTS | FIRST_RELEASE,
+     &chosen.thresholds.least[LINES_GATE]},
+    {"fail-under-functions", THRESHOLD(FUNCTIONS_GATE)},
+    {"fail-under-branches", THRESHOLD(BRANCHES_GATE)},
+    {"fail-under-mcdc", THRESHOLD(CONDITIONS_GATE)},
+    {"fail-under-diff", THRESHOLD(PATCH_GATE)},
+    {"fail-under-file-lines", THRESHOLD(FILE_GATE)},
+    {"sources", SOURCES, ALL | FIRST_RELEASE, NULL},
+    {"ignore", IGNORE, ALL | FIRST_RELEASE, NULL},
+    {"path-equivalence", EQUIVALENCE, ALL | FIRST_RELEASE, NULL},
+    {"search-path", BINARIES, ALL | FIRST_RELEASE, &chosen.search_path},
+    {"object", BINARIES, ALL | FIRST_RELEASE, &chosen.objects},
+    {"no-markers", FLAG, ALL, &chosen.paths.ignores_markers},
+    {"root", PATH, ALL, &root},
+    {"llvm", TEXT, ALL | FIRST_RELEASE, &chosen.llvm},
+    {"dir", PATH, RUN | FIRST_RELEASE, &chosen.folder},
+    {"config", PATH, ALL | NOT_IN_CONFIG, &config},
+    {"no-config", FLAG, ALL | NOT_IN_CONFIG, &has_no_config},
+};
+
+static const struct known_option *find_option(const char *name) {
+  for (size_t i = 0; i < LENGTH(known); ++i)
+    if (!strcmp(known[i].name, name))
+      return &known[i];
+  return NULL;
+}
+
+_Noreturn static void refuse(const struct setting *setting,
+                             const char *remedy) {
+  fail("%s cannot be '%s'; %s", setting->origin, setting->value, remedy);
+}
+
+static double read_percentage(const struct setting *setting) {
   char *end;
-  double number = strtod(text, &end);
-  if (end == text || (*end && strcmp(end, "%") != 0) ||
+  double number = strtod(setting->value, &end);
+  const char *rest = end + strspn(end, " ");
+  if (end == setting->value || (*rest && strcmp(rest, "%") != 0) ||
       !(number >= 0 && number <= 100))
-    fail("--fail-under-lines cannot be '%s'; give a percentage from 0 to 100, "
-         "such as 82.5",
-         text);
+    refuse(setting, "give a percentage from 0 to 100, such as 82.5");
   return number;
 }
 
-static void read_equivalence(struct paths *paths, const char *text) {
-  const char *comma = strchr(text, ',');
-  if (!comma)
-    fail("--path-equivalence needs two folders with a comma between them");
-  add_equivalence(paths, format("%.*s", (int)(comma - text), text), comma + 1);
+static bool read_flag(const struct setting *setting) {
+  static const char *const words[] = {"no",  "yes", "false", "true",
+                                      "off", "on",  "0",     "1"};
+  for (size_t i = 0; i < LENGTH(words); ++i)
+    if (!g_ascii_strcasecmp(setting->value, words[i]))
+      return i % 2;
+  refuse(setting, "give yes or no");
+}
+
+/// A path in a file is relative to that file.
+static const char *path_from(const struct setting *setting, const char *path) {
+  return *path == '/' ? path : format("%s%s", setting->folder, path);
+}
+
+static void read_equivalence(const struct setting *setting) {
+  char **pair = g_strsplit(setting->value, ",", 2);
+  if (!pair[1])
+    fail("%s needs two folders with a comma between them", setting->origin);
+  add_equivalence(&chosen.paths, g_strchomp(pair[0]),
+                  path_from(setting, g_strchug(pair[1])));
+  g_strfreev(pair);
+}
+
+static const char *existing_path(const struct setting *setting) {
+  const char *path = path_from(setting, setting->value);
+  if (access(path, F_OK))
+    fail("%s names '%s', and there is no such file or folder", setting->origin,
+         path);
+  return path;
+}
+
+static void apply(const struct known_option *option,
+                  const struct setting *setting) {
+  const char *value = setting->value;
+  if (!*value)
+    fail("%s has an empty value; give it one, or leave it out",
+         setting->origin);
+  switch (option->kind) {
+  case OUTPUT:
+  case PATH:
+    *(const char **)option->target =
+        strcmp(value, "-") != 0 ? path_from(setting, value) : value;
+    break;
+  case TEXT:
+    *(const char **)option->target = value;
+    break;
+  case FLAG:
+    *(bool *)option->target = read_flag(setting);
+    break;
+  case PERCENTAGE:
+    *(double *)option->target = read_percentage(setting);
+    break;
+  case SOURCES:
+    want_sources(&chosen.paths, path_from(setting, value));
+    break;
+  case IGNORE:
+    if (!ignore_sources(&chosen.paths, value))
+      refuse(setting, "give an extended regular expression");
+    break;
+  case EQUIVALENCE:
+    read_equivalence(setting);
+    break;
+  case BINARIES:
+    if (setting->line)
+      APPEND(chosen.unchecked, *setting);
+    else
+      APPEND(*(strings *)option->target, existing_path(setting));
+  }
+  if (option->target == &root && !is_folder(root))
+    refuse(setting, "name a folder that exists");
+  if (option->target == &chosen.llvm &&
+      strspn(value, "0123456789") != strlen(value))
+    refuse(setting, "give a major version, such as 19");
+}
+
+void check_binary_places(struct report_options *options) {
+  for (size_t i = 0; i < options->unchecked.count; ++i) {
+    const struct setting *it = &options->unchecked.items[i];
+    strings *list = find_option(it->name)->target == &chosen.objects
+                        ? &options->objects
+                        : &options->search_path;
+    APPEND(*list, existing_path(it));
+  }
+}
+
+/// In place of a letter, getopt gives this plus an index into `known`.
+enum { FIRST_NUMBER = 256 };
+
+static bool was_short_for_one(const char *start) {
+  size_t matches = starts_with("help", start);
+  for (size_t i = 0; i < LENGTH(known); ++i)
+    matches +=
+        known[i].traits & FIRST_RELEASE && starts_with(known[i].name, start);
+  return matches == 1;
+}
+
+static const struct option *options_for_getopt(enum command command) {
+  LIST(struct option) list = {0};
+  for (size_t i = 0; i < LENGTH(known); ++i) {
+    const struct known_option *it = &known[i];
+    struct option option = {
+        it->name, it->kind == FLAG ? optional_argument : required_argument,
+        NULL, FIRST_NUMBER + (int)i};
+    if (!(it->traits & command))
+      continue;
+    APPEND(list, option);
+    for (int size = 1; it->traits & FIRST_RELEASE && it->name[size]; ++size)
+      if (was_short_for_one(option.name = format("%.*s", size, it->name)))
+        APPEND(list, option);
+  }
+  APPEND(list, (struct option){"help", no_argument, NULL, 'h'});
+  APPEND(list, (struct option){0});
+  return list.items;
+}
+
+/// The command line outranks the file, option by option.
+static void apply_config(const char *path, const bool *is_given,
+                         enum command command) {
+  uint32_t first_lines[LENGTH(known)] = {0};
+  settings all = read_config(path);
+  for (const struct setting *it = all.items; it < all.items + all.count; ++it) {
+    const struct known_option *option = find_option(it->name);
+    if (!option || option->traits & NOT_IN_CONFIG)
+      fail("%s is not an option that this file can have; see 'everprof run "
+           "--help'",
+           it->origin);
+    uint32_t *first = &first_lines[option - known];
+    if (*first && option->kind < SOURCES)
+      fail("%s is on line %u too; keep one of them", it->origin, *first);
+    *first = it->line;
+    // `report` and `which` look where `run` records.
+    if (!is_given[option - known] &&
+        (option->traits & command || option->target == &chosen.folder))
+      apply(option, it);
+  }
 }
 
 /// The summary makes way for a file that goes to standard output.
-static void share_standard_output(const struct report_options *options) {
-  const char *outputs[] = {options->html, options->lcov, options->json,
-                           options->profdata};
-  for (size_t i = 0; i < LENGTH(outputs); ++i) {
-    if (!outputs[i] || !is_standard_output(outputs[i]))
+static void share_standard_output(void) {
+  for (size_t i = 0; i < LENGTH(known); ++i) {
+    const char *path =
+        known[i].kind == OUTPUT ? *(const char **)known[i].target : NULL;
+    if (!path || !is_standard_output(path))
       continue;
     if (says_on_stderr)
       fail("only one output can go to standard output; name a file for the "
@@ -38,80 +241,42 @@ static void share_standard_output(const struct report_options *options) {
   }
 }
 
-static const char *check_exists(const char *option, const char *path) {
-  if (access(path, F_OK))
-    fail("there is no '%s', which %s names", path, option);
-  return path;
+bool asks_for_coverage(const struct report_options *options) {
+  return options->html || options->lcov || options->json ||
+         options->cobertura || options->markdown ||
+         has_threshold(&options->thresholds);
 }
 
 struct report_options read_report_options(int argc, char **argv,
                                           const char *usage,
-                                          const char **folder) {
-  static const struct option all[] = {
-      {"dir", required_argument, NULL, 'd'},
-      {"html", required_argument, NULL, 'H'},
-      {"lcov", required_argument, NULL, 'l'},
-      {"json", required_argument, NULL, 'j'},
-      {"profdata", required_argument, NULL, 'p'},
-      {"fail-under-lines", required_argument, NULL, 'f'},
-      {"sources", required_argument, NULL, 's'},
-      {"ignore", required_argument, NULL, 'i'},
-      {"path-equivalence", required_argument, NULL, 'e'},
-      {"search-path", required_argument, NULL, 'S'},
-      {"object", required_argument, NULL, 'o'},
-      {"llvm", required_argument, NULL, 'v'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
-  };
-  struct report_options options = {.least_lines = -1};
+                                          enum command command) {
+  for (enum gate it = 0; it < GATES; ++it)
+    chosen.thresholds.least[it] = NO_THRESHOLD;
+  const struct option *options = options_for_getopt(command);
+  bool is_given[LENGTH(known)] = {0};
   // What follows the name of a command is that command's.
-  for (int option; (option = next_option(argc, argv, folder ? "+:h" : ":h",
-                                         all + !folder, usage));) {
-    if (!*optarg)
-      fail("an option has an empty value; see 'everprof %s --help'", argv[0]);
-    switch (option) {
-    case 'H':
-      options.html = optarg;
-      break;
-    case 'l':
-      options.lcov = optarg;
-      break;
-    case 'j':
-      options.json = optarg;
-      break;
-    case 'p':
-      options.profdata = optarg;
-      break;
-    case 'f':
-      options.least_lines = read_percentage(optarg);
-      break;
-    case 's':
-      want_sources(&options.paths, optarg);
-      break;
-    case 'i':
-      if (!ignore_sources(&options.paths, optarg))
-        fail("--ignore cannot be '%s'; give an extended regular expression",
-             optarg);
-      break;
-    case 'e':
-      read_equivalence(&options.paths, optarg);
-      break;
-    case 'S':
-      APPEND(options.search_path, check_exists("--search-path", optarg));
-      break;
-    case 'o':
-      APPEND(options.objects, check_exists("--object", optarg));
-      break;
-    case 'v':
-      options.llvm = optarg;
-      break;
-    default:
-      if (folder)
-        *folder = optarg;
-    }
+  for (int number;
+       (number = next_option(argc, argv, command == RUN ? "+:h" : ":h", options,
+                             usage));) {
+    const struct known_option *option = &known[number - FIRST_NUMBER];
+    is_given[number - FIRST_NUMBER] = true;
+    apply(option,
+          &(struct setting){option->name, optarg ? optarg : "yes",
+                            format("--%s", option->name), .folder = ""});
   }
-  if (options.llvm)
-    find_build(find_installation(), options.llvm);
-  share_standard_output(&options);
-  return options;
+  bool needs_patch = chosen.thresholds.least[PATCH_GATE] >= 0;
+  if (!config)
+    config = find_upwards(CONFIG_NAME);
+  if (config && !has_no_config)
+    apply_config(shortened(config), is_given, command);
+
+  set_root(&chosen.paths, root);
+  if (ref)
+    chosen.base = find_base(chosen.paths.root, ref);
+  else if (needs_patch)
+    fail("--fail-under-diff needs a patch; add --diff REF");
+  if (chosen.llvm)
+    find_build(find_installation(), chosen.llvm);
+  share_standard_output();
+  return chosen;
 }

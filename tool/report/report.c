@@ -1,10 +1,8 @@
 #include "report.h"
 
-#include "../formats/formats.h"
+#include "../coverage/patch.h"
 #include "../output.h"
 #include "../profile/places.h"
-
-#include <inttypes.h>
 
 static int finish_pgo(const struct report *report) {
   const struct report_options *options = &report->options;
@@ -20,14 +18,39 @@ static int finish_pgo(const struct report *report) {
   return EXIT_USAGE;
 }
 
-static int check_threshold(struct ratio lines, double least) {
-  // The margin is for a threshold such as 33.3, which no double is exactly.
-  if (100.0 * (double)lines.hit >= least * (double)lines.found - 1e-6)
-    return 0;
-  warn("%" PRIu64 " of %" PRIu64
-       " lines are covered, and %s is under the %g%% of --fail-under-lines",
-       lines.hit, lines.found, percentage(lines), least);
-  return EXIT_FINDINGS;
+/// The patch has the lines of the text on disk, and the model those of the text
+/// that was built.
+static void mention_edited_sources(const struct model *model) {
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    const struct source *it = &model->sources.items[i];
+    const char *binary = model->modules.items[*it->modules.items].path;
+    struct stat text, built;
+    if (it->changed.count && !stat(it->path, &text) && !stat(binary, &built) &&
+        text.st_mtime > built.st_mtime) {
+      warn("'%s' is newer than '%s'; if it has been edited since, the patch's "
+           "figures are wrong, so build and run again",
+           shortened(it->path), shortened(binary));
+      return;
+    }
+  }
+}
+
+static void write_files(struct report *report, const struct model *model,
+                        shortfalls shortfalls) {
+  const struct report_options *options = &report->options;
+  const struct build *build =
+      options->llvm ? find_build(report->installation, options->llvm)
+                    : report->installation.builds;
+  if (options->lcov)
+    write_lcov(model, options->lcov);
+  if (options->cobertura)
+    write_cobertura(model, options->cobertura, options->paths.root, build);
+  if (options->json)
+    write_llvm_json(model, options->json, build->llvm);
+  if (options->markdown)
+    write_markdown(model, options->markdown, options->detail, shortfalls);
+  if (options->html)
+    report->is_incomplete |= !write_html(model, options->html, build);
 }
 
 static int report_coverage(struct report *report) {
@@ -44,19 +67,22 @@ static int report_coverage(struct report *report) {
     return EXIT_USAGE;
   }
 
-  show_summary(&model);
+  if (options->base.ref) {
+    apply_patch(&model, &options->base, &options->paths);
+    mention_edited_sources(&model);
+  }
+
+  show_summary(&model, options->detail);
+  if (!options->base.ref && options->thresholds.least[PATCH_GATE] >= 0)
+    say("Without --diff, there is no patch for fail-under-diff to check.");
   if (!options->paths.wanted.count)
-    mention_outside_sources(&model);
-  const struct build *build =
-      options->llvm ? find_build(report->installation, options->llvm)
-                    : report->installation.builds;
-  if (options->lcov)
-    write_lcov(&model, options->lcov);
-  if (options->json)
-    write_llvm_json(&model, options->json, build->llvm);
-  if (options->html)
-    report->is_incomplete |= !write_html(&model, options->html, build);
-  return check_threshold(model.totals.of[LINES], options->least_lines);
+    mention_outside_sources(&model, options->paths.real_root);
+  shortfalls all = check_gates(&model, &options->thresholds);
+  write_files(report, &model, all);
+  for (const struct shortfall *it = all.items; it < all.items + all.count; ++it)
+    warn("%s%s%s", it->source ? it->source->file->name : "",
+         it->source ? ": " : "", it->text);
+  return all.count ? EXIT_FINDINGS : 0;
 }
 
 int make_report(struct report_options options, char **places) {
@@ -71,6 +97,7 @@ int make_report(struct report_options options, char **places) {
          *places);
     return EXIT_USAGE;
   }
+  check_binary_places(&report.options);
   collect_profiles(&report, paths);
   locate_binaries(&report);
   if (!report.inputs.count) {

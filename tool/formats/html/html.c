@@ -8,8 +8,8 @@
 
 #include "../formats.h"
 
+#include "../names.h"
 #include "assets.h"
-#include "names.h"
 #include "site.h"
 
 #include "../../files.h"

@@ -6,6 +6,8 @@
 #include "../../files.h"
 #include "../../json.h"
 
+#include <inttypes.h>
+
 static json_t *make_entry(const struct model *model, const char *name,
                           const struct totals *totals, const char *link) {
   json_t *ratios = json_array();
@@ -63,10 +65,55 @@ static void put_links(FILE *to, const struct site *site) {
   }
 }
 
+static void put_changed_source(FILE *to, const struct source *source,
+                               const char *link) {
+  fprintf(to, "<tr><td><a href=\"%s\">", link);
+  put_text(to, source->file->name);
+  fprintf(to, "</a><td>%s <small>%" PRIu64 "/%" PRIu64 "</small><td>",
+          percentage(source->patch), source->patch.hit, source->patch.found);
+  // On one page, the link is to "#F1-source", and a line is "#F1-L2".
+  int size = (int)strlen(link) - (*link == '#' ? (int)strlen("source") : 0);
+  line_ranges missed = missed_lines(source, true);
+  for (size_t i = 0; i < missed.count; ++i) {
+    char *text = describe_ranges((line_ranges){&missed.items[i], 1});
+    fprintf(to, "%s<a href=\"%.*s%sL%u\">%s</a>", i ? ", " : "", size, link,
+            *link == '#' ? "" : "#", missed.items[i].first, text);
+    g_free(text);
+  }
+  putc('\n', to);
+  free(missed.items);
+}
+
+static void put_patch(FILE *to, const struct site *site) {
+  const struct model *model = site->model;
+  fputs("<h2>Patch <small>since ", to);
+  put_text(to, model->patch.ref);
+  fputs("</small></h2>\n", to);
+  if (model->patch.lines.found) {
+    fputs("<table id=\"patch\" class=\"listing\">\n"
+          "<tr><th>Name<th>Changed lines<th>Not run\n",
+          to);
+    for (size_t i = 0; i < model->sources.count; ++i)
+      if (model->sources.items[i].patch.found)
+        put_changed_source(to, &model->sources.items[i], site->links.items[i]);
+    fputs("</table>\n", to);
+  } else {
+    fputs("<p>No line of code has changed.</p>\n", to);
+  }
+  if (model->patch.unbuilt.count) {
+    fprintf(to, "<p class=\"notice\">%s ", describe_unbuilt(&model->patch));
+    put_text(to, model->patch.unbuilt.items[0]);
+    fputs(".</p>\n", to);
+  }
+}
+
 void put_index(FILE *to, const struct site *site) {
   struct template template = {to, index_html};
   go_to_slot(&template, "totals");
-  put_totals(to, site->model, &site->model->totals);
+  put_totals(to, site->model, &site->model->totals, site->model->patch.lines);
+  go_to_slot(&template, "patch");
+  if (site->model->patch.ref)
+    put_patch(to, site);
   go_to_slot(&template, "root");
   put_text(to, shortened(format("%.*s", (int)site->root_length,
                                 site->model->sources.items[0].path)));

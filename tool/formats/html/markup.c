@@ -44,16 +44,20 @@ void put_count(FILE *to, uint64_t count) {
           count, tenths / 10, tenths % 10, *unit);
 }
 
+static void put_total(FILE *to, const char *name, struct ratio ratio) {
+  fprintf(to,
+          "<div><dt>%s</dt><dd><b>%s</b> <small>%" PRIu64 "/%" PRIu64
+          "</small></dd></div>",
+          name, percentage(ratio), ratio.hit, ratio.found);
+}
+
 void put_totals(FILE *to, const struct model *model,
-                const struct totals *totals) {
+                const struct totals *totals, struct ratio patch) {
   fputs("<dl class=\"totals\">", to);
-  for (enum measure it = 0; it <= REGIONS; ++it) {
-    struct ratio ratio = totals->of[it];
+  for (enum measure it = 0; it <= REGIONS; ++it)
     if (is_shown(model, it))
-      fprintf(to,
-              "<div><dt>%s</dt><dd><b>%s</b> <small>%" PRIu64 "/%" PRIu64
-              "</small></dd></div>",
-              measure_names[it], percentage(ratio), ratio.hit, ratio.found);
-  }
+      put_total(to, measure_names[it], totals->of[it]);
+  if (patch.found)
+    put_total(to, "Changed lines", patch);
   fputs("</dl>", to);
 }

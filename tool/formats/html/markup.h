@@ -27,6 +27,6 @@ void put_text(FILE *to, const char *text);
 void put_count(FILE *to, uint64_t count);
 
 void put_totals(FILE *to, const struct model *model,
-                const struct totals *totals);
+                const struct totals *totals, struct ratio patch);
 
 #endif

@@ -8,8 +8,8 @@
 #ifndef EVERPROF_SITE_H
 #define EVERPROF_SITE_H
 
+#include "../../coverage/text.h"
 #include "markup.h"
-#include "text.h"
 
 struct site {
   const struct model *model;

@@ -95,10 +95,14 @@ static void put_line(struct cursor *cursor, uint32_t number,
                       : are_notes_covered && !cursor->missed.count
                           ? " class=hit"
                           : " class=part";
-  fprintf(page->to, "<p id=%sL%u%s><a href=#%sL%u>%u</a><b>", page->id_prefix,
-          number, class, page->id_prefix, number, number);
+  fprintf(page->to, "<p id=%sL%u%s%s><a href=#%sL%u>%u</a><b>", page->id_prefix,
+          number, class,
+          has_line(page->source->changed, number) ? " data-changed" : "",
+          page->id_prefix, number, number);
   if (code)
     put_count(page->to, code->count);
+  else if (is_excluded(page->source->file, number, EXCLUDES_ALL))
+    fputs("<small>excluded</small>", page->to);
   fputs("</b><code>", page->to);
   put_marked(cursor, part_of_line(page->text, number, 1, END_OF_LINE));
   fputs("</code></p>\n", page->to);
@@ -140,7 +144,7 @@ void put_source(const struct source_page *page) {
   go_to_slot(&template, "path");
   put_text(to, page->source->path + page->site->root_length);
   go_to_slot(&template, "totals");
-  put_totals(to, page->site->model, &page->source->totals);
+  put_totals(to, page->site->model, &page->source->totals, page->source->patch);
   go_to_slot(&template, "functions");
   put_functions(page);
   go_to_slot(&template, "notice");

@@ -1,6 +1,6 @@
 #include "names.h"
 
-#include "../../subprocess.h"
+#include "../subprocess.h"
 
 #include <stdio.h>
 #include <unistd.h>

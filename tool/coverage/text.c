@@ -1,6 +1,6 @@
 #include "text.h"
 
-#include "../../binary/object.h"
+#include "../binary/object.h"
 
 static bool ends_line(uint8_t byte) { return byte == '\n' || byte == '\r'; }
 

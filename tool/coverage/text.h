@@ -1,10 +1,10 @@
 // The text of a source, in the lines and columns that clang counts.
 
-#ifndef EVERPROF_HTML_TEXT_H
-#define EVERPROF_HTML_TEXT_H
+#ifndef EVERPROF_COVERAGE_TEXT_H
+#define EVERPROF_COVERAGE_TEXT_H
 
-#include "../../binary/bytes.h"
-#include "../../coverage/model.h"
+#include "../binary/bytes.h"
+#include "model.h"
 
 struct text {
   const char *fault; ///< Why it cannot be read, or null.

@@ -1,0 +1,216 @@
+// Cobertura's XML, as coverage-04.dtd defines it. A package is a folder, a
+// class is a source, and a method is a function.
+
+#include "formats.h"
+
+#include "../files.h"
+#include "../output.h"
+#include "../scratch.h"
+#include "names.h"
+
+#include <inttypes.h>
+#include <libxml/chvalid.h>
+#include <libxml/xmlwriter.h>
+#include <time.h>
+
+static xmlTextWriterPtr writer;
+
+/// A failure to write shows when the file is committed.
+static int write_to_stream(void *stream, const char *bytes, int size) {
+  fwrite(bytes, 1, (size_t)size, stream);
+  return size;
+}
+
+static void check(int result) {
+  if (result < 0)
+    check_memory(NULL);
+}
+
+static void open_element(const char *name) {
+  check(xmlTextWriterStartElement(writer, BAD_CAST name));
+}
+
+static void close_element(void) { check(xmlTextWriterEndElement(writer)); }
+
+/// What XML cannot hold, even as a reference, becomes U+FFFD. The caller frees
+/// the result.
+static xmlChar *fit_for_xml(const char *text) {
+  char *valid = g_utf8_make_valid(text, -1);
+  GString *result = g_string_new("");
+  for (const char *it = valid; *it; it = g_utf8_next_char(it)) {
+    gunichar letter = g_utf8_get_char(it);
+    g_string_append_unichar(result, xmlIsCharQ(letter) ? letter : 0xfffd);
+  }
+  g_free(valid);
+  return BAD_CAST g_string_free(result, false);
+}
+
+static void put_text(const char *attribute, const char *text) {
+  xmlChar *value = fit_for_xml(text);
+  check(xmlTextWriterWriteAttribute(writer, BAD_CAST attribute, value));
+  g_free(value);
+}
+
+/// For a value that is ours, and short.
+PRINTF(2) static void put(const char *attribute, const char *format, ...) {
+  char value[96];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(value, sizeof value, format, arguments);
+  va_end(arguments);
+  check(
+      xmlTextWriterWriteAttribute(writer, BAD_CAST attribute, BAD_CAST value));
+}
+
+static void put_rate(const char *attribute, struct ratio ratio) {
+  put(attribute, "%.10g",
+      ratio.found ? (double)ratio.hit / (double)ratio.found : 1);
+}
+
+static void put_rates(const struct totals *totals) {
+  put_rate("line-rate", totals->of[LINES]);
+  put_rate("branch-rate", totals->of[BRANCHES]);
+  put("complexity", "0");
+}
+
+/// For each of the source's lines, the outcomes of the branches that start
+/// there. A branch on a line that is not code goes to the code above.
+static struct ratio *branches_by_line(const struct source *source) {
+  struct ratio *all = allocate((source->lines.count + 1) * sizeof *all);
+  for (size_t i = 0; i < source->branches.count; ++i) {
+    const struct branch *it = &source->branches.items[i];
+    size_t next = first_line_from(source, it->range.start.line + 1);
+    struct ratio *ratio = &all[next ? next - 1 : 0];
+    for (int side = WHEN_TRUE; side <= WHEN_FALSE; ++side) {
+      ratio->found += it->outcomes.is_possible[side];
+      ratio->hit += it->outcomes.is_possible[side] && it->outcomes.counts[side];
+    }
+  }
+  return all;
+}
+
+static void put_line(struct line line, struct ratio branches) {
+  open_element("line");
+  put("number", "%" PRIu32, line.number);
+  put("hits", "%" PRIu64, as_number(line.count));
+  put("branch", branches.found ? "true" : "false");
+  if (branches.found) {
+    uint64_t percent = 100 * branches.hit / branches.found;
+    put("condition-coverage", "%" PRIu64 "%% (%" PRIu64 "/%" PRIu64 ")",
+        percent, branches.hit, branches.found);
+  }
+  close_element();
+}
+
+static void put_lines(const struct source *source, const struct ratio *branches,
+                      size_t first, size_t end) {
+  open_element("lines");
+  for (size_t i = first; i < end; ++i)
+    put_line(source->lines.items[i], branches[i]);
+  close_element();
+}
+
+static void put_method(const struct source *source,
+                       const struct ratio *branches,
+                       const struct function *function, const char *name) {
+  size_t first = first_line_from(source, function->start.line),
+         end = first_line_from(source, function->last_line + 1);
+  struct totals totals = {0};
+  for (size_t i = first; i < end; ++i)
+    add_totals(&totals, &(struct totals){
+                            {[LINES] = {source->lines.items[i].count != 0, 1},
+                             [BRANCHES] = branches[i]}});
+  open_element("method");
+  put_text("name", name);
+  put_text("signature", "");
+  put_rates(&totals);
+  put_lines(source, branches, first, end);
+  close_element();
+}
+
+struct class {
+  const struct source *source;
+  const char *const *function_names;
+  char *package;
+};
+
+static void put_class(const struct class *class) {
+  const struct source *source = class->source;
+  struct ratio *branches = branches_by_line(source);
+  open_element("class");
+  put_text("name", source->file->name);
+  put_text("filename", source->file->name);
+  put_rates(&source->totals);
+  open_element("methods");
+  for (size_t i = 0; i < source->functions.count; ++i)
+    put_method(source, branches, &source->functions.items[i],
+               class->function_names[i]);
+  close_element();
+  put_lines(source, branches, 0, source->lines.count);
+  close_element();
+  free(branches);
+}
+
+static int by_package(const void *left, const void *right) {
+  const struct class *a = left, *b = right;
+  int order = strcmp(a->package, b->package);
+  return order ? order : EP_COMPARE(a->source, b->source);
+}
+
+static void put_packages(const struct model *model, const struct build *build,
+                         const struct output_file *file) {
+  LIST(struct class) all = {0};
+  const char *const *names = readable_names(model, build).items;
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    const struct source *it = &model->sources.items[i];
+    APPEND(all, (struct class){it, names, g_path_get_dirname(it->file->name)});
+    names += it->functions.count;
+  }
+  EP_SORT(all, by_package);
+
+  open_element("packages");
+  for (size_t next = 0, end = 0; next < all.count;) {
+    const char *package = all.items[next].package;
+    struct totals totals = {0};
+    for (; end < all.count && !strcmp(all.items[end].package, package); ++end)
+      add_totals(&totals, &all.items[end].source->totals);
+    open_element("package");
+    put_text("name", package);
+    put_rates(&totals);
+    open_element("classes");
+    for (; next < end; ++next) {
+      show_writing(file, "Writing Cobertura", next, all.count);
+      put_class(&all.items[next]);
+    }
+    close_element();
+    close_element();
+  }
+  close_element();
+  free(all.items);
+}
+
+void write_cobertura(const struct model *model, const char *path,
+                     const char *root, const struct build *build) {
+  struct output_file file = create_output(path);
+  writer = check_memory(xmlNewTextWriter(check_memory(
+      xmlOutputBufferCreateIO(write_to_stream, NULL, file.stream, NULL))));
+  check(xmlTextWriterSetIndent(writer, true));
+  check(xmlTextWriterStartDocument(writer, NULL, "UTF-8", NULL));
+  open_element("coverage");
+  const struct ratio *totals = model->totals.of;
+  put_rates(&model->totals);
+  put("lines-covered", "%" PRIu64, totals[LINES].hit);
+  put("lines-valid", "%" PRIu64, totals[LINES].found);
+  put("branches-covered", "%" PRIu64, totals[BRANCHES].hit);
+  put("branches-valid", "%" PRIu64, totals[BRANCHES].found);
+  put("version", "everprof " EP_VERSION);
+  put("timestamp", "%jd", (intmax_t)time(NULL));
+  open_element("sources");
+  check(
+      xmlTextWriterWriteElement(writer, BAD_CAST "source", fit_for_xml(root)));
+  close_element();
+  put_packages(model, build, &file);
+  check(xmlTextWriterEndDocument(writer));
+  xmlFreeTextWriter(writer);
+  commit_output(&file);
+}
