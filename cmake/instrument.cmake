@@ -269,4 +269,6 @@ function(_everprof_instrument_tree folder)
   endforeach()
 endfunction()
 
+include("${CMAKE_CURRENT_LIST_DIR}/tests.cmake")
+
 cmake_policy(POP)

@@ -109,6 +109,8 @@ bool find_files(const char *path, bool (*wanted)(const char *path),
   for (const FTSENT *entry; (entry = fts_read(walk));) {
     int kind = entry->fts_info;
     if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS) {
+      if (entry->fts_errno == ENOENT) // It has only just been removed.
+        continue;
       warn("cannot read '%s': %s", entry->fts_path, strerror(entry->fts_errno));
       complete = false;
     } else if ((kind == FTS_F || kind == FTS_SL) && wanted(entry->fts_path)) {

@@ -14,6 +14,8 @@ static const struct {
     {"run", "run a command, and report its coverage however it ends",
      run_command},
     {"report", "report the coverage in a set of profiles", report_command},
+    {"which", "print the tests that ran a line, or that touch a patch",
+     which_command},
     {"status", "show the modules in profiles, and their live writers",
      status_command},
     {"doctor", "find the binaries that would lose their counts",

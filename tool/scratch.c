@@ -30,7 +30,7 @@ static int scratch_fd = -1;
 
 static pid_t owner;
 
-static void clean_up(void) {
+void remove_scratch(void) {
   if (getpid() != owner)
     return;
   if (unfinished_output)
@@ -46,7 +46,7 @@ static void clean_up(void) {
 }
 
 static void clean_up_and_die(int number) {
-  clean_up();
+  remove_scratch();
   signal(number, SIG_DFL);
   raise(number);
 }
@@ -59,7 +59,7 @@ static void remember_to_clean_up(void) {
   for (size_t i = 0; i < LENGTH(numbers); ++i)
     if (signal(numbers[i], clean_up_and_die) == SIG_IGN)
       signal(numbers[i], SIG_IGN);
-  atexit(clean_up);
+  atexit(remove_scratch);
 }
 
 const char *scratch_path(void) {

@@ -31,5 +31,7 @@ void show_writing(const struct output_file *file, const char *what, size_t done,
 const char *scratch_path(void);
 /// Such a name for a file that exists, which any program can be told safely.
 const char *scratch_link(const char *path);
+/// Removes that folder now, for a process that is about to end in another way.
+void remove_scratch(void);
 
 #endif

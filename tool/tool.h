@@ -24,6 +24,7 @@ int repair_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int run_command(int argc, char **argv);
 int status_command(int argc, char **argv);
+int which_command(int argc, char **argv);
 
 /// EXIT_USAGE, unless a more important status has come first.
 extern int failure_status;

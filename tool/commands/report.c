@@ -2,8 +2,6 @@
 
 #include "../report/report.h"
 
-#include "../profile/places.h"
-
 static const char usage[] =
     "usage: everprof report [OPTION...] [DIR|FILE...]\n"
     "\n"
@@ -16,6 +14,9 @@ static const char usage[] =
     "The status is 1 if a file or binary had to be left out or the threshold "
     "is\n"
     "missed, and 2 if there is no report.\n"
+    "\n"
+    "  --test NAME             the profiles that are of no test are of this "
+    "one\n"
     "\n" OUTPUT_USAGE INPUT_USAGE "\n"
     "examples:\n"
     "  everprof report profiles --html coverage --sources src\n"
@@ -24,8 +25,5 @@ static const char usage[] =
 int report_command(int argc, char **argv) {
   struct report_options options =
       read_report_options(argc, argv, usage, REPORT);
-  return make_report(options, optind < argc ? argv + optind
-                              : options.folder
-                                  ? (char *[]){(char *)options.folder, NULL}
-                                  : default_places());
+  return make_report(options, argv + optind);
 }

@@ -1,6 +1,6 @@
 // everprof run: runs a command, and reports however it has ended.
 
-#include "../profile/places.h"
+#include "../profile/test_folder.h"
 #include "../report/report.h"
 #include "../scratch.h"
 
@@ -10,6 +10,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,8 +27,11 @@ static const char usage[] =
     "\n"
     "  --dir DIR               add to the profiles there; the default is to "
     "replace\n"
-    "                          those in " DEFAULT_FOLDER
-    "\n\n" OUTPUT_USAGE INPUT_USAGE "\n"
+    "                          those in " DEFAULT_FOLDER "\n"
+    "  --test NAME             add to them under this name, for 'everprof "
+    "which';\n"
+    "                          report only if an option here asks for "
+    "it\n\n" OUTPUT_USAGE INPUT_USAGE "\n"
     "examples:\n"
     "  everprof run --html coverage -- ctest --test-dir build\n"
     "  everprof run --fail-under-lines 80 --ignore /test/ -- python3 -m "
@@ -57,26 +61,57 @@ static const char *choose_folder(void) {
   return folder;
 }
 
-static void prepare_folder(const char *folder, bool replace) {
+static void set_variable(const char *name, const char *value) {
+  if (setenv(name, value, 1))
+    check_memory(NULL);
+}
+
+static void remove_old_profiles(const char *folder) {
+  struct recorded old = {0};
+  find_recorded((char *[]){(char *)folder, NULL}, &old);
+  const char *stuck = NULL;
+  for (size_t i = 0; !stuck && i < old.profiles.count; ++i)
+    stuck = unlink(old.profiles.items[i]) ? old.profiles.items[i] : NULL;
+  for (size_t i = 0; !stuck && i < old.tests.count; ++i)
+    stuck = remove_test(old.tests.items[i]);
+  if (stuck)
+    fail("cannot remove the old profile '%s': %s; choose another folder with "
+         "--dir",
+         stuck, strerror(errno));
+}
+
+/// Returns the folder that the report is to be made from.
+static const char *prepare_folder(const struct report_options *options) {
+  // Tests, and runs that name one folder, mean to share it.
+  bool is_shared = options->folder || options->test;
+  const char *folder = options->folder ? options->folder
+                       : is_shared     ? DEFAULT_FOLDER
+                                       : choose_folder();
+  if (is_shared)
+    claim_folder(folder, LOCK_SH);
   if (access(folder, W_OK | X_OK))
     fail("cannot write in '%s': %s; choose another folder with --dir", folder,
          strerror(errno));
-  strings old = {0};
-  if (replace)
-    find_profiles((char *[]){(char *)folder, NULL}, &old);
-  for (size_t i = 0; i < old.count; ++i)
-    if (unlink(old.items[i]))
-      fail("cannot remove the old profile '%s': %s; choose another folder with "
-           "--dir",
-           old.items[i], strerror(errno));
+  if (!is_shared)
+    remove_old_profiles(folder);
+  set_variable(RUN_VARIABLE, absolute(folder));
+  return folder;
+}
 
+static void record_in(const char *folder) {
   // A pattern has no way to quote a percent sign.
   const char *path = absolute(folder);
-  if (setenv("LLVM_PROFILE_FILE",
-             format("%s/%%m.profraw",
-                    strchr(path, '%') ? scratch_link(path) : path),
-             1))
-    fail("out of memory");
+  path = strchr(path, '%') ? scratch_link(path) : path;
+  set_variable("LLVM_PROFILE_FILE", format("%s%s%%m.profraw", path,
+                                           ends_with(path, "/") ? "" : "/"));
+}
+
+/// So that a test's runner sees a crash as one.
+static void end_by_signal(int number) {
+  remove_scratch();
+  prctl(PR_SET_DUMPABLE, false);
+  signal(number, SIG_DFL);
+  raise(number);
 }
 
 /// Waits for the child, and sends it each of the other `signals` that comes.
@@ -95,18 +130,9 @@ static int wait_for(pid_t child, const sigset_t *signals) {
   }
 }
 
-int run_command(int argc, char **argv) {
-  struct report_options options = read_report_options(argc, argv, usage, RUN);
-  const char *folder = options.folder;
-  char **command = argv + optind;
-  if (!*command)
-    fail("name a command after --; see 'everprof run --help'");
-  // Runs that name one folder mean to share it.
-  if (folder)
-    claim_folder(folder, LOCK_SH);
-  char *places[] = {(char *)(folder ? folder : choose_folder()), NULL};
-  prepare_folder(*places, !folder);
-
+/// Returns how the command has ended, as waitpid says it; or exits if it cannot
+/// be run.
+static int run_and_wait(char **command) {
   static const int numbers[] = {SIGCHLD, SIGALRM, SIGHUP,  SIGINT,
                                 SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
   sigset_t signals, before;
@@ -124,23 +150,43 @@ int run_command(int argc, char **argv) {
       posix_spawnp(&child, *command, NULL, &attributes, command, environ);
   if (error) {
     warn("cannot run '%s': %s", *command, strerror(error));
-    return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+    exit(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
   }
   int ending = wait_for(child, &signals);
   // Those that came with the end were for the command, and not for the report.
   while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
     ;
   sigprocmask(SIG_SETMASK, &before, NULL);
+  return ending;
+}
 
+int run_command(int argc, char **argv) {
+  struct report_options options = read_report_options(argc, argv, usage, RUN);
+  char **command = argv + optind;
+  if (!*command)
+    fail("name a command after --; see 'everprof run --help'");
+  const char *folder = prepare_folder(&options);
+  const char *test =
+      options.test ? make_test_folder(folder, options.test) : NULL;
+  record_in(test ? test : folder);
+
+  int ending = run_and_wait(command);
   int status = WIFEXITED(ending) ? WEXITSTATUS(ending)
                                  : EXIT_SIGNALLED + WTERMSIG(ending);
+  bool only_records = test && !options.is_report_asked_for;
+  if (status || only_records)
+    failure_status = status;
+  if (test)
+    fold_test(test);
+  if (only_records && WIFSIGNALED(ending))
+    end_by_signal(WTERMSIG(ending));
+  if (only_records)
+    return status;
+
   if (WIFSIGNALED(ending))
     warn("'%s' was ended by signal %d (%s); reporting its counts so far",
          *command, WTERMSIG(ending), strsignal(WTERMSIG(ending)));
-  if (status)
-    failure_status = status;
-  int outcome = make_report(options, places);
-  return status                                            ? status
-         : asks_for_coverage(&options) || options.profdata ? outcome
-                                                           : 0;
+  options.test = NULL; // The other profiles in the folder are not this test's.
+  int outcome = make_report(options, (char *[]){(char *)folder, NULL});
+  return status ? status : asks_for_result(&options) ? outcome : 0;
 }

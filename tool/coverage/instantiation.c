@@ -1,5 +1,6 @@
 #include "instantiation.h"
 
+#include "../profile/folded.h"
 #include "decisions.h"
 
 #include "evaluate.h"
@@ -69,13 +70,38 @@ static void forget_counts(struct instantiation *self) {
   }
 }
 
+/// Lays each test's own counts against the mapping, since a derived count is a
+/// difference.
+static void find_tests(struct instantiation *self,
+                       const struct ep_mapping *mapping,
+                       const struct function_counts *counts) {
+  uint64_t *counters = allocate(counts->counter_count * sizeof *counters);
+  for (size_t i = 0; i < counts->runs.count; ++i) {
+    unfold_run(counts->runs.items[i], counters, counts->counter_count);
+    struct ep_evaluation evaluation;
+    ep_evaluate(mapping, counters, counts->counter_count, &evaluation);
+    struct region *region = self->regions.items;
+    for (size_t j = 0; j < mapping->regions.count; ++j) {
+      const struct ep_region *it = &mapping->regions.items[j];
+      if (it->kind != EP_MCDC_DECISION && value_of(&evaluation, it->count))
+        add_tests(&region->tests, counts->runs.items[i].test);
+      region += it->kind != EP_MCDC_DECISION;
+    }
+    ep_free_evaluation(&evaluation);
+  }
+  free(counters);
+}
+
 /// An expansion has the count of the first region that it expands to.
 static void count_expansions(struct instantiation *self) {
   for (size_t i = self->files.count; i--;) {
     const struct function_file *file = &self->files.items[i];
-    if (file->expansion != EP_NONE && file->region_count)
-      self->regions.items[file->expansion].outcomes.counts[WHEN_TRUE] =
-          count_of(&self->regions.items[file->first_region]);
+    if (file->expansion == EP_NONE || !file->region_count)
+      continue;
+    struct region *name = &self->regions.items[file->expansion];
+    const struct region *first = &self->regions.items[file->first_region];
+    name->outcomes.counts[WHEN_TRUE] = count_of(first);
+    name->tests = first->tests;
   }
 }
 
@@ -122,6 +148,8 @@ const char *evaluate_instantiation(struct instantiation *self,
 
   if (evidence.has_hits)
     forget_counts(self);
+  if (counts && counts->runs.count)
+    find_tests(self, mapping, counts);
   count_expansions(self);
   fault = find_decisions(self, mapping, evidence);
   self->key = key_of(self);
@@ -143,9 +171,11 @@ void add_outcomes(struct outcomes *sum, const struct outcomes *more) {
 void absorb_instantiation(struct instantiation *self,
                           struct instantiation *other) {
   self->is_unused &= other->is_unused;
-  for (size_t i = 0; i < self->regions.count; ++i)
+  for (size_t i = 0; i < self->regions.count; ++i) {
     add_outcomes(&self->regions.items[i].outcomes,
                  &other->regions.items[i].outcomes);
+    add_tests(&self->regions.items[i].tests, other->regions.items[i].tests);
+  }
   for (size_t i = 0; i < self->decisions.count; ++i)
     add_decision(&self->decisions.items[i], &other->decisions.items[i]);
   free_instantiation(other);

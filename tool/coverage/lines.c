@@ -31,7 +31,8 @@ void add_shape(struct shapes *shapes, const struct instantiation *function,
   struct span *span = shapes->list.items[index].spans;
   for (const struct region *it = first; it < end; ++it)
     if (is_span(it)) {
-      *span = (struct span){it->range, span->count, it->kind};
+      *span = (struct span){it->range, span->count, it->kind, span->tests};
+      add_tests(&span->tests, it->tests);
       add_count(&span++->count, count_of(it));
     }
 }
@@ -144,6 +145,7 @@ static void unite_shares(struct shares *shares, struct source *source) {
     add_count(&sum, it[i].line.count);
     struct line *line = &source->lines.items[source->lines.count - 1];
     line->count = MAX(line->count, sum);
+    add_tests(&line->tests, it[i].line.tests);
   }
 }
 

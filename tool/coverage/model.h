@@ -95,6 +95,7 @@ struct region {
   struct outcomes outcomes;
   enum ep_region_kind kind; ///< Never a decision.
   uint32_t file, expanded_file;
+  test_set tests; ///< Those in which its first count is not 0.
 };
 
 /// A function's own text, or one use of a macro or an included file in it.
@@ -134,6 +135,7 @@ struct function {
 
 struct line {
   uint32_t number;
+  test_set tests;
   uint64_t count;
 };
 
@@ -141,9 +143,10 @@ struct line {
 struct text_segment {
   struct ep_position start;
   uint64_t count;
-  bool is_code;  ///< If not, the count is 0.
-  bool is_entry; ///< A region starts here, as opposed to going on.
-  bool is_gap;   ///< It lies between statements.
+  bool is_code;   ///< If not, the count is 0.
+  bool is_entry;  ///< A region starts here, as opposed to going on.
+  bool is_gap;    ///< It lies between statements.
+  test_set tests; ///< Only on the way to lines, and not in a source.
 };
 
 struct branch {

@@ -13,13 +13,6 @@ struct evaluation {
   struct table seen;
 };
 
-static bool has_run(const struct function_counts *function) {
-  for (uint32_t i = 0; i < function->counter_count; ++i)
-    if (function->counters[i])
-      return true;
-  return false;
-}
-
 static void find_unmapped(struct evaluation *self) {
   const struct counts *counts = self->module.counts;
   bool *is_mapped = allocate(counts->functions.count);

@@ -161,7 +161,8 @@ bool would_be_wanted(const struct paths *paths, const char *path) {
 
 const struct source_path *find_source(const struct paths *paths,
                                       const char *path) {
-  char *real = real_path_of(path);
+  char *tidied = tidy(path), *real = real_path_of(tidied);
+  g_free(tidied);
   const struct source_path *source =
       paths->by_real_path ? g_hash_table_lookup(paths->by_real_path, real)
                           : NULL;

@@ -16,6 +16,8 @@ static size_t sort_spans(struct span *spans, size_t count) {
   for (size_t i = 0; i < count; ++i)
     if (!kept || compare_ranges(spans[kept - 1].range, spans[i].range))
       spans[kept++] = spans[i];
+    else if (spans[kept - 1].kind == spans[i].kind)
+      add_tests(&spans[kept - 1].tests, spans[i].tests);
   return kept;
 }
 
@@ -24,7 +26,7 @@ static void append(text_segments *segments, struct text_segment it) {
   const struct text_segment *last =
       segments->count ? &segments->items[segments->count - 1] : NULL;
   if (!last || it.is_entry || last->is_entry || last->is_code != it.is_code ||
-      last->count != it.count)
+      last->count != it.count || last->tests != it.tests)
     APPEND(*segments, it);
 }
 
@@ -34,7 +36,8 @@ static void begin_segment(text_segments *segments, const struct span *span,
   bool is_code = span && span->kind != EP_SKIPPED;
   append(segments,
          (struct text_segment){start, is_code ? span->count : 0, is_code,
-                               is_entry, is_code && span->kind == EP_GAP});
+                               is_entry, is_code && span->kind == EP_GAP,
+                               is_code ? span->tests : 0});
 }
 
 /// The spans that have started. Each rules over those below it until it ends.
@@ -118,7 +121,7 @@ void visit_lines(text_segments segments,
   struct text_segment above = {0};
   for (size_t next = 0; next < segments.count;) {
     const struct text_segment *first = &segments.items[next];
-    struct line line = {above.start.line + 1, above.count};
+    struct line line = {above.start.line + 1, above.tests, above.count};
     for (; above.is_code && line.number < first->start.line; ++line.number)
       visit(context, line);
 
@@ -129,8 +132,10 @@ void visit_lines(text_segments segments,
            segments.items[next].start.line == line.number) {
       above = segments.items[next++];
       is_code |= above.is_entry && above.is_code;
-      if (above.is_entry && !above.is_gap && above.count > line.count)
-        line.count = above.count;
+      if (above.is_entry && !above.is_gap) {
+        line.count = MAX(line.count, above.count);
+        add_tests(&line.tests, above.tests);
+      }
     }
     if (is_code)
       visit(context, line);
@@ -180,7 +185,7 @@ text_segments overlay(text_segments all) {
     append(&result, (struct text_segment){
                         start, (uint64_t)MIN(sum, UNCOUNTED), with_code,
                         with_code ? enters_code : enters_skipped,
-                        with_code && in_gaps == with_code});
+                        with_code && in_gaps == with_code, 0});
   }
   free(changes);
   free(all.items);

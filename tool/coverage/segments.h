@@ -14,6 +14,7 @@ struct span {
   struct range range;
   uint64_t count;
   enum ep_region_kind kind;
+  test_set tests;
 };
 
 /// At each position, the innermost span gives the count. The last segment is

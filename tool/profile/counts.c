@@ -43,6 +43,13 @@ const struct function_counts *find_counts(const struct counts *counts,
   return index == NOT_FOUND ? NULL : &counts->functions.items[index];
 }
 
+bool has_run(const struct function_counts *function) {
+  for (uint32_t i = 0; i < function->counter_count; ++i)
+    if (function->counters[i])
+      return true;
+  return false;
+}
+
 static void add_record(struct function_counts *function, struct reader *reader,
                        const struct ep_profile *profile,
                        struct ep_range counters, struct ep_range bitmap) {
@@ -98,6 +105,8 @@ void absorb_counts(struct counts *counts, struct counts *more) {
       add_count(&to->counters[j], from->counters[j]);
     for (uint32_t j = 0; j < from->bitmap_size; ++j)
       to->bitmap[j] |= from->bitmap[j];
+    for (size_t j = 0; j < from->runs.count; ++j)
+      APPEND(to->runs, from->runs.items[j]);
   }
   free_counts(more);
 }
@@ -106,6 +115,7 @@ void free_counts(struct counts *counts) {
   for (size_t i = 0; i < counts->functions.count; ++i) {
     free(counts->functions.items[i].counters);
     free(counts->functions.items[i].bitmap);
+    free(counts->functions.items[i].runs.items);
   }
   free(counts->functions.items);
   free_table(&counts->table);

@@ -1,18 +1,30 @@
-// The counts of one module's functions, summed over all its profiles. Its size
-// follows the module's code, however many profiles are added.
+// The counts of one module's functions, summed over all its profiles. But for
+// the runs of tests, its size follows the module's code, however many profiles
+// are added.
 
 #ifndef EVERPROF_PROFILE_COUNTS_H
 #define EVERPROF_PROFILE_COUNTS_H
 
 #include "../table.h"
+#include "../test_sets.h"
 #include "pieces.h"
+
+/// A function's counters in one test, packed as folded.h has them.
+struct test_run {
+  const uint8_t *counters;
+  test_set test;
+  uint32_t counter_count;
+};
 
 struct function_counts {
   uint64_t name_hash, function_hash;
   uint64_t *counters; ///< A counter of one byte gives 0 or 1.
   uint8_t *bitmap;    ///< Of MC/DC.
   uint32_t counter_count, bitmap_size;
+  LIST(struct test_run) runs; ///< Only if a report is to name tests.
 };
+
+bool has_run(const struct function_counts *function);
 
 /// It starts as zeros.
 struct counts {

@@ -50,21 +50,9 @@ static void add_path(struct module *module, char *path) {
     free(path);
 }
 
-struct module *module_of(struct modules *modules, struct reader *reader,
-                         const struct ep_profile *profile, const char *path) {
-  uint64_t functions =
-      profile->header.num_records / count_lanes(reader, profile);
-  struct module wanted = {.identity = identity_of(reader, profile, functions),
-                          .version = profile->header.version,
-                          .functions = functions,
-                          .names_size = profile->header.names_size,
-                          .is_correlated = !profile->header.num_records &&
-                                           profile->header.num_counters,
-                          .first_profile = path,
-                          .index = modules->list.count};
-  if (wanted.is_correlated && !wanted.identity.build_id_size)
-    wanted.identity.records = profile->label.identity;
-  char *binary = labelled_path(reader, profile);
+struct module *module_like(struct modules *modules, struct module wanted,
+                           char *binary) {
+  wanted.index = modules->list.count;
   if (modules->go_by_path && !wanted.identity.build_id_size)
     wanted.path_hash = ep_hash_string(0, binary);
   struct module **found = tfind(&wanted, &modules->tree, by_identity), *module;
@@ -78,6 +66,21 @@ struct module *module_of(struct modules *modules, struct reader *reader,
   }
   add_path(module, binary);
   return module;
+}
+
+struct module *module_of(struct modules *modules, struct reader *reader,
+                         const struct ep_profile *profile, const char *path) {
+  uint64_t functions =
+      profile->header.num_records / count_lanes(reader, profile);
+  struct module wanted = {.identity = identity_of(reader, profile, functions),
+                          .version = profile->header.version,
+                          .functions = functions,
+                          .names_size = profile->header.names_size,
+                          .is_correlated = lacks_records(&profile->header),
+                          .first_profile = path};
+  if (wanted.is_correlated && !wanted.identity.build_id_size)
+    wanted.identity.records = profile->label.identity;
+  return module_like(modules, wanted, labelled_path(reader, profile));
 }
 
 const char *module_name(const struct module *module) {

@@ -28,6 +28,19 @@ struct modules {
 struct module *module_of(struct modules *modules, struct reader *reader,
                          const struct ep_profile *profile, const char *path);
 
+/// The same, from what a profile has said. It takes over the binary's path,
+/// which may be empty.
+struct module *module_like(struct modules *modules, struct module wanted,
+                           char *binary);
+
+static inline bool lacks_records(const struct ep_header *header) {
+  return !header->num_records && header->num_counters;
+}
+
+static inline bool is_pgo(const struct module *module) {
+  return module->version & EP_KIND_IR;
+}
+
 /// Its path if that is known, or else a description.
 const char *module_name(const struct module *module);
 

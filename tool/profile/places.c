@@ -1,6 +1,10 @@
 #include "places.h"
 
 #include "../files.h"
+#include "test_folder.h"
+
+#include <glib.h>
+#include <stdlib.h>
 
 char **default_places(void) {
   static char *places[2];
@@ -8,14 +12,51 @@ char **default_places(void) {
   return places;
 }
 
-static bool is_profile_name(const char *path) {
-  return ends_with(path, ".profraw");
-}
+bool is_profile_name(const char *path) { return ends_with(path, ".profraw"); }
 
 bool find_profiles(char **places, strings *paths) {
   bool complete = true;
   for (; *places; ++places)
     complete &= find_files(*places, is_profile_name, paths);
   drop_repeated_files(paths);
+  return complete;
+}
+
+static bool is_test_name(const char *path) {
+  return !strcmp(base_name(path), TEST_NAME_FILE);
+}
+
+static bool is_recorded(const char *path) {
+  return is_profile_name(path) || is_test_name(path);
+}
+
+static bool is_of_a_test(const char *profile, GHashTable *folders) {
+  char *folder = (char *)folder_of(profile);
+  if (ends_with(folder, "/" FOLDING_FOLDER "/"))
+    folder[strlen(folder) - strlen(FOLDING_FOLDER "/")] = '\0';
+  bool is_in_one = g_hash_table_contains(folders, folder);
+  free(folder);
+  return is_in_one;
+}
+
+bool find_recorded(char **places, struct recorded *found) {
+  strings paths = {0};
+  bool complete = true;
+  for (; *places; ++places)
+    complete &= find_files(*places, is_recorded, &paths);
+  GHashTable *folders = g_hash_table_new(g_str_hash, g_str_equal);
+  for (size_t i = 0; i < paths.count; ++i)
+    if (is_test_name(paths.items[i])) {
+      const char *folder = folder_of(paths.items[i]);
+      APPEND(found->tests, *folder ? folder : "./");
+      g_hash_table_add(folders, (char *)folder);
+    }
+  for (size_t i = 0; i < paths.count; ++i)
+    if (!is_of_a_test(paths.items[i], folders))
+      APPEND(found->profiles, paths.items[i]);
+  drop_repeated_files(&found->tests);
+  drop_repeated_files(&found->profiles);
+  g_hash_table_destroy(folders);
+  free(paths.items);
   return complete;
 }

@@ -15,4 +15,14 @@ char **default_places(void);
 /// false if a folder could not be read, and has been named.
 bool find_profiles(char **places, strings *paths);
 
+bool is_profile_name(const char *path);
+
+struct recorded {
+  strings profiles; ///< Those of no test.
+  strings tests;    ///< Their folders; see test_folder.h.
+};
+
+/// Like find_profiles, but it knows of tests.
+bool find_recorded(char **places, struct recorded *found);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /// Null at the end.
@@ -45,4 +46,30 @@ void read_text_profile(const char *path, struct counts *counts,
       it->bitmap[i] |= (uint8_t)next_number(&rest);
     next = next_line(&rest);
   }
+}
+
+size_t write_text_profile(FILE *to, const struct counts *counts,
+                          const struct coverage_map *map) {
+  size_t lost = 0;
+  fputs("# Folded tests\n:fe\n", to);
+  for (size_t i = 0; i < counts->functions.count; ++i) {
+    const struct function_counts *it = &counts->functions.items[i];
+    struct bytes name = name_of(map, it->name_hash);
+    if (!name.size || strchr("#:$", *name.start) ||
+        memchr(name.start, '\n', name.size)) {
+      ++lost;
+      continue;
+    }
+    fwrite(name.start, 1, name.size, to);
+    fprintf(to, "\n%" PRIu64 "\n%" PRIu32 "\n", it->function_hash,
+            it->counter_count);
+    for (uint32_t j = 0; j < it->counter_count; ++j)
+      fprintf(to, "%" PRIu64 "\n", it->counters[j]);
+    if (it->bitmap_size)
+      fprintf(to, "$%" PRIu32 "\n", it->bitmap_size);
+    for (uint32_t j = 0; j < it->bitmap_size; ++j)
+      fprintf(to, "%u\n", it->bitmap[j]);
+    putc('\n', to);
+  }
+  return lost;
 }

@@ -4,72 +4,51 @@
 #include "report.h"
 
 #include "../output.h"
-#include "../profile/lanes.h"
+#include "../profile/reading.h"
+#include "../profile/test_folder.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-enum { LIVE_ATTEMPTS = 5, LIVE_PAUSE_MICROSECONDS = 20000 };
-
-static struct reading divide(struct reader *reader) {
-  struct reading reading = {.is_plain = true};
-  struct pieces pieces = {.reader = reader};
-  for (struct piece piece; next_piece(&pieces, &piece);) {
-    if (*piece.fault && !reading.fault)
-      reading.fault = describe_fault(&piece);
-    if (*piece.fault || is_placeholder(&piece)) {
-      reading.is_plain = false;
-      continue;
-    }
-    APPEND(reading.whole, piece);
-    reading.is_live |= is_live(reader, &piece.profile);
-    reading.is_plain &= !reading.is_live && piece.profile.offset % 8 == 0 &&
-                        piece.profile.header.version ==
-                            reading.whole.items->profile.header.version;
-  }
-  return reading;
+static struct recording *recording_of(struct report *report,
+                                      const struct module *module) {
+  while (module->index >= report->recordings.count)
+    APPEND(report->recordings, (struct recording){0});
+  return &report->recordings.items[module->index];
 }
 
-const char *read_profiles(const char *path, struct reader *reader,
-                          struct reading *reading) {
-  // A reading that overlaps the addition of a lane can seem to find a fault.
-  for (int attempt = 1; !open_reader(reader, path); ++attempt) {
-    *reading = divide(reader);
-    if (!reading->fault || !reading->is_live || attempt == LIVE_ATTEMPTS)
-      return NULL;
-    free(reading->whole.items);
-    close_reader(reader);
-    usleep(LIVE_PAUSE_MICROSECONDS);
-  }
-  *reading = (struct reading){0};
-  return reader->error;
-}
-
+/// The counts go to `apart`, if that is given.
 static void add_profiles(struct report *report, struct reader *reader,
-                         const struct reading *reading, const char *path) {
+                         const struct reading *reading, const char *path,
+                         struct sums *apart) {
   struct input input = {.path = path, .is_plain = reading->is_plain};
   for (size_t i = 0; i < reading->whole.count; ++i) {
     const struct ep_profile *profile = &reading->whole.items[i].profile;
     const struct module *module =
         module_of(&report->modules, reader, profile, path);
-    if (module->index == report->recordings.count)
-      APPEND(report->recordings, (struct recording){0});
+    struct recording *recording = recording_of(report, module);
     APPEND(input.modules, (uint32_t)module->index);
     if (is_pgo(module))
       continue;
     report->is_coverage = true;
-    add_profile_counts(&report->recordings.items[module->index].counts, reader,
-                       profile);
+    if (apart && module->is_correlated && !recording->lacks_tests) {
+      recording->lacks_tests = true;
+      warn("the profiles of '%s' are correlated, so its lines have no tests; "
+           "build it without correlation",
+           module_name(module));
+    }
+    add_profile_counts(apart ? sum_for(apart, module) : &recording->counts,
+                       reader, profile);
   }
   if (input.modules.count)
     APPEND(report->inputs, input);
 }
 
-static void collect_file(struct report *report, const char *path) {
+static void collect_file(struct report *report, const char *path,
+                         struct sums *apart) {
   static struct reader reader;
   struct reading reading;
   if (!read_profiles(path, &reader, &reading)) {
-    add_profiles(report, &reader, &reading, path);
+    add_profiles(report, &reader, &reading, path, apart);
     close_reader(&reader);
   }
   size_t count = reading.whole.count;
@@ -82,6 +61,59 @@ static void collect_file(struct report *report, const char *path) {
                              plural(count))
                     : "it is left out");
   free(reading.whole.items);
+}
+
+static void collect_folded(struct report *report, const char *path,
+                           test_set test) {
+  char *bytes = NULL;
+  size_t size;
+  GError *error = NULL;
+  folded_modules parts = {0};
+  const char *fault = g_file_get_contents(path, &bytes, &size, &error)
+                          ? unfold_file((struct bytes){(uint8_t *)bytes, size},
+                                        path, &report->modules, &parts)
+                          : error->message;
+  if (fault)
+    LEAVE_OUT(report, "cannot read '%s': %s; it is left out", path, fault);
+  for (size_t i = 0; i < parts.count; ++i) {
+    struct recording *recording = recording_of(report, parts.items[i].module);
+    report->is_coverage = true;
+    add_folded_counts(&recording->counts, parts.items[i].functions, test);
+    if (report->options.profdata)
+      add_folded_counts(&recording->folded, parts.items[i].functions, 0);
+  }
+  free(parts.items);
+  if (!test)
+    g_free(bytes);
+}
+
+/// A test's runs are kept in the folded form, even if its profiles are not.
+static void collect_unfolded(struct report *report, strings paths,
+                             test_set test) {
+  struct sums sums = {0};
+  for (size_t i = 0; i < paths.count; ++i)
+    collect_file(report, paths.items[i], test ? &sums : NULL);
+  for (size_t i = 0; i < sums.list.count; ++i) {
+    const struct sum *it = &sums.list.items[i];
+    add_folded_counts(&recording_of(report, it->module)->counts,
+                      fold_counts(&it->counts), test);
+  }
+  free_sums(&sums);
+}
+
+static void collect_test(struct report *report, const char *folder) {
+  struct recorded_test it = open_test(folder);
+  bool has_name = it.name && *it.name;
+  if (!has_name && report->wants_tests)
+    LEAVE_OUT(report,
+              "cannot read a name in '%s" TEST_NAME_FILE "', so its counts are "
+              "of no test; run that test again",
+              folder);
+  test_set test = has_name && report->wants_tests ? test_named(it.name) : 0;
+  if (it.counts)
+    collect_folded(report, it.counts, test);
+  collect_unfolded(report, it.profiles, test);
+  close_test(&it);
 }
 
 static void leave_out_pgo(struct report *report) {
@@ -97,11 +129,19 @@ static void leave_out_pgo(struct report *report) {
               count, plural(count), first);
 }
 
-void collect_profiles(struct report *report, strings paths) {
+void collect_profiles(struct report *report, struct recorded found) {
   report->modules.go_by_path = true;
-  for (size_t i = 0; i < paths.count; ++i) {
-    show_progress("Reading profiles", i, paths.count);
-    collect_file(report, paths.items[i]);
+  const char *test = report->options.test;
+  if (test && found.profiles.count && report->wants_tests)
+    collect_unfolded(report, found.profiles, test_named(test));
+  else
+    for (size_t i = 0; i < found.profiles.count; ++i) {
+      show_progress("Reading profiles", i, found.profiles.count);
+      collect_file(report, found.profiles.items[i], NULL);
+    }
+  for (size_t i = 0; i < found.tests.count; ++i) {
+    show_progress("Reading tests", i, found.tests.count);
+    collect_test(report, found.tests.items[i]);
   }
   if (report->is_coverage)
     leave_out_pgo(report);

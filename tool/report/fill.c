@@ -3,11 +3,10 @@
 
 #include "report.h"
 
-#include "../binary/archive.h"
-#include "../binary/sections.h"
 #include "../coverage/module.h"
 #include "../output.h"
 #include "../profile/text.h"
+#include "binary.h"
 
 /// That a binary is to be in the report, and with whose counts.
 struct entry {
@@ -16,40 +15,6 @@ struct entry {
   ino_t inode;
   const struct module *module; ///< Null if it has never run.
 };
-
-typedef LIST(struct bytes) mapped_files;
-
-static const char *add_object(struct coverage_map *map, struct bytes file) {
-  struct object object;
-  const char *fault = read_sections(file, &object);
-  if (!fault)
-    add_to_map(map, &object);
-  free(object.sections.items);
-  return fault;
-}
-
-static const char *add_file(struct coverage_map *map, const char *path,
-                            mapped_files *files) {
-  struct archive archive = {0};
-  const char *fault = map_file(path, &archive.file);
-  if (fault)
-    return fault;
-  APPEND(*files, archive.file);
-  if (container_of(archive.file) != ARCHIVE)
-    return add_object(map, archive.file);
-
-  for (struct member it; !fault && next_member(&archive, &it);) {
-    if (!it.contents.start) {
-      if ((fault = map_file(thin_member_path(path, &it), &it.contents)))
-        break;
-      APPEND(*files, it.contents);
-    }
-    enum container container = container_of(it.contents);
-    if (container != NOT_BINARY && container != ARCHIVE)
-      fault = add_object(map, it.contents);
-  }
-  return fault ? fault : archive.fault;
-}
 
 /// Moves a module's counts to `counts`. Fails after a message.
 static bool take_counts(struct report *report, const struct module *module,
@@ -81,12 +46,12 @@ static void name_losses(struct report *report, const char *path,
 /// All the entries are of one file.
 static void add_binary(struct report *report, struct model *model,
                        const struct entry *entries, size_t count) {
-  struct coverage_map map = {0};
+  struct binary binary = {0};
+  struct coverage_map *map = &binary.map;
   struct counts counts = {0};
-  struct module_evidence evidence = {entries->path, &map, .counts = &counts};
-  mapped_files files = {0};
-  const char *fault = add_file(&map, evidence.path, &files);
-  bool is_usable = !fault && (map.records.count || map.fault);
+  struct module_evidence evidence = {entries->path, map, .counts = &counts};
+  const char *fault = open_binary(evidence.path, &binary);
+  bool is_usable = !fault && (map->records.count || map->fault);
   if (fault)
     LEAVE_OUT(report, "cannot read '%s': %s; it is left out", evidence.path,
               fault);
@@ -97,7 +62,7 @@ static void add_binary(struct report *report, struct model *model,
               evidence.path);
 
   for (size_t i = 0; is_usable && i < count && entries[i].module; ++i) {
-    is_usable = take_counts(report, entries[i].module, &counts, &map);
+    is_usable = take_counts(report, entries[i].module, &counts, map);
     evidence.has_old_bitmaps = ep_raw_version(entries[i].module->version) == 9;
     evidence.has_hits = ep_counter_size(entries[i].module->version) == 1;
   }
@@ -105,8 +70,8 @@ static void add_binary(struct report *report, struct model *model,
     struct losses losses = {0};
     instantiations list =
         evaluate_module(evidence, &report->options.paths, &losses);
-    name_losses(report, evidence.path, &map, losses);
-    if (list.count || !(losses.count || map.fault))
+    name_losses(report, evidence.path, map, losses);
+    if (list.count || !(losses.count || map->fault))
       add_module(model,
                  (struct covered_module){
                      evidence.path, .name = name_from_root(
@@ -114,10 +79,7 @@ static void add_binary(struct report *report, struct model *model,
                  list);
   }
   free_counts(&counts);
-  free_map(&map);
-  for (size_t i = 0; i < files.count; ++i)
-    unmap_file(files.items[i]);
-  free(files.items);
+  close_binary(&binary);
 }
 
 static struct entry entry_for(const char *path, const struct module *module) {

@@ -64,6 +64,7 @@ static const struct known_option {
     {"root", PATH, ALL, &root},
     {"llvm", TEXT, ALL | FIRST_RELEASE, &chosen.llvm},
     {"dir", PATH, RUN | FIRST_RELEASE, &chosen.folder},
+    {"test", TEXT, REPORTS | NOT_IN_CONFIG, &chosen.test},
     {"config", PATH, ALL | NOT_IN_CONFIG, &config},
     {"no-config", FLAG, ALL | NOT_IN_CONFIG, &has_no_config},
 };
@@ -158,6 +159,9 @@ static void apply(const struct known_option *option,
     else
       APPEND(*(strings *)option->target, existing_path(setting));
   }
+  for (const char *it = value; option->target == &chosen.test && *it; ++it)
+    if (g_ascii_iscntrl(*it))
+      refuse(setting, "give a name with no line break or control character");
   if (option->target == &root && !is_folder(root))
     refuse(setting, "name a folder that exists");
   if (option->target == &chosen.llvm &&
@@ -265,12 +269,22 @@ struct report_options read_report_options(int argc, char **argv,
                             format("--%s", option->name), .folder = ""});
   }
   bool needs_patch = chosen.thresholds.least[PATCH_GATE] >= 0;
+  chosen.is_report_asked_for = asks_for_result(&chosen) || ref ||
+                               chosen.detail.has_files ||
+                               chosen.detail.has_missed_lines;
+  const char *outer = getenv(RUN_VARIABLE);
+  if (command == RUN && chosen.test && !chosen.folder && outer && *outer) {
+    chosen.folder = outer;
+    is_given[find_option("dir") - known] = true;
+  }
   if (!config)
     config = find_upwards(CONFIG_NAME);
   if (config && !has_no_config)
     apply_config(shortened(config), is_given, command);
 
   set_root(&chosen.paths, root);
+  if (command == RUN && chosen.test && !chosen.is_report_asked_for)
+    return chosen;
   if (ref)
     chosen.base = find_base(chosen.paths.root, ref);
   else if (needs_patch)

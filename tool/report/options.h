@@ -9,6 +9,9 @@
 #include "../git.h"
 #include "config.h"
 
+/// Tells `run --test` the folder of the `run` that it is under.
+#define RUN_VARIABLE "EVERPROF_RUN_DIR"
+
 enum command { RUN = 1, REPORT = 2, WHICH = 4 };
 
 struct report_options {
@@ -17,7 +20,8 @@ struct report_options {
   struct detail detail;
   struct thresholds thresholds;
   struct base base; ///< Zeros without --diff.
-  const char *llvm, *folder;
+  const char *llvm, *folder, *test;
+  bool is_report_asked_for; ///< By the command line, and not only by the file.
   struct paths paths;
   strings search_path, objects;
   /// Those from everprof.ini that name a binary or a folder. A job that has no
@@ -62,6 +66,10 @@ struct report_options {
 
 /// Whether a file or a threshold is asked for that PGO profiles cannot give.
 bool asks_for_coverage(const struct report_options *options);
+
+static inline bool asks_for_result(const struct report_options *options) {
+  return asks_for_coverage(options) || options->profdata;
+}
 
 /// Leaves `optind` at the first argument that is no option.
 struct report_options read_report_options(int argc, char **argv,

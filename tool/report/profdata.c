@@ -5,8 +5,11 @@
 #include "report.h"
 
 #include "../output.h"
+#include "../profile/reading.h"
+#include "../profile/text.h"
 #include "../scratch.h"
 #include "../subprocess.h"
+#include "binary.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -104,6 +107,29 @@ static void sort_into_batches(struct report *report, struct batches *batches) {
       add_to_batch(&batches->list.items[first], scratch_link(input->path),
                    input->path);
   }
+}
+
+/// Folded counts have no names, so those come from the binary.
+static void add_folded(struct report *report, struct batches *batches,
+                       const struct module *module) {
+  const struct recording *recording = &report->recordings.items[module->index];
+  if (!recording->folded.functions.count || !recording->binary)
+    return;
+  struct binary binary = {0};
+  const char *fault = open_binary(recording->binary, &binary);
+  struct output_file file = create_output(scratch_path());
+  size_t lost =
+      write_text_profile(file.stream, &recording->folded, &binary.map);
+  commit_output(&file);
+  close_binary(&binary);
+  if (fault || lost)
+    LEAVE_OUT(report,
+              "--profdata lacks %zu function%s whose name cannot be had from "
+              "'%s'; record without --test",
+              lost, plural(lost), recording->binary);
+  size_t index = batch_for(report, batches, module);
+  if (index != NOT_FOUND)
+    add_to_batch(&batches->list.items[index], file.path, module->first_profile);
 }
 
 /// The oldest LLVM that knows all the flags in a version.
@@ -232,6 +258,8 @@ const char *correlate(struct report *report, const struct module *module) {
 bool write_profdata(struct report *report) {
   struct batches batches = {0};
   sort_into_batches(report, &batches);
+  for (size_t i = 0; i < report->recordings.count; ++i)
+    add_folded(report, &batches, report->modules.list.items[i]);
   struct batch results = {0};
   const char *newest_tool = NULL;
   unsigned newest = 0;

@@ -2,7 +2,6 @@
 
 #include "../coverage/patch.h"
 #include "../output.h"
-#include "../profile/places.h"
 
 static int finish_pgo(const struct report *report) {
   const struct report_options *options = &report->options;
@@ -18,21 +17,24 @@ static int finish_pgo(const struct report *report) {
   return EXIT_USAGE;
 }
 
-/// The patch has the lines of the text on disk, and the model those of the text
-/// that was built.
-static void mention_edited_sources(const struct model *model) {
-  for (size_t i = 0; i < model->sources.count; ++i) {
-    const struct source *it = &model->sources.items[i];
-    const char *binary = model->modules.items[*it->modules.items].path;
-    struct stat text, built;
-    if (it->changed.count && !stat(it->path, &text) && !stat(binary, &built) &&
-        text.st_mtime > built.st_mtime) {
-      warn("'%s' is newer than '%s'; if it has been edited since, the patch's "
-           "figures are wrong, so build and run again",
-           shortened(it->path), shortened(binary));
-      return;
-    }
-  }
+void mention_if_edited(const struct model *model, const struct source *source) {
+  static bool has_been_said;
+  const char *binary = model->modules.items[*source->modules.items].path;
+  struct stat text, built;
+  if (has_been_said || stat(source->path, &text) || stat(binary, &built) ||
+      text.st_mtime <= built.st_mtime)
+    return;
+  has_been_said = true;
+  warn(
+      "'%s' is newer than '%s'; if it has been edited since, its changed lines "
+      "are not those that were measured, so build and run again",
+      shortened(source->path), shortened(binary));
+}
+
+void make_model(struct report *report, struct model *model) {
+  fill_model(report, model);
+  show_progress("Uniting sources", 0, 0);
+  finish_model(model);
 }
 
 static void write_files(struct report *report, const struct model *model,
@@ -57,9 +59,7 @@ static int report_coverage(struct report *report) {
   const struct report_options *options = &report->options;
   static struct model model;
   model.wants_segments = options->html || options->json;
-  fill_model(report, &model);
-  show_progress("Uniting sources", 0, 0);
-  finish_model(&model);
+  make_model(report, &model);
   if (!model.sources.count) {
     warn(model.modules.count
              ? "the filters leave no source file; loosen --sources or --ignore"
@@ -67,10 +67,11 @@ static int report_coverage(struct report *report) {
     return EXIT_USAGE;
   }
 
-  if (options->base.ref) {
+  if (options->base.ref)
     apply_patch(&model, &options->base, &options->paths);
-    mention_edited_sources(&model);
-  }
+  for (size_t i = 0; i < model.sources.count; ++i)
+    if (model.sources.items[i].changed.count)
+      mention_if_edited(&model, &model.sources.items[i]);
 
   show_summary(&model, options->detail);
   if (!options->base.ref && options->thresholds.least[PATCH_GATE] >= 0)
@@ -85,25 +86,32 @@ static int report_coverage(struct report *report) {
   return all.count ? EXIT_FINDINGS : 0;
 }
 
-int make_report(struct report_options options, char **places) {
-  static struct report report;
-  report =
-      (struct report){.options = options, .installation = find_installation()};
-  strings paths = {0};
-  report.is_incomplete = !find_profiles(places, &paths);
-  if (!paths.count) {
+bool read_inputs(struct report *report, char **places) {
+  char *usual[] = {(char *)report->options.folder, NULL};
+  places = *places ? places : *usual ? usual : default_places();
+  report->installation = find_installation();
+  struct recorded found = {0};
+  report->is_incomplete = !find_recorded(places, &found);
+  if (found.profiles.count || found.tests.count)
+    check_binary_places(&report->options);
+  collect_profiles(report, found);
+  if (!report->modules.list.count && !report->is_incomplete) {
     warn("there is no *.profraw in '%s'; 'everprof doctor' shows whether the "
          "programs are instrumented",
          *places);
-    return EXIT_USAGE;
+    return false;
   }
-  check_binary_places(&report.options);
-  collect_profiles(&report, paths);
-  locate_binaries(&report);
-  if (!report.inputs.count) {
+  locate_binaries(report);
+  if (!report->modules.list.count)
     warn("no profile is left to report on");
+  return report->modules.list.count;
+}
+
+int make_report(struct report_options options, char **places) {
+  static struct report report;
+  report = (struct report){.options = options, .wants_tests = options.html};
+  if (!read_inputs(&report, places))
     return EXIT_USAGE;
-  }
   int status = 0;
   if (options.profdata && !write_profdata(&report)) {
     warn("no profile is left for --profdata");

@@ -12,22 +12,23 @@
 #include "../binary/identity.h"
 #include "../coverage/model.h"
 #include "../installation.h"
-#include "../profile/counts.h"
-#include "../profile/modules.h"
+#include "../profile/folded.h"
+#include "../profile/places.h"
 #include "options.h"
 
 /// A file of profiles.
 struct input {
   const char *path;
   LIST(uint32_t) modules; ///< Indexes of those of its whole profiles, in order.
-  /// It is not damaged, mixed or being written to, so LLVM can read it as it
-  /// is.
+  /// As in a reading.
   bool is_plain;
 };
 
 /// What is known of a module besides its identity.
 struct recording {
   struct counts counts; ///< Empty for PGO, and if it is correlated.
+  struct counts folded; ///< For --profdata, those that no raw profile has.
+  bool lacks_tests;     ///< That has been said.
   const char *binary;   ///< Null if it has not been found.
   bool is_outdated;     ///< Another build for coverage is in its place.
 };
@@ -39,6 +40,7 @@ struct report {
   struct modules modules;
   LIST(struct recording) recordings; ///< One for each module.
   strings unrun;      ///< The binaries from --object that no profile is of.
+  bool wants_tests;   ///< Each line is to have the tests that ran it.
   bool is_coverage;   ///< As opposed to PGO.
   bool is_incomplete; ///< Something has been named, and left out.
 };
@@ -47,32 +49,26 @@ struct report {
 #define LEAVE_OUT(report, ...)                                                 \
   ((report)->is_incomplete = true, warn(__VA_ARGS__))
 
-static inline bool is_pgo(const struct module *module) {
-  return module->version & EP_KIND_IR;
-}
-
 // The steps, in order.
-void collect_profiles(struct report *report, strings paths);
+void collect_profiles(struct report *report, struct recorded found);
 void locate_binaries(struct report *report);
 /// Fails if no profile is left to merge.
 bool write_profdata(struct report *report);
 void fill_model(struct report *report, struct model *model);
 
-/// Does them all, for files and folders. Returns the exit status.
+/// Collects and locates what is in these files and folders, or if there are
+/// none in the usual place. Fails after a message.
+bool read_inputs(struct report *report, char **places);
+/// Fills and finishes the model.
+void make_model(struct report *report, struct model *model);
+
+/// Does all that, and writes the outputs. Returns the exit status.
 int make_report(struct report_options options, char **places);
 
-/// The whole profiles that one reading of a file has found.
-struct reading {
-  LIST(struct piece) whole;
-  const char *fault; ///< The first.
-  bool is_plain, is_live;
-};
-
-/// Opens and divides a file, even while it is being written. Returns null, or
-/// why it cannot be opened. Otherwise the caller closes the reader, and frees
-/// the list.
-const char *read_profiles(const char *path, struct reader *reader,
-                          struct reading *reading);
+/// One line in all, if a changed source is newer than its binary. A patch has
+/// the lines of the text on disk, and the model those of the text that was
+/// built.
+void mention_if_edited(const struct model *model, const struct source *source);
 
 /// A correlated module's profiles have no records, and it takes llvm-profdata
 /// to supply them. This returns its text format, or null after a message.

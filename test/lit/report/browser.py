@@ -68,6 +68,13 @@ def setUpModule():
     global browser
     build_and_run("small", SOURCES, *["-fcoverage-mcdc"] * HAS_MCDC)
     Path("one.html").write_text(output_of("everprof", "report", "--html", "-"))
+    for test in ("plain", ODD.replace("\n", "")):
+        output_of("everprof", "run", "--dir", "named", "--test", test, "--", "./small")
+    Path(".gitignore").write_text("partly.cpp\n")
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test"]
+    for words in ("init -q", "add .gitignore", "commit -q --no-gpg-sign -m first"):
+        output_of(*git, *words.split())
+    output_of("everprof", "report", "named", "--diff", "HEAD", "--html", "team-pages")
     many = {f"many/{i}.h": f"inline void f{i}() {{}}\n" for i in range(1000)}
     lines = [f'#include "{i}.h"' for i in range(1000)] + ["int main() {}"]
     lines += ["// A comment."] * 20000 + ["void last() {}"]
@@ -217,6 +224,21 @@ class Pages(unittest.TestCase):
         signs = {style(f"{line} > b", "content", "::before") for line in ("#L4", "#L5", "#L6")}
         self.assertEqual(len(signs), 3)
         self.assertEqual(style("mark", "textDecorationLine"), "underline")
+
+    def test_a_line_lists_its_tests(self):
+        visit_source("src/main.cpp", "team-pages")
+        self.assertEqual(texts("#L6 button"), [])
+        click("2 tests", within="#L5")
+        self.assertEqual(texts("#L5 + .tests li"), [ODD.replace("\n", ""), "plain"])
+        click("2 tests", within="#L5")
+        self.assertEqual(texts(".tests li"), [])
+
+    def test_the_patch_leads_to_its_missed_lines(self):
+        visit("team-pages/index.html")
+        self.assertEqual(texts("#patch td:last-child"), ["", "", "3, 6-9"])
+        click("6-9", within="#patch")
+        self.assertTrue(is_in_view("#L6:target"))
+        self.assertEqual(style("#L6 > a", "content", "::before"), '"+"')
 
     def test_one_page_has_everything(self):
         visit("one.html")

@@ -38,21 +38,8 @@ static json_t *make_data(const struct site *site) {
                           make_entry(model, it->path + site->root_length,
                                      &it->totals, site->links.items[i]));
   }
-  return check_memory(json_pack("{so so so}", "measures", measures, "modules",
-                                modules, "sources", all_sources));
-}
-
-/// In a script element, entities mean nothing, but a tag could end it.
-static void put_data(FILE *to, const struct site *site) {
-  json_t *data = make_data(site);
-  char *text = check_memory(json_dumps(data, JSON_COMPACT));
-  for (const char *it = text; *it; ++it)
-    if (*it == '<')
-      fputs("\\u003c", to);
-    else
-      putc_unlocked(*it, to);
-  free(text);
-  json_decref(data);
+  return json_pack("{so so so}", "measures", measures, "modules", modules,
+                   "sources", all_sources);
 }
 
 /// For a viewer that runs no scripts.
@@ -120,6 +107,6 @@ void put_index(FILE *to, const struct site *site) {
   go_to_slot(&template, "links");
   put_links(to, site);
   go_to_slot(&template, "data");
-  put_data(to, site);
+  put_script_data(to, make_data(site));
   finish_template(&template);
 }

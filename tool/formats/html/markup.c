@@ -27,6 +27,18 @@ void put_text(FILE *to, const char *text) {
   put_bytes(to, (struct bytes){(const uint8_t *)text, strlen(text)});
 }
 
+void put_script_data(FILE *to, json_t *data) {
+  // In a script element, entities mean nothing, but a tag could end it.
+  char *text = check_memory(json_dumps(data, JSON_COMPACT));
+  for (const char *it = text; *it; ++it)
+    if (*it == '<')
+      fputs("\\u003c", to);
+    else
+      putc_unlocked(*it, to);
+  free(text);
+  json_decref(data);
+}
+
 void put_count(FILE *to, uint64_t count) {
   if (count == UNCOUNTED) {
     fputs("ran", to);

@@ -7,6 +7,7 @@
 #include "../../binary/bytes.h"
 #include "../../coverage/model.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 /// Text with slots such as {{title}}, which are filled in their order.
@@ -22,6 +23,9 @@ void finish_template(struct template *template);
 /// These are safe between tags, and in an attribute with double quotes.
 void put_bytes(FILE *to, struct bytes text);
 void put_text(FILE *to, const char *text);
+
+/// For a script element. It frees the data.
+void put_script_data(FILE *to, json_t *data);
 
 /// All its digits up to 999999, and else a short form such as 12.3M; or "ran".
 void put_count(FILE *to, uint64_t count);

@@ -4,6 +4,7 @@
 //   index_page.c   the totals, and the data from which index.js draws tables
 //   source_page.c  a source's functions and lines
 //   notes.c        the branches and decisions under a line
+//   tests.c        the tests that ran a line
 
 #ifndef EVERPROF_SITE_H
 #define EVERPROF_SITE_H
@@ -43,5 +44,15 @@ struct notes {
 bool advance_notes(struct notes *notes, const struct source *source,
                    uint32_t line);
 void put_notes(const struct source_page *page, const struct notes *notes);
+
+/// The lists of tests that a source's lines have. It starts as zeros.
+struct page_tests {
+  LIST(const struct test_list *) lists;
+  struct table table;
+};
+
+void put_tests_button(FILE *to, struct page_tests *page, test_set tests);
+/// After the last button. It frees `page`.
+void put_tests_data(FILE *to, struct page_tests *page);
 
 #endif

@@ -11,6 +11,7 @@ struct cursor {
   const struct source_page *page;
   size_t next_line, next_segment;
   struct notes notes;
+  struct page_tests tests;
   /// The parts of the current line that never ran.
   LIST(struct bytes) missed;
 };
@@ -105,7 +106,10 @@ static void put_line(struct cursor *cursor, uint32_t number,
     fputs("<small>excluded</small>", page->to);
   fputs("</b><code>", page->to);
   put_marked(cursor, part_of_line(page->text, number, 1, END_OF_LINE));
-  fputs("</code></p>\n", page->to);
+  fputs("</code>", page->to);
+  if (code && code->tests)
+    put_tests_button(page->to, &cursor->tests, code->tests);
+  fputs("</p>\n", page->to);
   // Of a line that never ran, they would only say so again.
   if (has_run || !code)
     put_notes(page, &cursor->notes);
@@ -131,6 +135,7 @@ static void put_lines(const struct source_page *page) {
     put_line(&cursor, number, is_code ? next : NULL);
   }
   fputs("</div>\n", page->to);
+  put_tests_data(page->to, &cursor.tests);
   free(cursor.missed.items);
 }
 

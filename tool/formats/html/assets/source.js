@@ -1,4 +1,5 @@
-// Steps from one stretch of uncovered lines in a source to the next.
+// Steps from one stretch of uncovered lines in a source to the next, and lists the
+// tests that ran a line.
 
 "use strict";
 
@@ -52,6 +53,34 @@
 
   for (const button of document.querySelectorAll("[data-step]"))
     button.addEventListener("click", () => step(button.getAttribute("data-step") === "1"));
+
+  /**
+   * @typedef {object} Tests Those of one source.
+   * @property {string[]} names
+   * @property {{count: number, shown: number[]}[]} lists What a line's button refers to.
+   */
+
+  /** @param {Element} button */
+  function listTests(button) {
+    const data = button.closest(".text")?.querySelector("script.tests");
+    /** @type {Tests} */
+    const { names, lists } = JSON.parse(data?.textContent || "");
+    const { count, shown } = lists[Number(button.getAttribute("data-tests"))];
+    const texts = shown.map((index) => names[index]);
+    if (count > shown.length) texts.push(`${count - shown.length} more; see everprof which`);
+    const list = document.createElement("ul");
+    list.className = "note tests";
+    for (const text of texts) list.appendChild(document.createElement("li")).append(text);
+    return list;
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element) || !target.hasAttribute("data-tests")) return;
+    const wasOpen = target.getAttribute("aria-expanded") === "true";
+    target.setAttribute("aria-expanded", String(!wasOpen));
+    if (wasOpen) target.parentElement?.nextElementSibling?.remove();
+    else target.parentElement?.after(listTests(target));
+  });
 
   document.addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof HTMLInputElement && event.target.type === "search";

@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.20)
+project(shapes C)
+enable_testing()
+add_executable(shapes ../main.c ../shapes.c)
+
+add_test(NAME square COMMAND shapes square)
+add_test(old-style shapes circle)
+add_test(NAME "odd; name" COMMAND printf "<%s>" "" "a;b" "$x")
+set_tests_properties(square PROPERTIES FAIL_REGULAR_EXPRESSION "[a-z]")
+add_test(NAME killed COMMAND shapes kill)
+set_tests_properties(killed PROPERTIES WILL_FAIL TRUE)
+add_test(NAME missing COMMAND /nowhere/program)
+add_subdirectory(later)

@@ -1,0 +1,172 @@
+// everprof which: the tests that ran a line, or that touch a patch.
+
+#include "../coverage/patch.h"
+#include "../report/report.h"
+
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: everprof which [OPTION...] [DIR|FILE...] SOURCE:LINE[-LINE]\n"
+    "       everprof which [OPTION...] [DIR|FILE...] --diff REF\n"
+    "\n"
+    "Prints the tests that ran those lines, one name a line. The tests are "
+    "those that\n"
+    "'everprof run --test' has recorded, in what 'everprof report' can read.\n"
+    "\n"
+    "  --diff REF              the lines that have changed since git's REF\n"
+    "\n" INPUT_USAGE "\n"
+    "examples:\n"
+    "  everprof which profiles src/parser.c:120\n"
+    "  everprof which profiles --diff origin/main\n";
+
+struct location {
+  const char *source; ///< Null if the text is no location.
+  struct line_range lines;
+};
+
+static struct location parse_location(const char *text) {
+  const char *colon = strrchr(text, ':');
+  if (!colon || colon == text || !g_ascii_isdigit(colon[1]))
+    return (struct location){0};
+  char *end;
+  uint64_t first = strtoull(colon + 1, &end, 10), last = first;
+  if (*end == '-' && g_ascii_isdigit(end[1]))
+    last = strtoull(end + 1, &end, 10);
+  if (*end || !first || first > last || last > MAX_LINE)
+    return (struct location){0};
+  return (struct location){format("%.*s", (int)(colon - text), text),
+                           {(uint32_t)first, (uint32_t)last}};
+}
+
+/// By its path from here or from the root, or else by the end of its path.
+static const struct source *find_named(const struct model *model,
+                                       const struct paths *paths,
+                                       const char *name) {
+  const struct source *found =
+      source_for(model, find_source(paths, absolute(name)));
+  if (!found)
+    found = source_for(model,
+                       find_source(paths, format("%s/%s", paths->root, name)));
+  if (found)
+    return found;
+  const char *ending = format("/%s", name);
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    const struct source *it = &model->sources.items[i];
+    if (!ends_with(it->path, ending))
+      continue;
+    if (found)
+      fail("'%s' could be '%s' or '%s'; give more of its path", name,
+           found->file->name, it->file->name);
+    found = it;
+  }
+  if (!found)
+    fail("no module has code from '%s'; 'everprof report --files' lists the "
+         "sources",
+         name);
+  return found;
+}
+
+/// Returns whether any of the lines is code.
+static bool add_lines(test_set *tests, const struct source *source,
+                      struct line_range lines) {
+  size_t first = first_line_from(source, lines.first),
+         end = first_line_from(source, lines.last + 1);
+  for (size_t i = first; i < end; ++i)
+    add_tests(tests, source->lines.items[i].tests);
+  return first < end;
+}
+
+/// Where there is text on only the other side of a patch, the code on both
+/// sides of the gap is touched, unless the gap is between functions.
+static void add_neighbours(test_set *tests, const struct source *source,
+                           uint32_t above) {
+  bool is_in_function = false;
+  for (size_t i = 0; i < source->functions.count; ++i)
+    is_in_function |= source->functions.items[i].start.line <= above &&
+                      above < source->functions.items[i].last_line;
+  size_t next = first_line_from(source, above + 1);
+  if (is_in_function && next)
+    add_tests(tests, source->lines.items[next - 1].tests);
+  if (is_in_function && next < source->lines.count)
+    add_tests(tests, source->lines.items[next].tests);
+}
+
+static void add_side(test_set *tests, const struct source *source,
+                     struct change *change, enum side side, const char *text) {
+  count_like_clang(change, side, text);
+  for (size_t i = 0; i < change->hunks.count; ++i) {
+    struct stretch it = change->hunks.items[i].sides[side];
+    if (it.count)
+      add_lines(tests, source,
+                (struct line_range){it.first, it.first + it.count - 1});
+    else
+      add_neighbours(tests, source, it.first);
+  }
+}
+
+static const struct source *changed_source(const struct report *report,
+                                           const struct model *model,
+                                           const char *name) {
+  const struct report_options *options = &report->options;
+  return name
+             ? source_for(model,
+                          find_source(&options->paths,
+                                      format("%s/%s", options->base.top, name)))
+             : NULL;
+}
+
+static test_set tests_of_patch(struct report *report,
+                               const struct model *model) {
+  test_set tests = 0;
+  changes all = find_changes(&report->options.base, &report->options.paths);
+  for (struct change *it = all.items; it < all.items + all.count; ++it) {
+    const struct source *source =
+        changed_source(report, model, it->names[AFTER]);
+    if (source) {
+      add_side(&tests, source, it, AFTER, source->path);
+      mention_if_edited(model, source);
+    }
+  }
+  return tests;
+}
+
+int which_command(int argc, char **argv) {
+  static struct report report;
+  static struct model model;
+  struct report_options *options = &report.options;
+  *options = read_report_options(argc, argv, usage, WHICH);
+  struct location location =
+      optind < argc ? parse_location(argv[argc - 1]) : (struct location){0};
+  if (location.source)
+    argv[--argc] = NULL;
+  else if (!options->base.ref)
+    fail("name a line, such as src/a.c:12, or give --diff; see 'everprof which "
+         "--help'");
+  // What a report leaves out has run all the same.
+  options->paths.ignores_markers = true;
+  if (location.source && !access(location.source, F_OK)) {
+    options->paths.wanted.count = options->paths.real_wanted.count = 0;
+    want_sources(&options->paths, location.source);
+  }
+
+  report.wants_tests = true;
+  if (!read_inputs(&report, argv + optind))
+    return EXIT_USAGE;
+  make_model(&report, &model);
+  if (!are_tests_known())
+    fail("no test has been recorded there; run each with 'everprof run --test "
+         "NAME'");
+
+  test_set tests = 0;
+  if (!location.source) {
+    tests = tests_of_patch(&report, &model);
+  } else if (!add_lines(&tests,
+                        find_named(&model, &options->paths, location.source),
+                        location.lines)) {
+    fail("there is no code at %s:%s; choose a line that a report gives a count",
+         location.source, describe_ranges((line_ranges){&location.lines, 1}));
+  }
+  for (size_t i = 0; tests && i < list_tests(tests)->tests.count; ++i)
+    puts(name_of_test(list_tests(tests)->tests.items[i]));
+  return report.is_incomplete ? EXIT_FINDINGS : 0;
+}

@@ -1,0 +1,46 @@
+#include "packing.h"
+
+void pack_number(GString *to, uint64_t number) {
+  for (; number >= 0x80; number >>= 7)
+    g_string_append_c(to, (char)(number | 0x80));
+  g_string_append_c(to, (char)number);
+}
+
+void pack_bytes(GString *to, const void *bytes, size_t size) {
+  pack_number(to, size);
+  g_string_append_len(to, bytes, (gssize)size);
+}
+
+static uint32_t give_up(struct unpacking *from) {
+  from->rest.size = 0;
+  from->has_failed = true;
+  return 0;
+}
+
+uint64_t unpack_number(struct unpacking *from) {
+  uint64_t number = 0;
+  for (unsigned shift = 0; shift < 64 && from->rest.size; shift += 7) {
+    uint8_t byte = *from->rest.start++;
+    --from->rest.size;
+    number |= (uint64_t)(byte & 0x7f) << shift;
+    if (byte < 0x80)
+      return number;
+  }
+  return give_up(from);
+}
+
+uint32_t unpack_at_most(struct unpacking *from, uint64_t most) {
+  uint64_t number = unpack_number(from);
+  return number <= MIN(most, UINT32_MAX) ? (uint32_t)number : give_up(from);
+}
+
+uint32_t unpack_count(struct unpacking *from) {
+  uint32_t count = unpack_at_most(from, UINT32_MAX);
+  return count <= from->rest.size ? count : give_up(from);
+}
+
+struct bytes unpack_bytes(struct unpacking *from) {
+  uint64_t size = unpack_number(from);
+  return take_bytes(&from->rest,
+                    size <= from->rest.size ? size : give_up(from));
+}

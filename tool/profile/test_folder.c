@@ -1,0 +1,146 @@
+#include "test_folder.h"
+
+#include "../output.h"
+#include "../scratch.h"
+#include "folded.h"
+#include "places.h"
+#include "reading.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+const char *make_test_folder(const char *parent, const char *name) {
+  const char *folder = format("%s/tests/%s/", parent, g_uuid_string_random());
+  struct output_file file = create_output(format("%s" TEST_NAME_FILE, folder));
+  fprintf(file.stream, "%s\n", name);
+  commit_output(&file);
+  return folder;
+}
+
+/// Where there are no locks, it goes on without.
+static int lock_folder(const char *folder, int how) {
+  int fd = open(folder, O_RDONLY | O_CLOEXEC);
+  if (fd >= 0)
+    flock(fd, how);
+  return fd;
+}
+
+static void unlock_folder(int fd) {
+  if (fd >= 0)
+    close(fd);
+}
+
+static strings profiles_in(const char *folder) {
+  strings paths = {0};
+  find_files(folder, is_profile_name, &paths);
+  return paths;
+}
+
+/// Adds all of a file, or else nothing.
+static bool add_file(struct sums *sums, struct modules *modules,
+                     const char *path) {
+  static struct reader reader;
+  struct reading reading;
+  if (read_profiles(path, &reader, &reading))
+    return false;
+  bool is_fit = !reading.fault && !reading.is_live;
+  for (size_t i = 0; i < reading.whole.count; ++i) {
+    const struct ep_header *it = &reading.whole.items[i].profile.header;
+    is_fit &= !(it->version & EP_KIND_IR) && !lacks_records(it);
+  }
+  for (size_t i = 0; is_fit && i < reading.whole.count; ++i) {
+    const struct ep_profile *it = &reading.whole.items[i].profile;
+    add_profile_counts(sum_for(sums, module_of(modules, &reader, it, path)),
+                       &reader, it);
+  }
+  if (is_fit && reader.error)
+    fail("cannot read '%s': %s; the test's profiles stay as they are", path,
+         reader.error);
+  close_reader(&reader);
+  free(reading.whole.items);
+  return is_fit;
+}
+
+/// A process that has just started may have taken the name again.
+static void move_back(const char *moved, const char *path) {
+  if (renameat2(AT_FDCWD, moved, AT_FDCWD, path, RENAME_NOREPLACE) &&
+      rename(moved,
+             format("%s%s.profraw", folder_of(path), g_uuid_string_random())))
+    fail("cannot move '%s': %s; the test's profiles stay as they are", moved,
+         strerror(errno));
+}
+
+void fold_test(const char *folder) {
+  int lock = lock_folder(folder, LOCK_EX);
+  const char *folding = format("%s" FOLDING_FOLDER, folder);
+  strings paths = profiles_in(folder), folded = {0};
+  struct modules modules = {.go_by_path = true};
+  struct sums sums = {0};
+  if (paths.count)
+    make_folders(folding);
+  // A file is moved before it is read, so that no new process can join it.
+  for (size_t i = 0; i < paths.count; ++i) {
+    const char *moved = format("%s/%zu.profraw", folding, i);
+    if (rename(paths.items[i], moved))
+      continue;
+    if (add_file(&sums, &modules, moved))
+      APPEND(folded, moved);
+    else
+      move_back(moved, paths.items[i]);
+  }
+  if (folded.count) {
+    const GString *bytes = fold_sums(&sums);
+    struct output_file file =
+        create_output(format("%s" TEST_COUNTS_FILE, folder));
+    fwrite(bytes->str, 1, bytes->len, file.stream);
+    commit_output(&file);
+  }
+  for (size_t i = 0; i < folded.count; ++i)
+    unlink(folded.items[i]);
+  rmdir(folding);
+  free(folded.items);
+  free_sums(&sums);
+  unlock_folder(lock);
+}
+
+struct recorded_test open_test(const char *folder) {
+  struct recorded_test test = {.lock = lock_folder(folder, LOCK_SH),
+                               .counts = format("%s" TEST_COUNTS_FILE, folder),
+                               .profiles = profiles_in(folder)};
+  if (g_file_get_contents(format("%s" TEST_NAME_FILE, folder), &test.name, NULL,
+                          NULL)) {
+    test.name[strcspn(test.name, "\r\n")] = '\0';
+    make_printable(test.name);
+  }
+  if (access(test.counts, F_OK))
+    test.counts = NULL;
+  size_t kept = 0;
+  for (size_t i = 0; i < test.profiles.count; ++i)
+    if (!test.counts ||
+        !ends_with(folder_of(test.profiles.items[i]), "/" FOLDING_FOLDER "/"))
+      test.profiles.items[kept++] = test.profiles.items[i];
+  test.profiles.count = kept;
+  return test;
+}
+
+void close_test(struct recorded_test *test) {
+  unlock_folder(test->lock);
+  free(test->profiles.items);
+  g_free(test->name);
+}
+
+const char *remove_test(const char *folder) {
+  strings paths = profiles_in(folder);
+  APPEND(paths, format("%s" TEST_COUNTS_FILE, folder));
+  APPEND(paths, format("%s" TEST_NAME_FILE, folder));
+  for (size_t i = 0; i < paths.count; ++i)
+    if (unlink(paths.items[i]) && errno != ENOENT)
+      return paths.items[i];
+  rmdir(format("%s" FOLDING_FOLDER, folder));
+  rmdir(folder);
+  free(paths.items);
+  return NULL;
+}

@@ -1,0 +1,40 @@
+// Where one run of a named test is kept:
+//
+//   DIR/tests/ID/test-name      its name, on one line
+//                *.profraw      its profiles, until they are folded
+//                folding/       where they are while that happens
+//                test-counts    what they are folded into
+//
+// Once test-counts is there, it stands for what is in folding/. So wherever
+// folding is cut short, each count is read exactly once. A profile stays as it
+// is if it is live, damaged, correlated or for PGO.
+
+#ifndef EVERPROF_TEST_FOLDER_H
+#define EVERPROF_TEST_FOLDER_H
+
+#include "../tool.h"
+
+#define TEST_NAME_FILE "test-name"
+#define TEST_COUNTS_FILE "test-counts"
+#define FOLDING_FOLDER "folding"
+
+/// Returns the new folder, with a slash at its end, as the others take it.
+const char *make_test_folder(const char *parent, const char *name);
+
+void fold_test(const char *folder);
+
+struct recorded_test {
+  char *name;         ///< Null if it cannot be read.
+  const char *counts; ///< The path of the folded ones, or null.
+  strings profiles;
+  int lock;
+};
+
+/// Keeps the test from being folded until it is closed.
+struct recorded_test open_test(const char *folder);
+void close_test(struct recorded_test *test);
+
+/// Returns null, or the file that cannot be removed.
+const char *remove_test(const char *folder);
+
+#endif
