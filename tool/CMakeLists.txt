@@ -8,16 +8,17 @@ ep_stage(settings.in ${EP_LLVM_DIR}/settings @ONLY)
 
 find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)
-  pkg_check_modules(tool_libraries IMPORTED_TARGET glib-2.0>=2.58 inih jansson libxml-2.0 zlib)
+  pkg_check_modules(tool_libraries IMPORTED_TARGET glib-2.0>=2.58 inih jansson libxml-2.0
+    sqlite3>=3.30 zlib)
 endif()
 if(NOT tool_libraries_FOUND)
   message(FATAL_ERROR "everprof needs pkg-config, and the development files of GLib, inih, "
-    "jansson, libxml2 and zlib (on Debian: pkg-config libglib2.0-dev libinih-dev "
-    "libjansson-dev libxml2-dev zlib1g-dev).")
+    "jansson, libxml2, SQLite and zlib (on Debian: pkg-config libglib2.0-dev libinih-dev "
+    "libjansson-dev libsqlite3-dev libxml2-dev zlib1g-dev).")
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c binary/*.c bolt/*.c commands/*.c coverage/*.c
-  formats/*.c formats/html/*.c profile/*.c report/*.c)
+  formats/*.c formats/html/*.c profile/*.c report/*.c saved/*.c)
 add_executable(everprof ${sources} ../runtime/format/format.c ../runtime/format/parse.c)
 target_include_directories(everprof PRIVATE ../runtime)
 target_link_libraries(everprof PRIVATE everprof_mapping PkgConfig::tool_libraries ${CMAKE_DL_LIBS})

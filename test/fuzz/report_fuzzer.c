@@ -9,6 +9,8 @@
 #include "coverage/module.h"
 #include "formats/formats.h"
 #include "formats/html/site.h"
+#include "profile/folded.h"
+#include "saved/packed.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -74,15 +76,55 @@ static void write_pages(const struct model *model, FILE *to) {
   }
 }
 
+/// Half of the time, this changes one byte.
+static struct bytes spoil(GString *bytes, uint64_t damage) {
+  if (damage % 2)
+    bytes->str[(damage >> 16) % bytes->len] ^= (char)(damage >> 8);
+  return (struct bytes){(uint8_t *)bytes->str, bytes->len};
+}
+
+/// Adds the counts again, as a test's.
+static void refold(struct counts *counts, uint64_t damage) {
+  struct sum sum = {&(struct module){.version = EP_RAW_VERSION}, *counts};
+  folded_modules parts = {0};
+  unfold_file(spoil(fold_sums(&(struct sums){{&sum, 1}}), damage), "",
+              &(struct modules){0}, &parts);
+  for (size_t i = 0; i < parts.count; ++i)
+    add_folded_counts(counts, parts.items[i].functions, test_named("test"));
+}
+
+/// Appends each again, as from a saved report.
+static instantiations repack(instantiations list, uint64_t damage) {
+  for (size_t i = 0, count = list.count; i < count; ++i) {
+    const struct instantiation *it = list.items[i];
+    struct legend legend = {0};
+    for (size_t j = 0; j < it->files.count; ++j) {
+      index_for(&legend.source_table, it->files.items[j].source->number + 1, j);
+      APPEND(legend.sources, (struct source_path *)it->files.items[j].source);
+    }
+    GString *bytes = g_string_new("");
+    pack_instantiation(bytes, it);
+    struct instantiation *copy =
+        unpack_instantiation(spoil(bytes, damage), &legend);
+    if (damage % 2 == 0 && (!copy || copy->key != it->key))
+      abort();
+    if (copy)
+      APPEND(list, copy)->name = format("%s", it->name);
+  }
+  return list;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   struct bytes rest = {bytes, size};
   struct object object;
   read_sections(rest, &object);
   free(object.sections.items);
 
+  uint64_t damage = ep_hash_bytes(0, bytes, size);
   struct counts counts = {0};
   struct coverage_map map = {0};
   read_counts(take_part(&rest), &counts);
+  refold(&counts, damage);
   read_map(rest, &map);
   static struct paths paths;
   set_root(&paths, "/");
@@ -90,8 +132,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   // The second time, the same functions are there to be united with.
   for (int has_old_bitmaps = 0; has_old_bitmaps < 2; ++has_old_bitmaps) {
     struct module_evidence module = {"a", &map, &counts, has_old_bitmaps};
-    add_module(&model, (struct covered_module){"a", .name = "a"},
-               evaluate_module(module, &paths, &(struct losses){0}));
+    instantiations list = evaluate_module(module, &paths, &(struct losses){0});
+    instantiations distinct = {0};
+    absorb_all(&distinct, &(struct table){0}, repack(list, damage));
+    add_module(&model, (struct covered_module){"a", .name = "a"}, distinct);
   }
   free_counts(&counts);
   free_map(&map);

@@ -11,6 +11,7 @@ static const char usage[] =
     "default is\n"
     "the folder " DEFAULT_FOLDER
     " if there is one, or else the current folder.\n"
+    "A file from --save, or a folder of those, can stand in for profiles.\n"
     "The status is 1 if a file or binary had to be left out or the threshold "
     "is\n"
     "missed, and 2 if there is no report.\n"
@@ -20,7 +21,7 @@ static const char usage[] =
     "\n" OUTPUT_USAGE INPUT_USAGE "\n"
     "examples:\n"
     "  everprof report profiles --html coverage --sources src\n"
-    "  everprof report from-ci/ --search-path build --lcov lcov.info\n";
+    "  everprof report shards/ --diff origin/main --fail-under-diff 80\n";
 
 int report_command(int argc, char **argv) {
   struct report_options options =

@@ -68,7 +68,7 @@ static void set_variable(const char *name, const char *value) {
 
 static void remove_old_profiles(const char *folder) {
   struct recorded old = {0};
-  find_recorded((char *[]){(char *)folder, NULL}, &old);
+  find_recorded(folder, &old);
   const char *stuck = NULL;
   for (size_t i = 0; !stuck && i < old.profiles.count; ++i)
     stuck = unlink(old.profiles.items[i]) ? old.profiles.items[i] : NULL;
@@ -187,6 +187,7 @@ int run_command(int argc, char **argv) {
     warn("'%s' was ended by signal %d (%s); reporting its counts so far",
          *command, WTERMSIG(ending), strsignal(WTERMSIG(ending)));
   options.test = NULL; // The other profiles in the folder are not this test's.
-  int outcome = make_report(options, (char *[]){(char *)folder, NULL});
+  options.folder = folder;
+  int outcome = make_report(options, (char *[]){NULL});
   return status ? status : asks_for_result(&options) ? outcome : 0;
 }

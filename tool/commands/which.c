@@ -1,6 +1,7 @@
 // everprof which: the tests that ran a line, or that touch a patch.
 
 #include "../coverage/patch.h"
+#include "../coverage/text.h"
 #include "../report/report.h"
 
 #include <unistd.h>
@@ -115,6 +116,22 @@ static const struct source *changed_source(const struct report *report,
              : NULL;
 }
 
+/// Saved reports may have measured the base, as when they are to choose the
+/// tests for a patch.
+static bool add_side_before(test_set *tests, const struct report *report,
+                            const struct model *model, struct change *change) {
+  const struct source *source =
+      changed_source(report, model, change->names[BEFORE]);
+  if (!source || !source->file->saved_digest)
+    return false;
+  const char *text =
+      copy_from_base(&report->options.base, change->names[BEFORE]);
+  if (g_strcmp0(digest_text(text), source->file->saved_digest))
+    return false;
+  add_side(tests, source, change, BEFORE, text);
+  return true;
+}
+
 static test_set tests_of_patch(struct report *report,
                                const struct model *model) {
   test_set tests = 0;
@@ -122,11 +139,25 @@ static test_set tests_of_patch(struct report *report,
   for (struct change *it = all.items; it < all.items + all.count; ++it) {
     const struct source *source =
         changed_source(report, model, it->names[AFTER]);
-    if (source) {
-      add_side(&tests, source, it, AFTER, source->path);
-      mention_if_edited(model, source);
-    }
+    if (add_side_before(&tests, report, model, it) || !source)
+      continue;
+    add_side(&tests, source, it, AFTER, source->path);
+    report->is_incomplete |= !check_version(model, source);
   }
+  return tests;
+}
+
+static test_set tests_of_location(struct report *report,
+                                  const struct model *model,
+                                  struct location location) {
+  test_set tests = 0;
+  const struct source *source =
+      find_named(model, &report->options.paths, location.source);
+  if (source->file->differs_from_disk)
+    report->is_incomplete |= !check_version(model, source);
+  if (!add_lines(&tests, source, location.lines))
+    fail("there is no code at %s:%s; choose a line that a report gives a count",
+         location.source, describe_ranges((line_ranges){&location.lines, 1}));
   return tests;
 }
 
@@ -157,15 +188,9 @@ int which_command(int argc, char **argv) {
     fail("no test has been recorded there; run each with 'everprof run --test "
          "NAME'");
 
-  test_set tests = 0;
-  if (!location.source) {
-    tests = tests_of_patch(&report, &model);
-  } else if (!add_lines(&tests,
-                        find_named(&model, &options->paths, location.source),
-                        location.lines)) {
-    fail("there is no code at %s:%s; choose a line that a report gives a count",
-         location.source, describe_ranges((line_ranges){&location.lines, 1}));
-  }
+  test_set tests = location.source
+                       ? tests_of_location(&report, &model, location)
+                       : tests_of_patch(&report, &model);
   for (size_t i = 0; tests && i < list_tests(tests)->tests.count; ++i)
     puts(name_of_test(list_tests(tests)->tests.items[i]));
   return report.is_incomplete ? EXIT_FINDINGS : 0;

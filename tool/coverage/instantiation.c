@@ -29,6 +29,16 @@ static uint64_t value_of(const struct ep_evaluation *evaluation,
   return ep_is_expression(count) && value > INT64_MAX ? 0 : value;
 }
 
+void append_region(struct instantiation *self, struct region region) {
+  uint32_t index = (uint32_t)self->regions.count++;
+  struct function_file *file = &self->files.items[region.file];
+  if (!file->region_count++)
+    file->first_region = index;
+  if (region.kind == EP_EXPANSION && region.expanded_file > region.file)
+    self->files.items[region.expanded_file].expansion = index;
+  self->regions.items[index] = region;
+}
+
 static const char *add_region(struct instantiation *self,
                               const struct ep_region *from,
                               const struct ep_evaluation *evaluation) {
@@ -44,13 +54,8 @@ static const char *add_region(struct instantiation *self,
   if (from->kind == EP_MCDC_DECISION)
     return NULL;
 
-  struct function_file *file = &self->files.items[from->file];
-  if (!file->region_count++)
-    file->first_region = (uint32_t)self->regions.count;
-  if (from->kind == EP_EXPANSION && from->expanded_file > from->file)
-    self->files.items[from->expanded_file].expansion =
-        (uint32_t)self->regions.count;
-  self->regions.items[self->regions.count++] =
+  append_region(
+      self,
       (struct region){.range = range,
                       .outcomes = {{value_of(evaluation, from->count),
                                     value_of(evaluation, from->false_count)},
@@ -58,7 +63,7 @@ static const char *add_region(struct instantiation *self,
                                     from->false_count.kind != EP_ZERO}},
                       .kind = from->kind,
                       .file = from->file,
-                      .expanded_file = from->expanded_file};
+                      .expanded_file = from->expanded_file});
   return NULL;
 }
 
@@ -105,7 +110,7 @@ static void count_expansions(struct instantiation *self) {
   }
 }
 
-static uint64_t key_of(const struct instantiation *self) {
+uint64_t key_of(const struct instantiation *self) {
   uint64_t hash = self->name_hash;
   for (size_t i = 0; i < self->files.count; ++i)
     hash = ep_hash(hash, (uint64_t)self->files.items[i].source->number << 32 |
@@ -156,7 +161,15 @@ const char *evaluate_instantiation(struct instantiation *self,
   return fault;
 }
 
-bool is_alike(const struct instantiation *a, const struct instantiation *b) {
+bool has_wanted_text(const struct instantiation *function) {
+  for (size_t i = 0; i < function->files.count; ++i)
+    if (function->files.items[i].source->is_wanted)
+      return true;
+  return false;
+}
+
+static bool is_alike(const struct instantiation *a,
+                     const struct instantiation *b) {
   return a->key == b->key && a->regions.count == b->regions.count &&
          a->decisions.count == b->decisions.count;
 }
@@ -168,8 +181,8 @@ void add_outcomes(struct outcomes *sum, const struct outcomes *more) {
   }
 }
 
-void absorb_instantiation(struct instantiation *self,
-                          struct instantiation *other) {
+static void absorb_instantiation(struct instantiation *self,
+                                 struct instantiation *other) {
   self->is_unused &= other->is_unused;
   for (size_t i = 0; i < self->regions.count; ++i) {
     add_outcomes(&self->regions.items[i].outcomes,
@@ -179,6 +192,18 @@ void absorb_instantiation(struct instantiation *self,
   for (size_t i = 0; i < self->decisions.count; ++i)
     add_decision(&self->decisions.items[i], &other->decisions.items[i]);
   free_instantiation(other);
+}
+
+void absorb_all(instantiations *all, struct table *by_key,
+                instantiations more) {
+  for (size_t i = 0; i < more.count; ++i) {
+    size_t index = index_for(by_key, more.items[i]->key, all->count);
+    if (index < all->count && is_alike(all->items[index], more.items[i]))
+      absorb_instantiation(all->items[index], more.items[i]);
+    else
+      APPEND(*all, more.items[i]);
+  }
+  free(more.items);
 }
 
 void free_instantiation(struct instantiation *self) {

@@ -20,12 +20,16 @@ const char *evaluate_instantiation(struct instantiation *self,
                                    const struct ep_mapping *mapping,
                                    struct evidence evidence);
 
-/// Whether the two have the same key, and so can be added up.
-bool is_alike(const struct instantiation *a, const struct instantiation *b);
+/// For one that is made in another way: there must be room for the region, and
+/// each file's `expansion` must have started as EP_NONE.
+void append_region(struct instantiation *self, struct region region);
+uint64_t key_of(const struct instantiation *self);
 
-/// Adds the counts of one that is alike, and frees that.
-void absorb_instantiation(struct instantiation *self,
-                          struct instantiation *other);
+bool has_wanted_text(const struct instantiation *function);
+
+/// Adds the counts of each of `more` to one that has the same key, or else adds
+/// it to `all`. Frees the list `more`.
+void absorb_all(instantiations *all, struct table *by_key, instantiations more);
 
 void free_instantiation(struct instantiation *self);
 

@@ -130,29 +130,11 @@ static void take_from_all(struct model *model, const struct source_path *path,
   *first = source;
 }
 
-/// Adds each to one that is alike, or else to the list. Frees `more`.
-static void absorb_all(instantiations *all, struct table *by_key,
-                       instantiations more) {
-  for (size_t i = 0; i < more.count; ++i) {
-    size_t index = index_for(by_key, more.items[i]->key, all->count);
-    if (index < all->count && is_alike(all->items[index], more.items[i]))
-      absorb_instantiation(all->items[index], more.items[i]);
-    else
-      APPEND(*all, more.items[i]);
-  }
-  free(more.items);
-}
-
 void add_module(struct model *model, struct covered_module module,
                 instantiations list) {
   APPEND(model->modules, module);
-  // A source points to its instantiations, so none of those may go later.
-  instantiations distinct = {0};
-  struct table by_key = {0};
-  absorb_all(&distinct, &by_key, list);
-  free_table(&by_key);
-  unite(model, distinct, take_from_module);
-  absorb_all(&model->instantiations, &model->by_key, distinct);
+  unite(model, list, take_from_module);
+  absorb_all(&model->instantiations, &model->by_key, list);
 }
 
 static int by_path(const void *left, const void *right) {

@@ -205,7 +205,8 @@ struct model {
   bool is_finished;
 };
 
-/// Takes over the list and its instantiations.
+/// Takes over the list and its instantiations. Those that are alike must have
+/// been absorbed, since a source points to them.
 void add_module(struct model *model, struct covered_module module,
                 instantiations list);
 

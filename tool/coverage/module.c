@@ -59,13 +59,6 @@ static const char *find_sources(struct evaluation *self,
   return NULL;
 }
 
-static bool has_wanted_text(const struct instantiation *function) {
-  for (size_t i = 0; i < function->files.count; ++i)
-    if (function->files.items[i].source->is_wanted)
-      return true;
-  return false;
-}
-
 static char *name_for(const struct coverage_map *map, uint64_t name_hash) {
   struct bytes name = name_of(map, name_hash);
   return name.size ? text_of(name) : format("unnamed_%016" PRIx64, name_hash);

@@ -211,9 +211,8 @@ static char *locate(const struct paths *paths, const char *built,
   return find_relative(built, binary);
 }
 
-const struct source_path *resolve_source(struct paths *paths,
-                                         struct bytes folder, struct bytes name,
-                                         const char *binary) {
+struct source_path *resolve_source(struct paths *paths, struct bytes folder,
+                                   struct bytes name, const char *binary) {
   if (!paths->by_name) {
     paths->by_name = g_hash_table_new(g_str_hash, g_str_equal);
     paths->by_real_path = g_hash_table_new(g_str_hash, g_str_equal);

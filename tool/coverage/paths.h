@@ -19,6 +19,9 @@ struct source_path {
   /// What its markers say. It is empty if the source is not wanted.
   struct exclusions exclusions;
   bool heeds_markers;
+  /// Of the version that saved reports have measured; null if none has.
+  const char *saved_digest;
+  bool differs_from_disk;
 };
 
 /// What excludes all of a line excludes its branches too.
@@ -52,9 +55,8 @@ bool ignore_sources(struct paths *paths, const char *pattern);
 
 /// The source that a compiler, working in `folder`, knew as `name`. Either may
 /// be relative, or from Windows. `binary` is where the result was found.
-const struct source_path *resolve_source(struct paths *paths,
-                                         struct bytes folder, struct bytes name,
-                                         const char *binary);
+struct source_path *resolve_source(struct paths *paths, struct bytes folder,
+                                   struct bytes name, const char *binary);
 
 /// The source at an absolute path, if a mapping has led to it; or else null.
 const struct source_path *find_source(const struct paths *paths,

@@ -26,6 +26,26 @@ void free_text(struct text *text) {
   free(text->lines.items);
 }
 
+const char *digest_text(const char *path) {
+  static const char mark[] = "\xef\xbb\xbf";
+  struct text text = read_text(path);
+  if (text.fault)
+    return NULL;
+  GChecksum *sum = g_checksum_new(G_CHECKSUM_SHA256);
+  for (size_t i = 0; i < text.lines.count; ++i) {
+    struct bytes line = text.lines.items[i];
+    if (!i && line.size >= strlen(mark) &&
+        !memcmp(line.start, mark, strlen(mark)))
+      take_bytes(&line, strlen(mark));
+    g_checksum_update(sum, line.start, (gssize)line.size);
+    g_checksum_update(sum, (const uint8_t *)"\n", 1);
+  }
+  const char *digest = g_intern_string(g_checksum_get_string(sum));
+  g_checksum_free(sum);
+  free_text(&text);
+  return digest;
+}
+
 struct bytes part_of_line(const struct text *text, uint32_t line,
                           uint32_t start, uint32_t end) {
   if (!line || line > text->lines.count)

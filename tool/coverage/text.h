@@ -15,6 +15,10 @@ struct text {
 struct text read_text(const char *path);
 void free_text(struct text *text);
 
+/// A SHA-256 of the lines, whatever ends them, and without a byte-order mark;
+/// or null if the file cannot be read.
+const char *digest_text(const char *path);
+
 /// The part of a line from one column up to another, as far as it exists.
 struct bytes part_of_line(const struct text *text, uint32_t line,
                           uint32_t start, uint32_t end);

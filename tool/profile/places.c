@@ -39,11 +39,9 @@ static bool is_of_a_test(const char *profile, GHashTable *folders) {
   return is_in_one;
 }
 
-bool find_recorded(char **places, struct recorded *found) {
+bool find_recorded(const char *place, struct recorded *found) {
   strings paths = {0};
-  bool complete = true;
-  for (; *places; ++places)
-    complete &= find_files(*places, is_recorded, &paths);
+  bool complete = find_files(place, is_recorded, &paths);
   GHashTable *folders = g_hash_table_new(g_str_hash, g_str_equal);
   for (size_t i = 0; i < paths.count; ++i)
     if (is_test_name(paths.items[i])) {
@@ -54,8 +52,6 @@ bool find_recorded(char **places, struct recorded *found) {
   for (size_t i = 0; i < paths.count; ++i)
     if (!is_of_a_test(paths.items[i], folders))
       APPEND(found->profiles, paths.items[i]);
-  drop_repeated_files(&found->tests);
-  drop_repeated_files(&found->profiles);
   g_hash_table_destroy(folders);
   free(paths.items);
   return complete;

@@ -22,7 +22,7 @@ struct recorded {
   strings tests;    ///< Their folders; see test_folder.h.
 };
 
-/// Like find_profiles, but it knows of tests.
-bool find_recorded(char **places, struct recorded *found);
+/// Appends a file, or what is below a folder. Returns as find_profiles does.
+bool find_recorded(const char *place, struct recorded *found);
 
 #endif

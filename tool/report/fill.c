@@ -1,5 +1,6 @@
-// Reads each binary once, and adds it to the model with the counts of all the
-// modules that have been traced to it.
+// Adds one module at a time to the model: its binary, with the counts of all
+// the profiles that have been traced to it, and what the saved reports have of
+// it.
 
 #include "report.h"
 
@@ -43,9 +44,9 @@ static void name_losses(struct report *report, const char *path,
               path, map->fault ? map->fault : losses.fault, lost);
 }
 
-/// All the entries are of one file.
-static void add_binary(struct report *report, struct model *model,
-                       const struct entry *entries, size_t count) {
+/// All the entries are of one file. Returns whether the module gets a row.
+static bool read_binary(struct report *report, const struct entry *entries,
+                        size_t count, instantiations *list) {
   struct binary binary = {0};
   struct coverage_map *map = &binary.map;
   struct counts counts = {0};
@@ -68,18 +69,61 @@ static void add_binary(struct report *report, struct model *model,
   }
   if (is_usable) {
     struct losses losses = {0};
-    instantiations list =
-        evaluate_module(evidence, &report->options.paths, &losses);
+    *list = evaluate_module(evidence, &report->options.paths, &losses);
     name_losses(report, evidence.path, map, losses);
-    if (list.count || !(losses.count || map->fault))
-      add_module(model,
-                 (struct covered_module){
-                     evidence.path, .name = name_from_root(
-                                        &report->options.paths, evidence.path)},
-                 list);
+    is_usable = list->count || !(losses.count || map->fault);
   }
   free_counts(&counts);
   close_binary(&binary);
+  return is_usable;
+}
+
+/// Where some of a module comes from: a binary, or else a saved report.
+struct origin {
+  const char *name;
+  const struct entry *entries;
+  size_t entry_count;
+  const struct shard *shard;
+  const struct saved_module *saved;
+};
+
+typedef LIST(struct origin) origins;
+
+static bool read_origin(struct report *report, const struct origin *origin,
+                        instantiations *list) {
+  if (!origin->shard)
+    return read_binary(report, origin->entries, origin->entry_count, list);
+  const char *fault = read_saved_module(origin->shard, origin->saved, list);
+  if (fault)
+    LEAVE_OUT(report,
+              "cannot read all of '%s' from '%s': %s; the rest is left out, so "
+              "save or copy it again",
+              origin->name, origin->shard->path, fault);
+  return !fault || list->count;
+}
+
+/// All the origins have one name.
+static void add_origins(struct report *report, struct model *model,
+                        const struct origin *first, const struct origin *end) {
+  instantiations all = {0};
+  struct table by_key = {0};
+  bool has_row = false;
+  for (const struct origin *it = first; it < end; ++it) {
+    instantiations list = {0};
+    has_row |= read_origin(report, it, &list);
+    absorb_all(&all, &by_key, list);
+  }
+  free_table(&by_key);
+  if (!has_row)
+    return;
+  const char *name = first->name;
+  const char *path =
+      first->entries ? first->entries->path
+      : *name == '/' ? name
+                     : g_build_filename(report->options.paths.root, name, NULL);
+  if (report->saver)
+    save_module(report->saver, name, all);
+  add_module(model, (struct covered_module){path, .name = name}, all);
 }
 
 static struct entry entry_for(const char *path, const struct module *module) {
@@ -104,7 +148,8 @@ static int by_file(const void *left, const void *right) {
                                 : by_path(a, b);
 }
 
-void fill_model(struct report *report, struct model *model) {
+/// Returns the entries that they point to.
+static struct entry *list_binaries(const struct report *report, origins *all) {
   LIST(struct entry) entries = {0};
   for (size_t i = 0; i < report->recordings.count; ++i)
     if (report->recordings.items[i].binary)
@@ -120,11 +165,43 @@ void fill_model(struct report *report, struct model *model) {
       entries.items[i].path = entries.items[i - 1].path;
   EP_SORT(entries, by_path);
   for (size_t first = 0, end = 0; first < entries.count; first = end) {
-    show_progress("Laying counts against modules", first, entries.count);
     while (end < entries.count &&
            !by_path(&entries.items[first], &entries.items[end]))
       ++end;
-    add_binary(report, model, &entries.items[first], end - first);
+    APPEND(*all,
+           (struct origin){name_from_root(&report->options.paths,
+                                          entries.items[first].path),
+                           &entries.items[first], .entry_count = end - first});
   }
-  free(entries.items);
+  return entries.items;
+}
+
+/// A binary comes before the saved reports.
+static int by_name(const void *left, const void *right) {
+  const struct origin *a = left, *b = right;
+  int order = strcmp(a->name, b->name);
+  return order ? order
+               : strcmp(a->shard ? a->shard->path : "",
+                        b->shard ? b->shard->path : "");
+}
+
+void fill_model(struct report *report, struct model *model) {
+  origins all = {0};
+  struct entry *entries = list_binaries(report, &all);
+  for (size_t i = 0; i < report->shards.count; ++i) {
+    const struct shard *it = report->shards.items[i];
+    for (size_t j = 0; j < it->modules.count; ++j)
+      APPEND(all, (struct origin){it->modules.items[j].name, .shard = it,
+                                  .saved = &it->modules.items[j]});
+  }
+  EP_SORT(all, by_name);
+  for (size_t first = 0, end = 0; first < all.count; first = end) {
+    show_progress("Laying counts against modules", first, all.count);
+    while (end < all.count &&
+           !strcmp(all.items[first].name, all.items[end].name))
+      ++end;
+    add_origins(report, model, &all.items[first], &all.items[end]);
+  }
+  free(all.items);
+  free(entries);
 }

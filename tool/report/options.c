@@ -44,6 +44,7 @@ static const struct known_option {
     {"cobertura", OUTPUT, REPORTS, &chosen.cobertura},
     {"json", OUTPUT, REPORTS | FIRST_RELEASE, &chosen.json},
     {"markdown", OUTPUT, REPORTS, &chosen.markdown},
+    {"save", OUTPUT, REPORTS, &chosen.save},
     {"profdata", OUTPUT, REPORTS | FIRST_RELEASE, &chosen.profdata},
     {"files", FLAG, REPORTS, &chosen.detail.has_files},
     {"uncovered", FLAG, REPORTS, &chosen.detail.has_missed_lines},
@@ -247,7 +248,7 @@ static void share_standard_output(void) {
 
 bool asks_for_coverage(const struct report_options *options) {
   return options->html || options->lcov || options->json ||
-         options->cobertura || options->markdown ||
+         options->cobertura || options->markdown || options->save ||
          has_threshold(&options->thresholds);
 }
 

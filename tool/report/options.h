@@ -16,7 +16,7 @@ enum command { RUN = 1, REPORT = 2, WHICH = 4 };
 
 struct report_options {
   /// Each is a path, "-" for standard output, or null.
-  const char *html, *lcov, *json, *cobertura, *markdown, *profdata;
+  const char *html, *lcov, *json, *cobertura, *markdown, *save, *profdata;
   struct detail detail;
   struct thresholds thresholds;
   struct base base; ///< Zeros without --diff.
@@ -36,6 +36,7 @@ struct report_options {
   "  --cobertura FILE        Cobertura's XML\n"                                \
   "  --json FILE             JSON in the shape of llvm-cov's export\n"         \
   "  --markdown FILE         a job's summary, or a comment in a review\n"      \
+  "  --save FILE             all of it, to be merged later without binaries\n" \
   "  --profdata FILE         the merged profile, as for PGO\n"                 \
   "  --files                 a row for each source\n"                          \
   "  --uncovered             the same, with the lines that never ran\n"        \

@@ -17,18 +17,26 @@ static int finish_pgo(const struct report *report) {
   return EXIT_USAGE;
 }
 
-void mention_if_edited(const struct model *model, const struct source *source) {
+bool check_version(const struct model *model, const struct source *source) {
+  if (source->file->differs_from_disk)
+    warn("'%s' is not the version that the saved reports have measured, so its "
+         "lines do not match; check out that version",
+         shortened(source->path));
+  if (source->file->saved_digest)
+    return !source->file->differs_from_disk;
+
   static bool has_been_said;
   const char *binary = model->modules.items[*source->modules.items].path;
   struct stat text, built;
   if (has_been_said || stat(source->path, &text) || stat(binary, &built) ||
       text.st_mtime <= built.st_mtime)
-    return;
+    return true;
   has_been_said = true;
   warn(
       "'%s' is newer than '%s'; if it has been edited since, its changed lines "
       "are not those that were measured, so build and run again",
       shortened(source->path), shortened(binary));
+  return true;
 }
 
 void make_model(struct report *report, struct model *model) {
@@ -37,12 +45,27 @@ void make_model(struct report *report, struct model *model) {
   finish_model(model);
 }
 
+/// What has been read from binaries is a new recording.
+static strings list_parts(const struct report *report) {
+  strings parts = {0};
+  if (report->has_binaries)
+    APPEND(parts, g_uuid_string_random());
+  for (size_t i = 0; i < report->shards.count; ++i) {
+    strings more = report->shards.items[i]->parts;
+    for (size_t j = 0; j < more.count; ++j)
+      APPEND(parts, more.items[j]);
+  }
+  return parts;
+}
+
 static void write_files(struct report *report, const struct model *model,
                         shortfalls shortfalls) {
   const struct report_options *options = &report->options;
   const struct build *build =
       options->llvm ? find_build(report->installation, options->llvm)
                     : report->installation.builds;
+  if (options->save)
+    finish_saving(report->saver, model, list_parts(report));
   if (options->lcov)
     write_lcov(model, options->lcov);
   if (options->cobertura)
@@ -59,6 +82,7 @@ static int report_coverage(struct report *report) {
   const struct report_options *options = &report->options;
   static struct model model;
   model.wants_segments = options->html || options->json;
+  report->saver = options->save ? begin_saving(options->save) : NULL;
   make_model(report, &model);
   if (!model.sources.count) {
     warn(model.modules.count
@@ -69,9 +93,12 @@ static int report_coverage(struct report *report) {
 
   if (options->base.ref)
     apply_patch(&model, &options->base, &options->paths);
-  for (size_t i = 0; i < model.sources.count; ++i)
-    if (model.sources.items[i].changed.count)
-      mention_if_edited(&model, &model.sources.items[i]);
+  for (size_t i = 0; i < model.sources.count; ++i) {
+    const struct source *it = &model.sources.items[i];
+    bool is_text_used = options->html || options->base.ref;
+    if (it->changed.count || (is_text_used && it->file->differs_from_disk))
+      report->is_incomplete |= !check_version(&model, it);
+  }
 
   show_summary(&model, options->detail);
   if (!options->base.ref && options->thresholds.least[PATCH_GATE] >= 0)
@@ -86,32 +113,15 @@ static int report_coverage(struct report *report) {
   return all.count ? EXIT_FINDINGS : 0;
 }
 
-bool read_inputs(struct report *report, char **places) {
-  char *usual[] = {(char *)report->options.folder, NULL};
-  places = *places ? places : *usual ? usual : default_places();
-  report->installation = find_installation();
-  struct recorded found = {0};
-  report->is_incomplete = !find_recorded(places, &found);
-  if (found.profiles.count || found.tests.count)
-    check_binary_places(&report->options);
-  collect_profiles(report, found);
-  if (!report->modules.list.count && !report->is_incomplete) {
-    warn("there is no *.profraw in '%s'; 'everprof doctor' shows whether the "
-         "programs are instrumented",
-         *places);
-    return false;
-  }
-  locate_binaries(report);
-  if (!report->modules.list.count)
-    warn("no profile is left to report on");
-  return report->modules.list.count;
-}
-
 int make_report(struct report_options options, char **places) {
   static struct report report;
-  report = (struct report){.options = options, .wants_tests = options.html};
+  report = (struct report){.options = options,
+                           .wants_tests = options.html || options.save};
   if (!read_inputs(&report, places))
     return EXIT_USAGE;
+  if (options.profdata && report.shards.count)
+    LEAVE_OUT(&report, "--profdata lacks the saved reports, which have no "
+                       "counters; give it the profiles themselves");
   int status = 0;
   if (options.profdata && !write_profdata(&report)) {
     warn("no profile is left for --profdata");

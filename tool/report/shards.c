@@ -1,0 +1,170 @@
+// Decides what counts of the saved reports: each recording once, and of each
+// source one version.
+
+#include "report.h"
+
+#include "../coverage/text.h"
+#include "../output.h"
+
+static int by_most_parts(const void *left, const void *right) {
+  const struct shard *a = *(struct shard *const *)left,
+                     *b = *(struct shard *const *)right;
+  int order = EP_COMPARE(b->parts.count, a->parts.count);
+  return order ? order : strcmp(a->path, b->path);
+}
+
+/// A union and its own shards would count twice.
+static void drop_repeats(struct report *report) {
+  EP_SORT(report->shards, by_most_parts);
+  GHashTable *owners = g_hash_table_new(g_str_hash, g_str_equal);
+  size_t kept = 0, repeats = 0;
+  const char *repeat = NULL;
+  for (size_t i = 0; i < report->shards.count; ++i) {
+    struct shard *it = report->shards.items[i];
+    const struct shard *owner = NULL;
+    size_t known = 0;
+    for (size_t j = 0; j < it->parts.count; ++j) {
+      const struct shard *other =
+          g_hash_table_lookup(owners, it->parts.items[j]);
+      known += other != NULL;
+      owner = other ? other : owner;
+    }
+    if (owner && known == it->parts.count)
+      repeat = repeats++ ? repeat : it->path;
+    else if (owner)
+      LEAVE_OUT(report,
+                "'%s' and '%s' are unions with some of the same shards, so the "
+                "first is left out; give the shards themselves",
+                it->path, owner->path);
+    else
+      report->shards.items[kept++] = it;
+    for (size_t j = 0; !owner && j < it->parts.count; ++j)
+      g_hash_table_insert(owners, (char *)it->parts.items[j], it);
+  }
+  report->shards.count = kept;
+  g_hash_table_destroy(owners);
+  if (repeats)
+    warn("what is in %zu saved report%s, such as '%s', is in another too, and "
+         "counts once",
+         repeats, plural(repeats), repeat);
+}
+
+/// What one shard has of one source.
+struct claim {
+  struct source_path *file;
+  struct shard *shard;
+  const struct saved_source *saved;
+};
+
+static int by_version(const void *left, const void *right) {
+  const struct claim *a = left, *b = right;
+  int order = EP_COMPARE(a->file->number, b->file->number);
+  if (!order)
+    order = g_strcmp0(a->saved->digest, b->saved->digest);
+  return order ? order : strcmp(a->shard->path, b->shard->path);
+}
+
+/// The first claim of the version on disk, or else of the commonest; or null if
+/// no version is known.
+static const struct claim *choose_version(const struct claim *first,
+                                          const struct claim *end,
+                                          const char *on_disk) {
+  const struct claim *best = NULL;
+  size_t most = 0;
+  for (const struct claim *it = first, *next = it; it < end; it = next) {
+    const char *digest = it->saved->digest;
+    while (next < end && next->saved->digest == digest)
+      ++next;
+    if (digest && !g_strcmp0(digest, on_disk))
+      return it;
+    if (digest && (size_t)(next - it) > most) {
+      best = it;
+      most = (size_t)(next - it);
+    }
+  }
+  return best;
+}
+
+/// All the claims are of one source.
+static void settle_source(struct report *report, const struct claim *first,
+                          const struct claim *end) {
+  struct source_path *file = first->file;
+  // Of a source that a shard's filters left out, it has only scraps.
+  bool is_included = report->has_binaries;
+  for (const struct claim *it = first; it < end; ++it)
+    is_included |= it->saved->is_included;
+  file->is_wanted &= is_included;
+  if (!file->is_wanted)
+    return;
+
+  const char *on_disk = digest_text(file->path);
+  const struct claim *chosen = choose_version(first, end, on_disk);
+  if (!chosen)
+    return;
+  // Profiles are taken to be of the text on disk.
+  const char *digest =
+      on_disk && report->has_binaries ? on_disk : chosen->saved->digest;
+  bool is_on_disk = !g_strcmp0(digest, on_disk);
+  file->saved_digest = digest;
+  file->differs_from_disk = on_disk && !is_on_disk;
+  if (!is_on_disk)
+    file->exclusions = chosen->saved->exclusions;
+
+  enum { MOST_NAMED = 5 };
+  GString *names = g_string_new("");
+  size_t count = 0;
+  for (const struct claim *it = first; it < end; ++it)
+    if (it->saved->digest && strcmp(it->saved->digest, digest) != 0) {
+      add_hash(&it->shard->outdated, file->number);
+      if (count++ < MOST_NAMED)
+        g_string_append_printf(names, "%s'%s'", names->len ? ", " : "",
+                               it->shard->path);
+    }
+  if (count)
+    LEAVE_OUT(
+        report,
+        "%s%s measured another version of '%s' than %s, so what ran there "
+        "is left out; make all shards from one commit",
+        names->str,
+        count > MOST_NAMED ? format(" and %zu more", count - MOST_NAMED) : "",
+        file->name,
+        is_on_disk ? "the one on disk" : format("'%s'", chosen->shard->path));
+  g_string_free(names, true);
+}
+
+static void settle_sources(struct report *report) {
+  LIST(struct claim) claims = {0};
+  for (size_t i = 0; i < report->shards.count; ++i) {
+    struct shard *it = report->shards.items[i];
+    for (size_t j = 0; j < it->sources.count; ++j)
+      APPEND(claims, (struct claim){it->legend.sources.items[j], it,
+                                    &it->sources.items[j]});
+  }
+  EP_SORT(claims, by_version);
+  for (size_t first = 0, end = 0; first < claims.count; first = end) {
+    while (end < claims.count &&
+           claims.items[end].file == claims.items[first].file)
+      ++end;
+    settle_source(report, &claims.items[first], &claims.items[end]);
+  }
+  free(claims.items);
+}
+
+void collect_shards(struct report *report, strings paths) {
+  for (size_t i = 0; i < paths.count; ++i) {
+    show_progress("Reading saved reports", i, paths.count);
+    struct shard *shard = allocate(sizeof *shard);
+    shard->path = paths.items[i];
+    const char *fault =
+        read_shard(shard, &report->options.paths, report->wants_tests);
+    if (fault) {
+      LEAVE_OUT(report, "cannot read '%s': %s; it is left out", shard->path,
+                fault);
+      free(shard);
+    } else {
+      APPEND(report->shards, shard);
+    }
+  }
+  drop_repeats(report);
+  settle_sources(report);
+}
