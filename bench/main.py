@@ -9,10 +9,11 @@ import pages
 import report
 import scale
 import startup
+import team
 import throughput
 from harness import Setup
 
-PARTS = ["throughput", "startup", "scale", "compile", "lines", "report", "pages", "bolt"]
+PARTS = ["throughput", "startup", "scale", "compile", "lines", "report", "pages", "team", "bolt"]
 MODES = ["coverage", "pgo"]
 COUNTERS = ["bias", "thread", "direct", "hit"]
 
@@ -43,6 +44,9 @@ def main() -> None:
         report.run(setup, min(options.repeats, 3))
     if "pages" in options.parts:
         pages.run(setup, min(options.repeats, 3))
+    if "team" in options.parts:
+        team.run_tests(setup)
+        team.run_shards(setup, min(options.repeats, 2))
     if "bolt" in options.parts:
         bolt.run_gain(setup, options.repeats)
         bolt.run_check(setup)

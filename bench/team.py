@@ -1,0 +1,98 @@
+"""What recording each test by name costs, and how saved reports merge."""
+
+import os
+import time
+from pathlib import Path
+
+from harness import Command, Setup, measure, print_table
+from report import best, run_all
+
+TESTS = 1000
+FUNCTIONS_IN_SOURCE = 1000
+BODY = "(int n) {\n  if (n > 1 && n < 9)\n    return n;\n  return -n;\n}\n"
+# Each test calls a hundredth of the functions, at places that depend on its number.
+MAIN = """#include <stdlib.h>
+int main(int count, char **words) {
+  srand(atoi(words[1]));
+  for (int i = 0; i < SOURCES * EACH / 100; ++i)
+    tables[rand() % SOURCES][rand() % EACH](i % 12);
+}
+"""
+
+
+def make_program(setup: Setup, folder: Path, functions: int) -> Path:
+    """Returns a program whose library has that many functions."""
+    folder.mkdir()
+    sources = [folder / f"s{i}.c" for i in range(functions // FUNCTIONS_IN_SOURCE)]
+    for source in sources:
+        names = [f"{source.stem}_function_{i}" for i in range(FUNCTIONS_IN_SOURCE)]
+        table = f"int (*const {source.stem}[])(int) = {{{', '.join(names)}}};\n"
+        source.write_text("".join(f"int {name}{BODY}" for name in names) + table)
+    stems = [source.stem for source in sources]
+    (folder / "main.c").write_text(
+        "".join(f"extern int (*const {stem}[])(int);\n" for stem in stems)
+        + f"int (*const *const tables[])(int) = {{{', '.join(stems)}}};\n{MAIN}"
+    )
+
+    clang, library, program = setup.llvm_bin / "clang", folder / "library.so", folder / "program"
+    flags = ["-fPIC", "-c", *setup.flags("--compile")]
+    run_all([[clang, *flags, it, "-o", it.with_suffix(".o")] for it in sources])
+    objects = [it.with_suffix(".o") for it in sources]
+    measure([clang, "-shared", *objects, *setup.flags("--link"), "-o", library])
+    sizes = [f"-DSOURCES={len(sources)}", f"-DEACH={FUNCTIONS_IN_SOURCE}"]
+    measure([clang, *sizes, folder / "main.c", library, "-o", program])
+    return program
+
+
+def megabytes_in(folder: Path) -> float:
+    return sum(path.stat().st_blocks for path in folder.rglob("*")) * 512 / 1e6
+
+
+def run_tests(setup: Setup) -> None:
+    folder, functions = setup.work / "tests", 200_000
+    program = make_program(setup, folder, functions)
+    measure([program, "0"], folder / "one/%m.profraw")
+    record: Command = [setup.everprof, "run", "--no-config", "--dir", folder / "all"]
+    start = time.monotonic()
+    run_all([[*record, "--test", f"test{i}", "--", program, str(i)] for i in range(TESTS)])
+    each = (time.monotonic() - start) * (os.cpu_count() or 1) / TESTS
+    one, together = megabytes_in(folder / "one"), megabytes_in(folder / "all")
+
+    rows = [
+        ["", "figure"],
+        ["one profile", f"{one:.1f} MB"],
+        [f"{TESTS:,} tests", f"{together:.1f} MB, or {together / one:.1f} profiles"],
+        ["running and folding one", f"{each:.2f} s"],
+    ]
+    commands: dict[str, Command] = {
+        "report --lcov": ["report", folder / "all", "--lcov", folder / "all.info"],
+        "report --html": ["report", folder / "all", "--html", folder / "html"],
+        "which": ["which", folder / "all", f"{folder}/s0.c:1"],
+    }
+    for name, command in commands.items():
+        cost = measure([setup.everprof, *command])
+        rows.append([name, f"{cost.cpu_seconds:.1f} s, {cost.peak_megabytes:.0f} MB"])
+    print_table(f"Tests that each run 1% of {functions:,} functions", rows)
+
+
+def run_shards(setup: Setup, repeats: int) -> None:
+    folder, functions = setup.work / "shards", 5000
+    program = make_program(setup, folder, functions)
+    shards = [folder / f"{i}.db" for i in range(2 * TESTS)]
+    record: Command = [setup.everprof, "run", "--no-config", "--root", folder]
+    run_all(
+        [
+            [*record, "--dir", it.with_suffix(""), "--test", it.stem, "--save", it]
+            + ["--", program, it.stem]
+            for it in shards
+        ]
+    )
+    rows = [["shards", "CPU time", "for each", "memory"]]
+    merge: Command = [setup.everprof, "report", "--root", folder, "--save", folder / "union"]
+    for count in (TESTS // 4, TESTS // 2, TESTS, 2 * TESTS):
+        cost = best([*merge, *shards[:count]], repeats)
+        seconds, each = cost.cpu_seconds, cost.cpu_seconds / count * 1000
+        rows.append([f"{count:,}", f"{seconds:.1f} s", f"{each:.1f} ms"])
+        rows[-1].append(f"{cost.peak_megabytes:.0f} MB")
+    size = shards[0].stat().st_size / 1e6
+    print_table(f"Saving the union of shards of {functions:,} functions and {size:.1f} MB", rows)
