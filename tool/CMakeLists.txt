@@ -30,6 +30,7 @@ set_source_files_properties(formats/html/assets.c PROPERTIES
 set_target_properties(everprof PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/bin>")
 install(TARGETS everprof DESTINATION bin)
+ep_stage(completion.bash share/bash-completion/completions/everprof COPYONLY)
 ep_stage(everprof.1.in share/man/man1/everprof.1 @ONLY)
 
 add_library(everprof_llvm MODULE llvm/library.c)

@@ -44,7 +44,10 @@ struct report_options {
   "REF\n"                                                                      \
   "\n"                                                                         \
   "thresholds, in percent:\n"                                                  \
-  "  --fail-under-lines N    and likewise -functions, -branches and -mcdc\n"   \
+  "  --fail-under-lines N\n"                                                   \
+  "  --fail-under-functions N\n"                                               \
+  "  --fail-under-branches N\n"                                                \
+  "  --fail-under-mcdc N\n"                                                    \
   "  --fail-under-diff N     of the changed lines\n"                           \
   "  --fail-under-file-lines N  of the lines of each source\n"                 \
   "\n"
