@@ -32,6 +32,7 @@ function(ep_stage source destination)
   install(FILES "${EP_STAGE}/${destination}" DESTINATION "${folder}")
 endfunction()
 
+add_subdirectory(bazel)
 add_subdirectory(cmake)
 add_subdirectory(mapping)
 add_subdirectory(pass)

@@ -47,6 +47,17 @@ need_packages() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# need_conda_packages NAME PACKAGE...: installs in build/NAME, from conda-forge, what
+# Debian lacks or has too old. Fails if there is no micromamba.
+need_conda_packages() {
+  local folder=$root/build/$1
+  [[ ! -f $folder/packages || $(<"$folder/packages") != "${*:2}" ]] || return 0
+  command -v micromamba >/dev/null || return 1
+  say "Installing ${*:2} in build/$1"
+  quietly micromamba create -y -p "$folder" --override-channels -c conda-forge "${@:2}"
+  echo "${*:2}" >"$folder/packages"
+}
+
 # Prints the prefix of LLVM $1: $LLVM_<N>_PREFIX, or the usual place.
 llvm_prefix() {
   local variable=LLVM_$1_PREFIX prefix

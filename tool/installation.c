@@ -49,7 +49,8 @@ struct installation find_installation(void) {
   char *self = realpath("/proc/self/exe", NULL);
   if (!self)
     fail("cannot find my own path: %s; mount /proc", strerror(errno));
-  const char *root = format("%s/lib/everprof", dirname(dirname(self)));
+  const char *prefix = format("%s", dirname(dirname(self)));
+  const char *root = format("%s/lib/everprof", prefix);
   free(self);
 
   struct dirent **entries;
@@ -62,6 +63,7 @@ struct installation find_installation(void) {
   for (int i = 0; i < count; ++i) {
     const char *name = entries[count - 1 - i]->d_name;
     builds[i].llvm = (unsigned)strtoul(name + 5, NULL, 10);
+    builds[i].prefix = prefix;
     builds[i].folder = format("%s/%s", root, name);
     read_settings(&builds[i]);
   }

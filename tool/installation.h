@@ -9,6 +9,7 @@
 
 struct build {
   unsigned llvm;
+  const char *prefix;
   const char *folder; ///< PREFIX/lib/everprof/llvm-N
   // From the file "settings" there.
   unsigned raw_version;

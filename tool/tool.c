@@ -95,6 +95,12 @@ const char *escape(const char *word, const char *specials) {
   return escaped;
 }
 
+const char *shell_word(const char *word) {
+  if (strchr(word, '\n'))
+    fail("a path has a line break in it; rename it");
+  return escape(word, SHELL_SPECIALS);
+}
+
 int choose(const char *option, const char *value, const char *const *choices) {
   const char *list = "";
   for (int i = 0; choices[i]; ++i) {

@@ -68,6 +68,9 @@ bool has_string(strings list, const char *string);
 /// Puts a backslash before each of the `specials` in `word`.
 const char *escape(const char *word, const char *specials);
 
+/// A flag as a shell or Bazel will read it back. Fails for a line break.
+const char *shell_word(const char *word);
+
 /// The index of `value` in `choices`, which ends in a null; or else fails.
 int choose(const char *option, const char *value, const char *const *choices);
 

@@ -1,5 +1,6 @@
 // everprof flags: prints a recipe's flags, quoted for a shell.
 
+#include "../bazelrc.h"
 #include "../files.h"
 #include "../recipe.h"
 #include "../subprocess.h"
@@ -13,11 +14,14 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: everprof flags (--compile | --link | --nvcc | --rustc) "
-    "[OPTION...]\n"
+    "usage: everprof flags (--compile | --link | --nvcc | --rustc | "
+    "--bazelrc)\n"
+    "                      [OPTION...]\n"
     "\n"
-    "Prints the flags for clang, for the link, for nvcc or for rustc. Give "
-    "each\nthe same options. The first choice of each is the default.\n"
+    "Prints the flags for clang, for the link, for nvcc, for rustc or for "
+    "'bazel\n"
+    "coverage'. Give each the same options. The first choice of each is the "
+    "default.\n"
     "\n"
     "  --llvm N                    clang's major version; else the newest "
     "installed\n"
@@ -44,12 +48,10 @@ static const char usage[] =
     "       LDFLAGS=\"$(everprof flags --link --llvm 19)\"\n";
 
 static void print_flags(struct flags flags) {
+  const char *line = "";
   for (size_t i = 0; i < flags.count; ++i)
-    if (strchr(flags.words[i], '\n'))
-      fail("a path has a line break in it; rename it");
-  for (size_t i = 0; i < flags.count; ++i)
-    printf("%s%s", i ? " " : "", escape(flags.words[i], SHELL_SPECIALS));
-  putchar('\n');
+    line = format("%s%s%s", line, i ? " " : "", shell_word(flags.words[i]));
+  puts(line);
 }
 
 /// Rust objects do not name their raw version, so no link error would show a
@@ -145,6 +147,7 @@ int flags_command(int argc, char **argv) {
       {"nvcc", no_argument, NULL, 'N'},
       {"link", no_argument, NULL, 'L'},
       {"rustc", no_argument, NULL, 'R'},
+      {"bazelrc", no_argument, NULL, 'B'},
       {"llvm", required_argument, NULL, 'v'},
       {"mode", required_argument, NULL, 'm'},
       {"counters", required_argument, NULL, 'c'},
@@ -155,6 +158,7 @@ int flags_command(int argc, char **argv) {
       {"profile-use", required_argument, NULL, 'u'},
       {"target", required_argument, NULL, 't'},
       {"bolt-safe", no_argument, NULL, 'b'},
+      {"b", no_argument, NULL, 'b'}, // Short for that since the first release.
       {"help", no_argument, NULL, 'h'},
       {0},
   };
@@ -199,7 +203,8 @@ int flags_command(int argc, char **argv) {
   if (optind < argc)
     fail("unexpected '%s'; see 'everprof flags --help'", argv[optind]);
   if (wanted <= 0)
-    fail("give exactly one of --compile, --link, --nvcc and --rustc");
+    fail(
+        "give exactly one of --compile, --link, --nvcc, --rustc and --bazelrc");
 
   if (wanted == 'R' && recipe.folder)
     fail("rustc cannot build a folder into a program; leave out --dir, and set "
@@ -220,9 +225,12 @@ int flags_command(int argc, char **argv) {
   recipe.target = parse_target(triple ? triple : recipe.build->target);
   check_recipe(&recipe);
 
-  print_flags(wanted == 'C'   ? compile_flags(&recipe)
-              : wanted == 'N' ? nvcc_flags(&recipe)
-              : wanted == 'R' ? rustc_flags(&recipe)
-                              : link_flags(&recipe));
+  if (wanted == 'B')
+    print_bazelrc(&recipe);
+  else
+    print_flags(wanted == 'C'   ? compile_flags(&recipe)
+                : wanted == 'N' ? nvcc_flags(&recipe)
+                : wanted == 'R' ? rustc_flags(&recipe)
+                                : link_flags(&recipe));
   return 0;
 }

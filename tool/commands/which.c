@@ -176,7 +176,7 @@ int which_command(int argc, char **argv) {
   // What a report leaves out has run all the same.
   options->paths.ignores_markers = true;
   if (location.source && !access(location.source, F_OK)) {
-    options->paths.wanted.count = options->paths.real_wanted.count = 0;
+    options->paths.wanted = NULL;
     want_sources(&options->paths, location.source);
   }
 

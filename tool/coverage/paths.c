@@ -85,10 +85,12 @@ void add_equivalence(struct paths *paths, const char *from, const char *to) {
 }
 
 void want_sources(struct paths *paths, const char *place) {
-  const char *real = realpath(place, NULL);
-  APPEND(paths->wanted, tidy(absolute(place)));
+  if (!paths->wanted)
+    paths->wanted = g_hash_table_new(g_str_hash, g_str_equal);
+  char *real = realpath(place, NULL);
+  g_hash_table_add(paths->wanted, tidy(absolute(place)));
   if (real)
-    APPEND(paths->real_wanted, real);
+    g_hash_table_add(paths->wanted, real);
 }
 
 bool ignore_sources(struct paths *paths, const char *pattern) {
@@ -131,11 +133,16 @@ static char *find_relative(const char *name, const char *binary) {
   return found ? found : from_here;
 }
 
-static bool lies_in_any(const char *path, strings places) {
-  for (size_t i = 0; i < places.count; ++i)
-    if (lies_in(path, places.items[i]))
-      return true;
-  return false;
+/// A build system may name each of many thousand sources.
+static bool lies_in_any(const char *path, GHashTable *places) {
+  char *place = g_strdup(path);
+  bool is_found = g_hash_table_contains(places, place);
+  for (char *slash; !is_found && (slash = strrchr(place, '/'));) {
+    *slash = '\0';
+    is_found = g_hash_table_contains(places, *place ? place : "/");
+  }
+  g_free(place);
+  return is_found;
 }
 
 static bool is_ignored(const struct paths *paths, const char *path) {
@@ -147,8 +154,8 @@ static bool is_ignored(const struct paths *paths, const char *path) {
 
 static bool passes_filters(const struct paths *paths, const char *path,
                            const char *real) {
-  return (!paths->wanted.count || lies_in_any(path, paths->wanted) ||
-          lies_in_any(real, paths->real_wanted)) &&
+  return (!paths->wanted || lies_in_any(path, paths->wanted) ||
+          lies_in_any(real, paths->wanted)) &&
          !is_ignored(paths, path);
 }
 

@@ -38,7 +38,8 @@ struct paths {
   const char *root, *real_root; ///< As given, and with links followed.
   bool ignores_markers;
   LIST(struct equivalence) equivalences;
-  strings wanted, real_wanted; ///< As given, and with links followed.
+  /// The places to report on, as given and with links followed; or null.
+  GHashTable *wanted;
   LIST(regex_t *) ignored;
   GHashTable *by_name, *by_real_path;
 };

@@ -54,19 +54,31 @@ static void consider(struct search *search, struct candidate *candidate,
     search->unreadable = *candidate;
 }
 
-static void find_binary(struct search *search, struct candidates *candidates) {
+/// Tries the candidates that have the name of the binary in a label.
+static void try_namesakes(struct search *search, struct candidates *candidates,
+                          bool only_objects) {
   const strings *labels = &search->module->paths;
-  for (size_t i = 0; i < labels->count && !search->found.path; ++i)
-    consider(search, &(struct candidate){.path = local_path(labels->items[i])},
-             true);
   for (size_t i = 0; i < labels->count && !search->found.path; ++i) {
     candidate_list named = candidates_named(candidates, labels->items[i]);
     // With many of one name, the search by identity is the shorter.
     enum { FEW = 8 };
+    if (named.count > FEW && search->module->identity.build_id_size)
+      continue;
     for (size_t j = 0; j < named.count; ++j)
-      if (named.count <= FEW || !search->module->identity.build_id_size)
+      if (!only_objects || named.items[j]->origin != FOR_SEARCH)
         consider(search, named.items[j], true);
   }
+}
+
+static void find_binary(struct search *search, struct candidates *candidates) {
+  // Where a build ID leaves no doubt, what the user has named comes first.
+  if (search->module->identity.build_id_size)
+    try_namesakes(search, candidates, true);
+  const strings *labels = &search->module->paths;
+  for (size_t i = 0; i < labels->count && !search->found.path; ++i)
+    consider(search, &(struct candidate){.path = local_path(labels->items[i])},
+             true);
+  try_namesakes(search, candidates, false);
   if (search->found.path)
     return;
   candidate_list like = candidates_like(candidates, search->module);

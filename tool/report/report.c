@@ -103,7 +103,7 @@ static int report_coverage(struct report *report) {
   show_summary(&model, options->detail);
   if (!options->base.ref && options->thresholds.least[PATCH_GATE] >= 0)
     say("Without --diff, there is no patch for fail-under-diff to check.");
-  if (!options->paths.wanted.count)
+  if (!options->paths.wanted)
     mention_outside_sources(&model, options->paths.real_root);
   shortfalls all = check_gates(&model, &options->thresholds);
   write_files(report, &model, all);
