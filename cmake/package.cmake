@@ -14,6 +14,8 @@ set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_VERSION "${PROJECT_VERSION}+llvm${llvm}")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-${llvm}, lld-${llvm}, llvm-${llvm}, libc6, libglib2.0-0, libjansson4, libstdc++6, zlib1g")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, libclang-rt-${llvm}-dev")
+  "clang-${llvm}, lld-${llvm}, llvm-${llvm}, libc6, libglib2.0-0, libinih1, libjansson4"
+  "libsqlite3-0, libstdc++6, libxml2, zlib1g")
+list(JOIN CPACK_DEBIAN_PACKAGE_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, git, libclang-rt-${llvm}-dev")
 include(CPack)
