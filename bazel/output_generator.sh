@@ -31,7 +31,7 @@ done
 # This folder gets only the declared binaries, so that the result is the same with
 # any sandbox or none.
 root=$(mktemp -d "$PWD/everprof.XXXXXX")
-export TMPDIR=$root
+export root TMPDIR=$root
 trap 'rm -rf "$root"' EXIT
 while IFS= read -r file; do
   if [[ $file == bazel-out/* && -x $file && $file != *.gcno && $file != *.txt ]]; then
@@ -44,7 +44,7 @@ done <"$manifest"
 "$everprof" report "$profiles" --no-config --root "$root" --object "$root" \
   --path-equivalence "/proc/self/cwd,$root" --test "$TEST_TARGET" \
   --save "$root/all.db" --lcov "$root/all.info" >/dev/null
-root=$root awk -f "$runfiles/sources.awk" part=manifest "$manifest" \
+awk -f "$runfiles/sources.awk" part=manifest "$manifest" \
   part=replacements "$replacements" part=lcov "$root/all.info" >"$root/everprof.ini"
 
 : >"$output"

@@ -14,7 +14,7 @@ done
 
 # There may be more saved reports than a command line has room for.
 root=$(mktemp -d "$PWD/everprof.XXXXXX")
-export TMPDIR=$root
+export root TMPDIR=$root
 trap 'rm -rf "$root"' EXIT
 : >"$root/others.info"
 while IFS= read -r file || [[ -n $file ]]; do
@@ -35,7 +35,7 @@ else
 fi
 
 # For each source, Bazel adds a record with no lines. That stays only if there is no other.
-root=$root awk '
+awk '
   /^SF:/ {
     source = substr($0, 4)
     if (index(source, ENVIRON["root"] "/") == 1)

@@ -79,7 +79,7 @@ static void write_pages(const struct model *model, FILE *to) {
 /// Half of the time, this changes one byte.
 static struct bytes spoil(GString *bytes, uint64_t damage) {
   if (damage % 2)
-    bytes->str[(damage >> 16) % bytes->len] ^= (char)(damage >> 8);
+    ((uint8_t *)bytes->str)[(damage >> 16) % bytes->len] ^= damage >> 8;
   return (struct bytes){(uint8_t *)bytes->str, bytes->len};
 }
 

@@ -40,6 +40,17 @@ static char *next_line(char *buffer, int size, void *context) {
   return g_strchug(buffer);
 }
 
+/// inih knows only ASCII's spaces, and text from a web page may have others.
+static char *trimmed(const char *text) {
+  const char *end = text + strlen(text);
+  while (g_unichar_isspace(g_utf8_get_char(text)))
+    text = g_utf8_next_char(text);
+  while (end > text &&
+         g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
+    end = g_utf8_prev_char(end);
+  return format("%.*s", (int)(end - text), text);
+}
+
 static char *without_quotes(const char *value) {
   size_t size = strlen(value);
   bool is_quoted =
@@ -58,9 +69,11 @@ static int add_setting(void *context, const char *section, const char *key,
          "heading, or make it [everprof]",
          self->path, self->line, key, section);
   g_free(heading);
+  key = trimmed(key);
   char *name = g_ascii_strdown(key + strspn(key, "-"), -1);
   APPEND(self->settings,
-         (struct setting){g_strdelimit(name, "_", '-'), without_quotes(value),
+         (struct setting){g_strdelimit(name, "_", '-'),
+                          without_quotes(trimmed(value)),
                           format("%s:%u: %s", self->path, self->line, key),
                           self->folder, self->line});
   return true;

@@ -67,7 +67,8 @@ struct value {
 #define NUMBER(it) {.number = (it)}
 #define TEXT(it) {.number = NO_NUMBER, .text = (it)}
 #define INSERT(self, table, ...)                                               \
-  insert(self, table, (struct value[]){__VA_ARGS__})
+  insert(self, table, (struct value[]){__VA_ARGS__},                           \
+         LENGTH(((struct value[]){__VA_ARGS__})))
 
 static void check(const struct saver *self) {
   if (self->database.fault)
@@ -76,9 +77,9 @@ static void check(const struct saver *self) {
 }
 
 static void insert(struct saver *self, enum table_name table,
-                   const struct value *values) {
+                   const struct value *values, int count) {
   sqlite3_stmt *statement = self->statements[table];
-  for (int i = 1; i <= sqlite3_bind_parameter_count(statement); ++i) {
+  for (int i = 1; i <= count; ++i) {
     const struct value *it = &values[i - 1];
     int result =
         it->text ? sqlite3_bind_text(statement, i, it->text, -1, SQLITE_STATIC)
