@@ -106,6 +106,20 @@ function(_everprof_track_profile result)
   set(${result} "${folder}/${hash}.profdata" PARENT_SCOPE)
 endfunction()
 
+# Has the build configure itself again after an upgrade of everprof, and so get
+# new flags. A package's files may be older than the build, but the plugin's
+# previous name is gone.
+function(_everprof_track_plugin llvm)
+  get_property(prefix GLOBAL PROPERTY EVERPROF_PREFIX)
+  get_property(is_tracked GLOBAL PROPERTY EVERPROF_TRACKS_${llvm})
+  set(folder "${prefix}/lib/everprof/llvm-${llvm}")
+  if(llvm AND NOT is_tracked)
+    set_property(GLOBAL PROPERTY EVERPROF_TRACKS_${llvm} TRUE)
+    file(STRINGS "${folder}/plugin-name" name)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/${name}")
+  endif()
+endfunction()
+
 function(_everprof_run result)
   get_property(prefix GLOBAL PROPERTY EVERPROF_PREFIX)
   execute_process(COMMAND "${prefix}/bin/everprof" flags ${ARGN}
@@ -178,6 +192,8 @@ function(_everprof_flags result step llvm)
       list(APPEND options --target "${triple}")
     endif()
     _everprof_run(flags --${step} ${options})
+    # CMake's checks get no compile flags, so a stale profile may draw warnings.
+    string(REGEX REPLACE "[ ,]-Wno-(backend-plugin|profile-instr-[a-z-]+)" "" flags "${flags}")
     set(form SHELL)
     if(flags MATCHES "^-include:") # They are not for the compiler driver.
       set(form LINKER:SHELL)
@@ -193,6 +209,7 @@ endfunction()
 function(_everprof_add_compile_flags target llvm)
   _everprof_flags(clang compile "${llvm}")
   _everprof_flags(nvcc nvcc "${llvm}")
+  _everprof_track_plugin("${llvm}")
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
     "$<$<COMPILE_LANGUAGE:C,CXX>:${clang}>"
     "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:${nvcc}>")

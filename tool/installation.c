@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <glib.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,6 +83,19 @@ const struct build *find_build(struct installation installation,
   fail("not installed for LLVM '%s', only for %s; choose from those, or build "
        "and install everprof with that LLVM's LLVM_DIR",
        text, installed);
+}
+
+const char *find_plugin(const struct build *build) {
+  const char *path = format("%s/plugin-name", build->folder);
+  char *name;
+  if (g_file_get_contents(path, &name, NULL, NULL))
+    path = format("%s/%s", build->folder, g_strchomp(name));
+  if (!name || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    fail("'%s' is missing; install everprof again, or copy the prefix with "
+         "its symbolic links",
+         path);
+  g_free(name);
+  return path;
 }
 
 unsigned raw_version_of(unsigned llvm) {

@@ -27,6 +27,10 @@ struct installation find_installation(void);
 const struct build *find_build(struct installation installation,
                                const char *text);
 
+/// The path of the build's plugin, under a name that has a hash of its
+/// contents; or else fails. cmake/name_plugin.cmake says why.
+const char *find_plugin(const struct build *build);
+
 unsigned raw_version_of(unsigned llvm);
 
 /// The folder that holds `tool` of the build's LLVM, or null. Only `llvm` need

@@ -28,9 +28,15 @@ static void add_llvm_option(struct flags *flags, const char *option) {
 /// Adds an option that clang-cl lacks, in a form that both drivers take.
 static void add_clang_option(struct flags *flags, const struct recipe *recipe,
                              const char *option) {
-  if (recipe->target.abi == ABI_MSVC)
+  if (recipe->target.abi != ABI_MSVC) {
+    add(flags, option);
+  } else if (recipe->build->llvm >= 16) {
+    // sccache gives up on an option that it does not know after a bare -Xclang.
+    add(flags, format("-Xclang=%s", option));
+  } else {
     add(flags, "-Xclang");
-  add(flags, option);
+    add(flags, option);
+  }
 }
 
 /// libtool and Meson pass -Wl through intact, but the driver splits it at
@@ -123,6 +129,15 @@ static void add_location_tracking(struct flags *flags,
     add(flags, "-gcolumn-info");
 }
 
+/// A program with which configure or Meson tries the compiler never matches the
+/// profile. If clang warned of that, checks would fail that ought to pass.
+static void add_profile_use(struct flags *flags, const char *profile) {
+  add(flags, format("-fprofile-use=%s", profile));
+  add(flags, "-Wno-backend-plugin");
+  add(flags, "-Wno-profile-instr-out-of-date");
+  add(flags, "-Wno-profile-instr-unprofiled");
+}
+
 struct flags compile_flags(const struct recipe *recipe) {
   struct flags flags = {0};
   if (is_cross(recipe))
@@ -130,7 +145,7 @@ struct flags compile_flags(const struct recipe *recipe) {
   if (reserves_x16(recipe))
     add_llvm_option(&flags, RESERVE_X16);
   if (recipe->profile)
-    add(&flags, format("-fprofile-use=%s", recipe->profile));
+    add_profile_use(&flags, recipe->profile);
   if (recipe->mode == MODE_NONE)
     return flags;
 
@@ -148,7 +163,7 @@ struct flags compile_flags(const struct recipe *recipe) {
   bool derives_lines = is_coverage && recipe->lines == LINES_DERIVED;
   if (is_coverage && !derives_lines)
     add_location_tracking(&flags, recipe);
-  const char *plugin = format("%s/everprof.so", recipe->build->folder);
+  const char *plugin = find_plugin(recipe->build);
   add_clang_option(&flags, recipe, format("-fpass-plugin=%s", plugin));
 
   // Clang reads its options before it loads pass plugins, but after these.
@@ -171,13 +186,11 @@ struct flags compile_flags(const struct recipe *recipe) {
                     format("-everprof-counters=%s%s",
                            counters_names[recipe->counters],
                            has_hits && maps_in_place(recipe) ? "-direct" : ""));
-  if (has_hits) // For the bitmaps of MC/DC, which all threads share.
+  // Thread counters are made from atomic updates, and hit counters need them
+  // for the bitmaps of MC/DC. -fprofile-update=atomic does not reach PGO in
+  // older LLVMs, and ccache 4.7 caches nothing that is compiled with it.
+  if (has_hits || recipe->counters == COUNTERS_THREAD)
     add_llvm_option(&flags, "-instrprof-atomic-counter-update-all");
-  if (recipe->counters == COUNTERS_THREAD) {
-    add_clang_option(&flags, recipe, "-fprofile-update=atomic");
-    // Before LLVM 17, that flag does not reach PGO.
-    add_llvm_option(&flags, "-instrprof-atomic-counter-update-all");
-  }
   // PGO instrumentation takes counters out of loops by itself.
   if (recipe->mode == MODE_PGO && recipe->pinning == PIN_ON)
     add_llvm_option(&flags, "-do-counter-promotion=false");
