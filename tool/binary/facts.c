@@ -188,6 +188,20 @@ static void read_records(const struct object *object, struct facts *facts) {
   }
 }
 
+/// Whether the constants include what __llvm_profile_raw_version is in a build
+/// for PGO. Without symbols, nothing else tells that from a coverage build.
+static bool has_pgo_version(const struct object *object) {
+  const struct section *data = find_section(object, ".rodata");
+  for (uint64_t at = 0; data && data->bytes && at + 8 <= data->size; at += 8) {
+    uint64_t word = ep_load64(data->bytes + at);
+    // The kinds are in the top two bytes.
+    uint64_t raw = word & (UINT64_MAX >> 16);
+    if (word & EP_KIND_IR && raw >= EP_OLDEST_RAW && raw <= EP_NEWEST_RAW)
+      return true;
+  }
+  return false;
+}
+
 void gather_facts(const struct object *object, void *result) {
   struct facts *facts = result;
   struct section counters =
@@ -224,6 +238,9 @@ void gather_facts(const struct object *object, void *result) {
   set_build_id(&facts->identity, linkage.build_id.start, linkage.build_id.size);
   if (!facts->has_counters)
     return;
+  facts->has_lost_mapping =
+      object->container == ELF_LINKED && !facts->has_coverage_map &&
+      !find_section(object, ".symtab") && !has_pgo_version(object);
   facts->bias =
       find_bias(object, facts, is_coff(object) ? EM_X86_64 : linkage.machine);
   read_records(object, facts);

@@ -25,6 +25,8 @@ struct facts {
   bool has_symbols; ///< Those of the instrumentation, at least.
   bool owns_pages;  ///< So that the profile can be mapped over the counters.
   bool exports_default_bias;
+  /// It is stripped, and has the counters of a coverage build but no mapping.
+  bool has_lost_mapping;
   enum runtime runtime;
   enum bias bias;
   unsigned raw_version; ///< 0 if there is no telling.

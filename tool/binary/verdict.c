@@ -105,6 +105,11 @@ struct verdict judge(const struct facts *facts) {
                   LINK);
   struct verdict verdict =
       facts->runtime == OUR_RUNTIME ? judge_ours(facts) : judge_stock(facts);
+  if (verdict.safety != UNSAFE && facts->has_lost_mapping) {
+    verdict.problem = "it is stripped, and has no coverage mapping, so reports "
+                      "leave it out; llvm-strip removes the mapping";
+    verdict.remedy = KEEP_MAPPING;
+  }
   if (!verdict.problem && facts->has_coverage_map &&
       !facts->has_coverage_records) {
     verdict.problem = "the linker has dropped its coverage records, so reports "

@@ -13,6 +13,11 @@ struct verdict {
   const char *note;             ///< A condition or limit, or null.
 };
 
+/// The remedy for a binary that has lost its mapping.
+#define KEEP_MAPPING                                                           \
+  "strip it with GNU strip, or with 'llvm-strip "                              \
+  "--keep-section=__llvm_covmap --keep-section=__llvm_covfun'"
+
 /// The binary must have counters.
 struct verdict judge(const struct facts *facts);
 

@@ -4,6 +4,7 @@
 
 #include "report.h"
 
+#include "../binary/verdict.h"
 #include "../output.h"
 #include "candidates.h"
 
@@ -87,6 +88,14 @@ static void find_binary(struct search *search, struct candidates *candidates) {
   free(like.items);
 }
 
+static void name_stripped(struct report *report, const char *path) {
+  LEAVE_OUT(report,
+            "'%s' is stripped, and has no coverage mapping, so it is left "
+            "out; " KEEP_MAPPING ", or name the folder of a copy that is not "
+            "stripped with --search-path",
+            path);
+}
+
 static void name_failure(struct report *report, const struct search *search) {
   const struct module *module = search->module;
   if (search->rival)
@@ -94,6 +103,8 @@ static void name_failure(struct report *report, const struct search *search) {
               "'%s' could be of '%s' or of '%s', and is left out; link them "
               "with a build ID, or report on each by itself",
               module->first_profile, search->found.path, search->rival);
+  else if (search->unmapped.facts.has_lost_mapping)
+    name_stripped(report, search->unmapped.path);
   else if (search->unmapped.path)
     LEAVE_OUT(report,
               "'%s' has no coverage mapping, and is left out; compile it with "
@@ -133,7 +144,7 @@ struct known {
 static bool is_new(struct known *known, const struct candidate *candidate) {
   const struct facts *facts = &candidate->facts;
   bool is_new = is_new_file(&known->files, candidate->path);
-  if (!facts->has_coverage_records)
+  if (!facts->has_coverage_records && !facts->has_lost_mapping)
     return is_new;
   uint64_t build = facts->identity.build_id_size
                        ? hash_of_build_id(&facts->identity)
@@ -150,12 +161,27 @@ static void list_unrun(struct report *report, struct candidates *candidates,
       continue;
     show_progress("Reading binaries", i, candidates->all.count);
     read_candidate(it);
+    if (it->facts.has_lost_mapping)
+      continue;
     // One that is damaged, or named though it has no mapping, gets a message
     // when it is read for the model.
     if ((it->facts.has_coverage_records || it->fault ||
          it->origin == NAMED_OBJECT) &&
         is_new(known, it))
       APPEND(report->unrun, it->path);
+  }
+}
+
+/// This comes last, since a stripped copy of a binary that is in the report is
+/// no loss.
+static void name_stripped_unrun(struct report *report,
+                                const struct candidates *candidates,
+                                struct known *known) {
+  for (size_t i = 0; i < candidates->all.count; ++i) {
+    const struct candidate *it = &candidates->all.items[i];
+    if (it->origin != FOR_SEARCH && it->facts.has_lost_mapping &&
+        is_new(known, it))
+      name_stripped(report, it->path);
   }
 }
 
@@ -184,4 +210,5 @@ void locate_binaries(struct report *report) {
              search.unmapped.path ? &search.unmapped : &search.unreadable);
   }
   list_unrun(report, &candidates, &known);
+  name_stripped_unrun(report, &candidates, &known);
 }
