@@ -3,6 +3,10 @@
 
 include("${CMAKE_CURRENT_LIST_DIR}/instrument.cmake")
 
+if(CMAKE_STRIP)
+  _everprof_strip_program(CMAKE_STRIP)
+endif()
+
 if(NOT TARGET everprof::headers)
   get_property(_everprof_prefix GLOBAL PROPERTY EVERPROF_PREFIX)
   add_library(everprof::headers INTERFACE IMPORTED)

@@ -14,6 +14,9 @@ get_filename_component(_everprof_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABS
 set_property(GLOBAL PROPERTY EVERPROF_PREFIX "${_everprof_prefix}")
 unset(_everprof_prefix)
 
+include("${CMAKE_CURRENT_LIST_DIR}/precompiled.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/strip.cmake")
+
 # Each variable EVERPROF_X_Y stands for the option --x-y.
 set_property(GLOBAL PROPERTY EVERPROF_CHOICES MODE COUNTERS LINES LINKER PIN_LOOPS)
 
@@ -90,15 +93,25 @@ function(_everprof_check_compilers result folder)
   set(${result} "${llvm}" PARENT_SCOPE)
 endfunction()
 
+# Makes the paths among the choices absolute, in the calling function.
+macro(_everprof_absolute_paths)
+  foreach(variable EVERPROF_DIR EVERPROF_PROFILE_USE)
+    # With a drive letter, it is a folder on Windows.
+    if(${variable} AND NOT ${variable} MATCHES "^[A-Za-z]:")
+      get_filename_component(${variable} "${${variable}}" ABSOLUTE BASE_DIR "${CMAKE_BINARY_DIR}")
+    endif()
+  endforeach()
+endmacro()
+
 # Sets `result` to a copy of the profile that is named after its contents. New
 # contents then mean new flags, and so a rebuild.
-function(_everprof_track_profile result)
-  get_filename_component(profile "${EVERPROF_PROFILE_USE}" ABSOLUTE
-    BASE_DIR "${CMAKE_BINARY_DIR}")
+function(_everprof_track_profile result profile)
   # This run is for its errors, which should name the user's file.
   _everprof_run(ignored --compile --profile-use "${profile}")
   file(SHA1 "${profile}" hash)
-  set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/everprof")
+  # Targets may have different profiles, so each has a folder to itself.
+  string(MD5 name "${profile}")
+  set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/everprof/${name}")
   if(NOT EXISTS "${folder}/${hash}.profdata")
     file(REMOVE_RECURSE "${folder}")
   endif()
@@ -167,12 +180,9 @@ function(_everprof_flags result step llvm)
     endif()
   endforeach()
 
+  _everprof_absolute_paths()
   if(EVERPROF_DIR)
-    set(folder "${EVERPROF_DIR}")
-    if(NOT folder MATCHES "^[A-Za-z]:") # That is a folder on Windows.
-      get_filename_component(folder "${folder}" ABSOLUTE BASE_DIR "${CMAKE_BINARY_DIR}")
-    endif()
-    list(APPEND options --dir "${folder}")
+    list(APPEND options --dir "${EVERPROF_DIR}")
   endif()
   if(EVERPROF_BOLT_SAFE)
     list(APPEND options --bolt-safe)
@@ -184,7 +194,7 @@ function(_everprof_flags result step llvm)
   get_property(known GLOBAL PROPERTY EVERPROF_FLAGS_${key} SET)
   if(NOT known)
     if(EVERPROF_PROFILE_USE)
-      _everprof_track_profile(profile)
+      _everprof_track_profile(profile "${EVERPROF_PROFILE_USE}")
       list(APPEND options --profile-use "${profile}")
     endif()
     _everprof_target(triple)
@@ -226,6 +236,15 @@ function(_everprof_add_link_flags target llvm property)
   endif()
   set_property(TARGET ${target} APPEND PROPERTY ${property}
     "$<BUILD_INTERFACE:$<HOST_LINK:${flags}>>")
+
+  # CMake puts the option for LINKER_TYPE after these, and libraries after that.
+  string(REGEX MATCH "-fuse-ld=[a-z]+" linker "${flags}")
+  if(linker AND property STREQUAL "LINK_OPTIONS")
+    set_property(TARGET ${target} PROPERTY LINKER_TYPE)
+  elseif(linker AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.29)
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
+      "$<BUILD_INTERFACE:${linker}>")
+  endif()
 endfunction()
 
 # everprof_instrument(TARGET...)
@@ -257,32 +276,7 @@ function(everprof_instrument)
     else()
       _everprof_add_link_flags(${target} "${llvm}" LINK_OPTIONS)
     endif()
-  endforeach()
-endfunction()
-
-# For the toolchain file: instruments every target in `folder` and below. A
-# check (try_compile) gets only the link flags: it must leave no profile, but it
-# may link an instrumented library.
-function(_everprof_instrument_tree folder)
-  get_property(in_check GLOBAL PROPERTY IN_TRY_COMPILE)
-  get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
-  set(llvm "${EVERPROF_LLVM}")
-  if(NOT in_check)
-    _everprof_check_compilers(llvm "${folder}")
-  endif()
-  foreach(target IN LISTS targets)
-    get_property(type TARGET ${target} PROPERTY TYPE)
-    if(NOT in_check AND NOT type MATCHES "^(INTERFACE_LIBRARY|UTILITY)$")
-      _everprof_add_compile_flags(${target} "${llvm}")
-    endif()
-    if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
-      _everprof_add_link_flags(${target} "${llvm}" LINK_OPTIONS)
-    endif()
-  endforeach()
-
-  get_property(children DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
-  foreach(child IN LISTS children)
-    _everprof_instrument_tree("${child}")
+    _everprof_expect_no_precompiled_headers(${target})
   endforeach()
 endfunction()
 

@@ -10,6 +10,8 @@
 include("${CMAKE_CURRENT_LIST_DIR}/instrument.cmake")
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
+include("${CMAKE_CURRENT_LIST_DIR}/external.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/project.cmake")
 
 # Sets `result` to the compiler that the user has chosen for a language, if any.
 function(_everprof_users_compiler result variable environment)
@@ -59,31 +61,71 @@ function(_everprof_default_compiler variable environment name)
   set(${variable} "${compiler}" CACHE FILEPATH "Chosen by everprof" FORCE)
 endfunction()
 
-# The project may defer calls of its own that add targets; this goes after them.
-function(_everprof_at_end)
-  cmake_language(DEFER CALL _everprof_instrument_tree "${CMAKE_SOURCE_DIR}")
+# Conan and vcpkg read this file first, and may then name compilers and a target
+# of their own. So this waits until CMake has read all of the toolchain.
+function(_everprof_after_toolchain variable access)
+  if(NOT access STREQUAL "MODIFIED_ACCESS")
+    return()
+  endif()
+  get_property(in_check GLOBAL PROPERTY IN_TRY_COMPILE)
+  if(NOT in_check OR NOT EVERPROF_LLVM)
+    _everprof_choose_llvm()
+  endif()
+  set(EVERPROF_LLVM "${EVERPROF_LLVM}" PARENT_SCOPE)
+  _everprof_default_compiler(CMAKE_C_COMPILER CC clang)
+  _everprof_default_compiler(CMAKE_CXX_COMPILER CXX clang++)
+  _everprof_default_compiler(CMAKE_CUDA_HOST_COMPILER CUDAHOSTCXX clang++)
+  if(EVERPROF_TARGET MATCHES "-mingw|-windows-gnu")
+    _everprof_default_compiler(CMAKE_RC_COMPILER RC llvm-windres)
+  elseif(EVERPROF_TARGET MATCHES "-windows")
+    _everprof_default_compiler(CMAKE_RC_COMPILER RC llvm-rc)
+  endif()
+  set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES ${CMAKE_TRY_COMPILE_PLATFORM_VARIABLES}
+    EVERPROF_LLVM EVERPROF_LINKER EVERPROF_MODE EVERPROF_TARGET PARENT_SCOPE)
 endfunction()
 
-# CMake reads a toolchain file more than once, and again for each check.
-get_property(_everprof_in_check GLOBAL PROPERTY IN_TRY_COMPILE)
-if(NOT _everprof_in_check OR NOT EVERPROF_LLVM)
-  _everprof_choose_llvm()
-endif()
-unset(_everprof_in_check)
-_everprof_default_compiler(CMAKE_C_COMPILER CC clang)
-_everprof_default_compiler(CMAKE_CXX_COMPILER CXX clang++)
-_everprof_default_compiler(CMAKE_CUDA_HOST_COMPILER CUDAHOSTCXX clang++)
+# Overrides some of what CMake has just found out about a language's tools.
+function(_everprof_after_language variable access)
+  if(NOT access STREQUAL "MODIFIED_ACCESS")
+    return()
+  endif()
+  if(CMAKE_STRIP)
+    _everprof_strip_program(strip)
+    set(CMAKE_STRIP "${strip}" PARENT_SCOPE)
+  endif()
+  _everprof_wants_headers_as_text(wants_text)
+  if(wants_text)
+    _everprof_include_precompiled_headers_as_text()
+  endif()
+endfunction()
+
+# CMake has no hook for these moments, or only one that belongs to the user, so
+# each is known by a variable that CMake then sets. In the function that is called,
+# PARENT_SCOPE is the scope of that variable.
+function(_everprof_set_hooks)
+  variable_watch(CMAKE_SYSTEM_LOADED _everprof_after_toolchain)
+  foreach(language ASM C CUDA CXX HIP OBJC OBJCXX)
+    variable_watch(CMAKE_${language}_INFORMATION_LOADED _everprof_after_language)
+  endforeach()
+  variable_watch(CMAKE_CURRENT_LIST_DIR _everprof_note_folder)
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _everprof_at_end)
+endfunction()
+
 if(EVERPROF_TARGET)
   include("${CMAKE_CURRENT_LIST_DIR}/cross.cmake")
 endif()
-list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES EVERPROF_LLVM EVERPROF_LINKER
-  EVERPROF_MODE EVERPROF_TARGET)
 
-get_property(_everprof_deferred GLOBAL PROPERTY EVERPROF_DEFERRED)
-if(NOT _everprof_deferred)
-  set_property(GLOBAL PROPERTY EVERPROF_DEFERRED TRUE)
-  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _everprof_at_end)
+# CMake reads a toolchain file more than once, and again for each check.
+get_property(_everprof_has_hooks GLOBAL PROPERTY EVERPROF_HAS_HOOKS)
+if(NOT _everprof_has_hooks)
+  set_property(GLOBAL PROPERTY EVERPROF_HAS_HOOKS TRUE)
+  _everprof_set_hooks()
 endif()
-unset(_everprof_deferred)
+unset(_everprof_has_hooks)
+
+# This file may come after the toolchain, as in CMAKE_PROJECT_TOP_LEVEL_INCLUDES.
+if(CMAKE_SYSTEM_LOADED)
+  _everprof_after_toolchain(CMAKE_SYSTEM_LOADED MODIFIED_ACCESS)
+endif()
 
 cmake_policy(POP)
