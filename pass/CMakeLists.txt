@@ -1,5 +1,5 @@
 add_library(everprof_pass MODULE
-  cycles.c edit.c host.c naked.c pass.c plugin.cpp register.c target.c
+  cycles.c edit.c host/check.c naked.c pass.c plugin.cpp register.c target.c
   counters/counters.c counters/demote.c counters/pin.c counters/rewrite.c
   counters/threads.c counters/tight_loops.c hits/covers.c hits/stores.c
   lines/anchors.c lines/branches.c lines/calls.c lines/cleanups.c
@@ -18,10 +18,20 @@ target_include_directories(everprof_pass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
 # LLVM's symbols come from the program that loads the plugin. Linking a second
 # copy of LLVM would register every option twice.
-target_link_libraries(everprof_pass PRIVATE everprof_mapping ${CMAKE_DL_LIBS})
+include(host/c_api.cmake)
+ep_extract_c_api(c_api)
+target_link_libraries(everprof_pass PRIVATE everprof_mapping ${c_api} ${CMAKE_DL_LIBS})
+
+# host/check.c walks the symbols by the older hash table, which has their number.
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/host/exports.map")
+target_link_options(everprof_pass PRIVATE
+  LINKER:--gc-sections LINKER:--hash-style=both "LINKER:--version-script=${exports}")
+add_executable(weaken_imports host/weaken_imports.c)
+add_custom_command(TARGET everprof_pass POST_BUILD
+  COMMAND weaken_imports $<TARGET_FILE:everprof_pass> VERBATIM)
 
 set_target_properties(everprof_pass PROPERTIES
-  PREFIX "" OUTPUT_NAME everprof
+  PREFIX "" OUTPUT_NAME everprof LINK_DEPENDS "${exports}"
   C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/${EP_LLVM_DIR}>")
 install(TARGETS everprof_pass DESTINATION ${EP_LLVM_DIR})

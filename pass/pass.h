@@ -38,6 +38,10 @@ unsigned ep_line_of_body(LLVMMetadataRef subprogram);
 /// Replaces an alloca that is only loaded and stored by phis.
 void ep_promote(LLVMValueRef variable);
 
+/// Whether the LLVM that has loaded the plugin numbers its intrinsics as the
+/// headers do. No two major versions do.
+bool ep_host_has_same_intrinsics(void);
+
 enum ep_pinning { EP_PIN_AUTO, EP_PIN_ON, EP_PIN_OFF };
 
 /// Returns whether the function has changed.

@@ -6,6 +6,7 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -144,6 +145,23 @@ void ep_promote(LLVMValueRef variable) {
   DominatorTree Dominators(*Alloca->getFunction());
   PromoteMemToReg(Alloca, Dominators);
 }
+
+bool ep_host_has_same_intrinsics() {
+  // This is the last of those that belong to no target.
+  return Intrinsic::getBaseName(Intrinsic::xray_typedevent) ==
+         "llvm.xray.typedevent";
+}
+
+/// Imports that host/check.c will miss in an LLVM whose classes have another
+/// layout. The name of the first depends on the C++ library.
+extern "C" __attribute__((visibility("default"))) const struct MarksOfBuild {
+  std::string (Twine::*CxxLibrary)() const = &Twine::str;
+#if LLVM_ENABLE_ABI_BREAKING_CHECKS
+  const int *Assertions = &EnableABIBreakingChecks;
+#else
+  const int *Assertions = &DisableABIBreakingChecks;
+#endif
+} everprof_marks_of_build{};
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
