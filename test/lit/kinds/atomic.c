@@ -1,8 +1,8 @@
 // With -fprofile-update=atomic, threads lose no count; nor does TSan see a race.
-// Before LLVM 17, PGO needs an option of its own for that.
+// Before LLVM 18, PGO needs an option of its own for that.
 //
 // RUN: atomic=-fprofile-update=atomic
-// RUN: ((LLVM_MAJOR >= 17)) || atomic+=' -mllvm -instrprof-atomic-counter-update-all'
+// RUN: ((LLVM_MAJOR >= 18)) || atomic+=' -mllvm -instrprof-atomic-counter-update-all'
 // RUN: for flags in '%cflags %link' '%cflags-pgo %link-gold' '%cflags -fsanitize=thread %link-gold'; do \
 // RUN:   rm -rf p && clang -O2 $atomic %s $flags -pthread -o main && \
 // RUN:   killed setarch -R ./main && expect-counts work=2000000 || exit; done
