@@ -14,3 +14,11 @@ SECTIONS {
   }
 }
 INSERT AFTER .data;
+
+/* The note holds a 32-bit distance to one of the runtime's variables. Among the
+   other notes, lld would put all large constants in between.  */
+
+SECTIONS {
+  .note.everprof : { KEEP(*(.note.everprof)) }
+}
+INSERT AFTER .rodata;

@@ -96,7 +96,6 @@ EP_HIDDEN intptr_t EP_CLAIM_THREAD(void) {
   struct ep_module *module = ep_this_module();
   // Before the module has loaded, there may not even be a thread pointer.
   bool is_counting = ep_is_counting(ep_module_peek(module));
-  // `everprof doctor` takes a use of the bias anywhere else for the program's.
   intptr_t shared = ep_bias_for_sharing();
   intptr_t bias = is_counting ? find_bias(module, shared) : 0;
   return bias ? bias : shared;

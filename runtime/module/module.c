@@ -6,16 +6,23 @@ EP_HIDDEN EP_WEAK int __llvm_profile_runtime = AUTOMATIC_START;
 EP_HIDDEN EP_WEAK uint64_t __llvm_profile_raw_version = EP_RAW_VERSION;
 EP_HIDDEN EP_WEAK EP_BULKY char __llvm_profile_filename[EP_PATH_MAX];
 
+/// Under -mcmodel=large, the overriding ones may be more than 2 GB away. Being
+/// volatile makes the runtime's code reach them through these full addresses.
+static const volatile struct {
+  const int *start;
+  const uint64_t *version;
+  const char *pattern;
+} compiled = {&__llvm_profile_runtime, &__llvm_profile_raw_version,
+              __llvm_profile_filename};
+
 __attribute__((used)) static const char stamp[] =
     EP_RAW_VERSION_STAMP EP_QUOTE(EP_RAW_VERSION);
 
-const char *ep_compiled_pattern(void) { return __llvm_profile_filename; }
+const char *ep_compiled_pattern(void) { return compiled.pattern; }
 
-uint64_t ep_compiled_version(void) { return __llvm_profile_raw_version; }
+uint64_t ep_compiled_version(void) { return *compiled.version; }
 
-bool ep_starts_manually(void) {
-  return __llvm_profile_runtime != AUTOMATIC_START;
-}
+bool ep_starts_manually(void) { return *compiled.start != AUTOMATIC_START; }
 
 struct ep_module *ep_this_module(void) {
   static struct ep_module module EP_BULKY_AT_END;
