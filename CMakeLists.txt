@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(everprof VERSION 0.1.0 LANGUAGES C CXX)
+project(everprof VERSION 0.2.0 LANGUAGES C CXX)
 
 option(EVERPROF_TESTS "Build the tests, which need cmocka and lit" OFF)
 option(EVERPROF_WERROR "Treat warnings as errors" OFF)
@@ -25,10 +25,16 @@ add_compile_options(${EP_WARNINGS})
 set(EP_STAGE "${PROJECT_BINARY_DIR}")
 set(EP_LLVM_DIR "lib/everprof/llvm-${LLVM_VERSION_MAJOR}")
 
+# What goes in EP_LLVM_DIR is the component "llvm". The rest is the same for all LLVMs.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME command)
+
 # Puts a file in the build folder, and installs it from there.
 function(ep_stage source destination)
   configure_file("${source}" "${EP_STAGE}/${destination}" ${ARGN})
   cmake_path(GET destination PARENT_PATH folder)
+  if(folder STREQUAL EP_LLVM_DIR)
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME llvm)
+  endif()
   install(FILES "${EP_STAGE}/${destination}" DESTINATION "${folder}")
 endfunction()
 

@@ -29,4 +29,4 @@ string(CONFIGURE [[
   file(INSTALL "@staged@/${name}" "@staged@/plugin-name"
     DESTINATION "${CMAKE_INSTALL_PREFIX}/@EP_LLVM_DIR@")
 ]] install_name @ONLY)
-install(CODE "${install_name}")
+install(CODE "${install_name}" COMPONENT llvm)

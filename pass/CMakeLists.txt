@@ -34,4 +34,4 @@ set_target_properties(everprof_pass PROPERTIES
   PREFIX "" OUTPUT_NAME everprof LINK_DEPENDS "${exports}"
   C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/${EP_LLVM_DIR}>")
-install(TARGETS everprof_pass DESTINATION ${EP_LLVM_DIR})
+install(TARGETS everprof_pass DESTINATION ${EP_LLVM_DIR} COMPONENT llvm)

@@ -33,7 +33,7 @@ endif()
 
 set_target_properties(everprof_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/${EP_LLVM_DIR}/${EP_TARGET}>")
-install(TARGETS everprof_runtime DESTINATION ${EP_LLVM_DIR}/${EP_TARGET})
+install(TARGETS everprof_runtime DESTINATION ${EP_LLVM_DIR}/${EP_TARGET} COMPONENT llvm)
 ep_stage(include/everprof.h include/everprof.h COPYONLY)
 ep_stage(pages.ld ${EP_LLVM_DIR}/pages.ld COPYONLY)
 include(targets.cmake)
