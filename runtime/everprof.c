@@ -84,6 +84,7 @@
 #include "os/linux/environment.c"
 #include "os/linux/error.c"
 #include "os/linux/file.c"
+#include "os/linux/fork.c"
 #include "os/linux/lifetime.c"
 #include "os/linux/loader.c"
 #include "os/linux/lock.c"

@@ -65,11 +65,25 @@ static bool join(struct ep_process *process) {
   return process && ep_process_lock(process, EP_ANY_WAIT);
 }
 
+/// Returns a new process, unless a module that is loading at the same time has
+/// been quicker to make one.
+static struct ep_process *make_process(const struct ep_placement *placement) {
+  struct ep_process *made = ep_process_new(), *other = NULL;
+  if (!made || !placement->meeting_place || placement->process)
+    return made;
+  ep_process_complete(made);
+  if (__atomic_compare_exchange_n(placement->meeting_place, &other, made, false,
+                                  __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+    return made;
+  ep_process_free(made);
+  return other;
+}
+
 /// Returns the process, locked, or null.
-static struct ep_process *join_process(struct ep_process *found) {
-  if (join(found))
-    return found;
-  struct ep_process *process = ep_process_new();
+static struct ep_process *join_process(const struct ep_placement *placement) {
+  if (join(placement->process))
+    return placement->process;
+  struct ep_process *process = make_process(placement);
   if (join(process))
     return process;
 
@@ -93,7 +107,7 @@ void ep_load(void) {
   module->placement.path = module->paths;
   ep_os_locate(&module->placement);
   module->profile = module->paths + strlen(module->paths) + 1;
-  module->process = join_process(module->placement.process);
+  module->process = join_process(&module->placement);
   if (module->process) {
     module->destination = &module->process->destination;
     ep_os_share_probe(&module->process->lock_probe);
@@ -101,7 +115,8 @@ void ep_load(void) {
     ep_module_enter(module, start_counting(module, watches_forks));
     module->member.perform = ep_perform;
     ep_process_add(module->process, &module->member);
-    *ep_os_process_pointer() = module->process;
+    __atomic_store_n(ep_os_process_pointer(), module->process,
+                     __ATOMIC_RELEASE);
     ep_process_unlock(module->process);
   }
   // Later, it would be too late for the system calls that this takes.

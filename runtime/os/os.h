@@ -239,6 +239,9 @@ struct ep_placement {
   struct ep_span build_id;
   /// What some other module has stored in its ep_os_process_pointer, or null.
   struct ep_process *process;
+  /// Null if the loader loads one module at a time. Else the process pointer
+  /// through which those that have found no process must agree on one.
+  struct ep_process **meeting_place;
   char *path; ///< The caller gives an empty string with room for EP_PATH_MAX.
 };
 

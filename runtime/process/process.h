@@ -53,7 +53,8 @@ struct ep_process {
 };
 
 EP_PRIVATE struct ep_process *ep_process_new(void);
-/// Sets up what an earlier release has not. The loader's lock must be held.
+/// Sets up what an earlier release has not. The loader's lock must be held,
+/// unless the process is complete already or no other module has it yet.
 EP_PRIVATE void ep_process_complete(struct ep_process *process);
 EP_PRIVATE void ep_process_free(struct ep_process *process);
 

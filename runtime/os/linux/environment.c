@@ -20,7 +20,7 @@ static const char *value_in(const char *entry, const char *name) {
 
 const char *ep_os_getenv(const char *name) {
   static const char ours[] = "EVERPROF_";
-  if (!strncmp(name, ours, sizeof ours - 1) && __getauxval(AT_SECURE))
+  if (!strncmp(name, ours, sizeof ours - 1) && ep_linux_auxval(AT_SECURE))
     return NULL;
   for (char **entry = __environ; entry && *entry; ++entry) {
     const char *value = value_in(*entry, name);

@@ -13,6 +13,8 @@
 // One thread may load a module when another's exit has already come to the
 // oldest handler. Such a module goes by the loader's lock, which dlclose holds
 // around destructors, and exit does not.
+//
+// All this is for glibc. musl never unloads a module.
 
 #include "linux.h"
 #include "valgrind.h"
@@ -23,7 +25,6 @@
 
 extern int __cxa_atexit(void (*handler)(void *), void *argument, void *owner);
 extern void __cxa_finalize(void *owner);
-extern void *__libc_stack_end EP_WEAK;
 
 static enum {
   PERMANENT,       ///< Loaded at start-up, or the process is exiting.
@@ -37,7 +38,7 @@ static bool entry_point_has_run(void) {
   enum { ENTRY_CODE_BYTES = 128, FIRST_FRAME_WORDS = 32, ADDRESS_BITS = 48 };
   if (!&__libc_stack_end)
     return false;
-  uintptr_t entry = __getauxval(AT_ENTRY);
+  uintptr_t entry = ep_linux_auxval(AT_ENTRY);
   const volatile uintptr_t *base = __libc_stack_end;
   uintptr_t words[FIRST_FRAME_WORDS];
   for (int i = 0; i < FIRST_FRAME_WORDS; ++i)
@@ -73,7 +74,7 @@ static void notice_exit(void *unused) {
 
 static void construct(void) {
   int saved = errno;
-  int kind = dl_iterate_phdr(classify, NULL);
+  int kind = ep_linux_has_glibc() ? dl_iterate_phdr(classify, NULL) : PERMANENT;
   // The handler has an owner of its own, so that the C++ destructors of the
   // module do not take it with them.
   if (kind == OTHER_NAMESPACE)

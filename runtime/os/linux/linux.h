@@ -4,6 +4,7 @@
 #define EVERPROF_OS_LINUX_H
 
 #include "../os.h"
+#include "libc.h"
 #include "syscall.h"
 
 #include <sys/stat.h>
@@ -50,9 +51,5 @@ EP_PRIVATE bool ep_linux_may_hold_loader_lock(void);
 static inline uint64_t ep_signal_bit(int number) {
   return UINT64_C(1) << (number - 1);
 }
-
-// libc's getauxval and environ, by names that a program may not define.
-extern unsigned long __getauxval(unsigned long type);
-extern char **__environ;
 
 #endif

@@ -22,7 +22,7 @@ static bool has_mutex_of(uint32_t thread, uintptr_t start, size_t size) {
 }
 
 bool ep_linux_may_hold_loader_lock(void) {
-  uintptr_t base = __getauxval(AT_BASE);
+  uintptr_t base = ep_linux_auxval(AT_BASE);
   if (!base)
     return true;
   const Elf64_Ehdr *header = (const void *)base;

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-size_t ep_os_page_size(void) { return __getauxval(AT_PAGESZ); }
+size_t ep_os_page_size(void) { return ep_linux_auxval(AT_PAGESZ); }
 
 uint64_t ep_os_address_limit(void) {
   struct rlimit limit;

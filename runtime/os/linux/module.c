@@ -109,15 +109,25 @@ static bool contains(const struct dl_phdr_info *object, const void *address) {
 static bool was_started_by_loader(const struct dl_phdr_info *executable) {
   for (size_t i = 0; i < executable->dlpi_phnum; ++i)
     if (executable->dlpi_phdr[i].p_type == PT_INTERP)
-      return !__getauxval(AT_BASE);
+      return !ep_linux_auxval(AT_BASE);
   return false;
+}
+
+/// Run as a command, the loader of a recent glibc points AT_EXECFN at the
+/// program. An older one, or musl's, leaves its own name there.
+static const char *name_given_to_loader(void) {
+  const char *name = (const char *)ep_linux_auxval(AT_EXECFN);
+  const char *slash = name ? strrchr(name, '/') : NULL;
+  bool is_loaders = slash && !strncmp(slash, "/ld-", 4);
+  return is_loaders && &__progname_full ? __progname_full : name;
 }
 
 static void find_path(const struct dl_phdr_info *object, char *path) {
   static const char link[] = "/proc/self/exe";
   const char *loader_name = object->dlpi_name;
-  // The executable has no name; or, in a static musl program, the link's.
-  if (!loader_name || !*loader_name || !strcmp(loader_name, link)) {
+  // glibc gives the executable no name, and musl one that may be a mere link.
+  if (!loader_name || !*loader_name ||
+      (uintptr_t)object->dlpi_phdr == ep_linux_auxval(AT_PHDR)) {
     ssize_t length =
         was_started_by_loader(object)
             ? 0
@@ -126,8 +136,7 @@ static void find_path(const struct dl_phdr_info *object, char *path) {
       path[length] = '\0';
       return;
     }
-    // glibc's loader, run as a command, points this at the program.
-    loader_name = (const char *)__getauxval(AT_EXECFN);
+    loader_name = name_given_to_loader();
     loader_name = loader_name ? loader_name : "(executable)";
   }
 
@@ -140,19 +149,33 @@ static void find_path(const struct dl_phdr_info *object, char *path) {
   ep_text_add(&text, loader_name + (strncmp(loader_name, "./", 2) ? 0 : 2));
 }
 
+/// Null for an object without the runtime.
+static struct ep_process **
+find_process_pointer(const struct dl_phdr_info *object) {
+  struct ep_span note = find_note(object, NOTE_NAME, EP_PROCESS_VERSION);
+  void *pointer =
+      note.size == 4 ? note.start + (int32_t)ep_load32(note.start) : NULL;
+  return pointer && contains(object, pointer) ? (struct ep_process **)pointer
+                                              : NULL;
+}
+
 static int visit_object(struct dl_phdr_info *object, size_t size, void *data) {
   (void)size;
   struct ep_placement *placement = data;
+  struct ep_process **pointer = NULL;
   if (contains(object, (const void *)&__everprof_beacon)) {
     placement->build_id = find_note(object, "GNU", NT_GNU_BUILD_ID);
     find_path(object, placement->path);
+    pointer = &__everprof_beacon;
   } else if (!placement->process) {
-    struct ep_span note = find_note(object, NOTE_NAME, EP_PROCESS_VERSION);
-    uint8_t *process_pointer =
-        note.size == 4 ? note.start + (int32_t)ep_load32(note.start) : NULL;
-    if (process_pointer && contains(object, process_pointer))
-      placement->process = *(struct ep_process **)process_pointer;
+    pointer = find_process_pointer(object);
   }
+  if (pointer && !placement->process)
+    placement->process = __atomic_load_n(pointer, __ATOMIC_ACQUIRE);
+  // musl lets threads run constructors at once. It unloads nothing, so they all
+  // find the same module first.
+  if (!placement->meeting_place && !ep_linux_has_glibc())
+    placement->meeting_place = pointer;
   return placement->process && placement->path[0];
 }
 

@@ -3,7 +3,6 @@
 #include "linux.h"
 
 #include <elf.h>
-#include <pthread.h>
 #include <signal.h>
 #include <time.h>
 
@@ -12,7 +11,7 @@ uint32_t ep_os_pid(void) { return (uint32_t)EP_SYSCALL(SYS_getpid); }
 uint64_t ep_os_process_token(void) {
   // The kernel draws these bytes at exec. libc makes secrets of them, so only
   // a short hash leaves the process.
-  const uint8_t *random = (const uint8_t *)__getauxval(AT_RANDOM);
+  const uint8_t *random = (const uint8_t *)ep_linux_auxval(AT_RANDOM);
   uint64_t hash = random ? ep_hash_bytes(0, random, 16) : 0;
   return hash << 32 | ep_os_pid();
 }
@@ -59,17 +58,4 @@ void ep_os_restore_signals(const struct ep_held_signals *held) {
     EP_SYSCALL(SYS_rt_sigprocmask, SIG_SETMASK, &held->mask, NULL,
                sizeof held->mask);
   errno = (int)held->last_error;
-}
-
-// This is what glibc's pthread_atfork calls.
-extern int __register_atfork(void (*before)(void), void (*in_parent)(void),
-                             void (*in_child)(void), void *owner) EP_WEAK;
-extern void *__dso_handle EP_HIDDEN EP_WEAK;
-
-ep_error ep_os_watch_forks(void (*in_child)(void)) {
-  // libc drops the handler when the module is unloaded.
-  int number = __register_atfork && &__dso_handle
-                   ? __register_atfork(NULL, NULL, in_child, __dso_handle)
-                   : pthread_atfork(NULL, NULL, in_child);
-  return number ? ep_linux_error(number) : EP_OK;
 }

@@ -71,17 +71,24 @@ static int write_at_end(FILE *stdio, const void *from, size_t size) {
   return fwrite(from, 1, size, stdio) != size || fflush(stdio) ? errno : 0;
 }
 
+/// Returns the former state. A static program that lacks the function has no
+/// threads, or has musl, whose streams cancel none.
+static int set_cancel_state(int state) {
+  if (pthread_setcancelstate)
+    pthread_setcancelstate(state, &state);
+  return state;
+}
+
 ep_error ep_os_stdio_append(void *stream, const void *from, size_t size) {
   uint64_t pending;
   EP_TRY(find_pending_signals(&pending));
-  int state;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+  int state = set_cancel_state(PTHREAD_CANCEL_DISABLE);
   int fd = size ? fileno(stream) : -1;
   if (fd >= 0)
     ep_linux_guard_append(fd, true);
   int number = write_at_end(stream, from, size);
   if (fd >= 0)
     ep_linux_guard_append(fd, false);
-  pthread_setcancelstate(state, NULL);
+  set_cancel_state(state);
   return number ? absorb_signal(number, pending) : EP_OK;
 }

@@ -6,16 +6,16 @@
 #include <sys/prctl.h>
 #include <time.h>
 
-// An older glibc has this in libpthread, which the program may do without.
-#if defined(__GLIBC__) && __GLIBC__ == 2 && __GLIBC_MINOR__ < 34
-#pragma weak pthread_getcpuclockid
-#endif
-
-extern char __libc_single_threaded EP_WEAK; // Since glibc 2.32.
-
 uintptr_t ep_os_thread(void) { return (uintptr_t)__builtin_thread_pointer(); }
 
-uintptr_t ep_os_libc_thread(void) { return (uintptr_t)pthread_self(); }
+uintptr_t ep_os_libc_thread(void) {
+#ifdef __x86_64__
+  // They are the same, and a static glibc 2.17 may have no pthread_self.
+  return ep_os_thread();
+#else
+  return (uintptr_t)pthread_self();
+#endif
+}
 
 bool ep_os_thread_was_ended(uintptr_t thread) {
   (void)thread;
@@ -47,11 +47,23 @@ static const uint32_t *ask_libc_for_id(void) {
   for (uint32_t i = 0; i < WORDS; ++i)
     made_up[i] = i + 1;
   clockid_t clock;
-  int (*clock_of)(pthread_t, clockid_t *) = pthread_getcpuclockid;
-  if (!clock_of || clock_of((pthread_t)made_up, &clock))
+  if (!pthread_getcpuclockid ||
+      pthread_getcpuclockid((pthread_t)made_up, &clock))
     return NULL;
   uint32_t word = (~(uint32_t)clock >> CLOCK_TYPE_BITS) - 1;
   return word < WORDS ? (const uint32_t *)ep_os_libc_thread() + word : NULL;
+}
+
+/// For a static program, which may lack the function to ask. musl has kept the
+/// ID here since 1.2.2, and glibc for far longer.
+static const void *usual_place_of_id(void) {
+#ifdef __x86_64__
+  enum { IN_GLIBC = 720, IN_MUSL = 48 };
+#else
+  enum { IN_GLIBC = 208, IN_MUSL = 32 };
+#endif
+  return (const char *)ep_os_libc_thread() +
+         (ep_linux_has_glibc() ? IN_GLIBC : IN_MUSL);
 }
 
 static intptr_t found_id_offset;
@@ -62,7 +74,8 @@ bool ep_os_find_thread_id(intptr_t *offset) {
   void *cleared = NULL;
   bool is_found = (!EP_SYSCALL(SYS_prctl, PR_GET_TID_ADDRESS, &cleared) &&
                    holds_id(cleared, offset)) ||
-                  holds_id(ask_libc_for_id(), offset);
+                  holds_id(ask_libc_for_id(), offset) ||
+                  holds_id(usual_place_of_id(), offset);
   if (is_found)
     __atomic_store_n(&found_id_offset, *offset, __ATOMIC_RELAXED);
   return is_found;

@@ -11,8 +11,8 @@
 // RUN: for target in x86_64 aarch64; do \
 // RUN:   llvm-nm -uj $(dirname %plugin)/$target-linux-gnu/libeverprof.a | \
 // RUN:   grep -v '^_\|:$\|^$' | paste -s | FileCheck %s || exit; done
-// CHECK: {{^}}dl_iterate_phdr fflush fileno fseek fwrite malloc pthread_atfork
-// CHECK-SAME: {{^}} pthread_getcpuclockid pthread_self pthread_setcancelstate{{$}}
+// CHECK: {{^}}dl_iterate_phdr fflush fileno fseek fwrite getauxval malloc pthread_atfork
+// CHECK-SAME: {{^}} pthread_getcpuclockid {{(pthread_self.)?}}pthread_setcancelstate{{$}}
 
 #define REPLACE(name)                                                          \
   void replaced_##name(void) __asm__(#name);                                   \

@@ -9,6 +9,6 @@
 // RUN: labelled ./main
 // RUN: labelled ./link
 // RUN: labelled $loader ./main
-// RUN: labelled $loader --argv0 other "$main"
+// RUN: if grep -q -e --argv0 $loader; then labelled $loader --argv0 other "$main"; fi
 
 int main(void) { return 0; }
