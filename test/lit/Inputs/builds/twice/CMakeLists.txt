@@ -1,6 +1,7 @@
 # Builds one source folder, and the one inside it, three times.
 cmake_minimum_required(VERSION 3.20)
 project(twice C)
+enable_testing()
 
 foreach(name a b c)
   add_subdirectory(variant ${name})
