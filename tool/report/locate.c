@@ -71,11 +71,14 @@ static void try_namesakes(struct search *search, struct candidates *candidates,
   }
 }
 
-static void find_binary(struct search *search, struct candidates *candidates) {
-  // Where a build ID leaves no doubt, what the user has named comes first.
-  if (search->module->identity.build_id_size)
-    try_namesakes(search, candidates, true);
+static void find_binary(struct search *search, struct candidates *candidates,
+                        const struct paths *paths) {
   const strings *labels = &search->module->paths;
+  // A path outside the root differs from host to host, so a copy that the user
+  // has named is better, if a build ID leaves no doubt.
+  if (search->module->identity.build_id_size && labels->count &&
+      *name_from_root(paths, *labels->items) == '/')
+    try_namesakes(search, candidates, true);
   for (size_t i = 0; i < labels->count && !search->found.path; ++i)
     consider(search, &(struct candidate){.path = local_path(labels->items[i])},
              true);
@@ -196,7 +199,7 @@ void locate_binaries(struct report *report) {
     if (is_pgo(search.module) &&
         (report->is_coverage || !search.module->is_correlated))
       continue;
-    find_binary(&search, &candidates);
+    find_binary(&search, &candidates, &report->options.paths);
     struct recording *recording = &report->recordings.items[i];
     if (search.found.path && !search.rival) {
       recording->binary = search.found.path;
