@@ -1,7 +1,6 @@
 """The tests that use real compilers and linkers; docs/development.md is the guide."""
 
 import os
-import pathlib
 import shutil
 import subprocess
 import sys
@@ -13,61 +12,7 @@ here = os.path.dirname(__file__)
 
 config.name = f"llvm-{config.llvm_major}"
 config.suffixes = [".c", ".cpp", ".ll", ".s", ".test", ".py"]
-config.excludes = ["Inputs", "bin", "lit.cfg.py"]
-# With four LLVMs, all tests would take too long. These slow files and folders, which
-# depend little on the version, then run on the versions listed. 15 and 16 write one
-# version of the raw format, and 19 and 22 another.
-SHARED_OUT = {
-    "aarch64": (15, 22),
-    "api": (15, 22),
-    "api.test": (22,),
-    "bolt": (19, 22),
-    "bolt-example.test": (22,),
-    "browser.py": (22,),
-    "check.py": (16, 22),
-    "cmake.test": (22,),
-    "concurrent.test": (15,),
-    "cpack.test": (19,),
-    "cuda.test": (22,),
-    "differential.test": (22,),
-    "doctor.test": (15, 22),
-    "duktape.c": (22,),
-    "every-call.py": (15,),
-    "exact.test": (22,),
-    "fallbacks.test": (22,),
-    "faults": (15, 22),
-    "fuzz.test": (22,),
-    "googletest.test": (15,),
-    "hang.c": (19,),
-    "install.test": (15,),
-    "linkers.test": (15, 22),
-    "manual.test": (22,),
-    "many-files.test": (22,),
-    "many-libraries.test": (22,),
-    "mixed-objects.cpp": (15, 22),
-    "no-room.test": (22,),
-    "optimisation.test": (15, 22),
-    "other-builds.test": (15,),
-    "processes": (15, 22),
-    "real-code.test": (15, 22),
-    "released.test": (15,),
-    "reload.test": (22,),
-    "same-as-bias.test": (16, 22),
-    "sanitizers.c": (15, 22),
-    "scale": (15, 22),
-    "status.test": (16, 22),
-    "stopped.py": (22,),
-    "stress.c": (22,),
-    "terminate.py": (22,),
-    "toolchain.test": (15, 22),
-    "windows": (15, 22),
-}
-for path in pathlib.Path(here).glob("*/*"):
-    if path.name in SHARED_OUT and path.parent.name in SHARED_OUT:
-        versions = set(SHARED_OUT[path.name]) & set(SHARED_OUT[path.parent.name])
-        assert versions, f"{path} would run on no version; give it one of its folder's"
-if "share-out" in globals()["lit_config"].params:
-    config.excludes += [name for name, on in SHARED_OUT.items() if config.llvm_major not in on]
+config.excludes = ["Inputs", "bin", "lit.cfg.py", "share_out.py"]
 config.test_source_root = here
 config.test_exec_root = os.path.join(config.everprof_build, "test", "lit")
 # Each test is a bash script, run in an empty folder of its own.

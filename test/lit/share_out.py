@@ -1,0 +1,87 @@
+"""Which of the four LLVMs run each test when `scripts/test` names no version.
+
+All tests on all four would take 45 minutes. LLVM 15 and 16 write one version of the raw
+format and 19 and 22 another, so most folders run on one of each.
+"""
+
+import re
+from pathlib import Path
+
+ALL = (15, 16, 19, 22)
+
+FOLDERS = {
+    "aarch64": (22,),
+    "api": (15, 22),
+    "bolt": (22,),
+    "builds": (19,),
+    "cmake": (19,),
+    "faults": (15,),
+    "hits": (15, 19, 22),
+    "host": (19,),
+    "kinds": (15, 22),
+    "lines": ALL,
+    "linking": (16, 22),
+    "loading": (16, 22),
+    "mapping": ALL,
+    "pass": ALL,
+    "processes": (16,),
+    "report": (15, 22),
+    "scale": (16, 22),
+    "targets": (19,),
+    "team": (19,),
+    "threads": (15, 22),
+    "tool": (16, 22),
+    "windows": (22,),
+}
+
+# Slow tests that run on fewer than their folder, and some that need more.
+TESTS = {
+    "aarch64/libraries.test": (15, 22),
+    "api/differential.test": (22,),
+    "bolt/stubs.s": (19, 22),
+    "faults/damaged-records.test": (15, 22),
+    "faults/fuzz.test": (22,),
+    "kinds/cuda.test": (22,),
+    "kinds/duktape.c": (22,),
+    "kinds/mcdc.test": (19, 22),
+    "kinds/rust.test": (15, 19, 22),
+    "lines/real-code.test": (15, 22),
+    "linking/linkers.test": (22,),
+    "loading/hang.c": (19,),
+    "loading/many-libraries.test": (16,),
+    "mapping/fuzz.test": (22,),
+    "processes/fork.test": (16, 22),
+    "report/browser.py": (22,),
+    "report/fuzz.test": (22,),
+    "team/folding.test": (15, 22),
+    "threads/exact.test": (22,),
+    "tool/check.py": (22,),
+    "tool/fuzz.test": (22,),
+    "tool/other-builds.test": (15,),
+    "windows/dlls.test": (15, 22),
+}
+
+
+def versions_of(path):
+    versions = TESTS.get(f"{path.parent.name}/{path.name}", FOLDERS[path.parent.name])
+    for least in re.findall(r"REQUIRES: llvm-(\d+)", path.read_text()):
+        assert max(versions) >= int(least), f"{path} would never run"
+    return versions
+
+
+def main():
+    """Prints a regular expression, for lit's --filter, that matches what is to run."""
+    here = Path(__file__).parent
+    for test in TESTS:
+        assert (here / test).exists(), f"there is no {test}"
+    names = [
+        f"llvm-{llvm} :: {path.relative_to(here)}"
+        for path in sorted(here.glob("*/*"))
+        if path.parent.name not in ("Inputs", "bin")
+        for llvm in versions_of(path)
+    ]
+    print(f"^({'|'.join(map(re.escape, names))})$")
+
+
+if __name__ == "__main__":
+    main()
