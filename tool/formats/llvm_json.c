@@ -6,9 +6,9 @@
 #include "../json.h"
 #include "../scratch.h"
 
-/// From this LLVM on, a decision has more fields, and the version says so.
-enum { LLVM_WITH_TEST_VECTORS = 21 };
-static bool has_test_vectors;
+/// From each of these LLVMs on, a decision has more fields.
+enum { LLVM_WITH_OUTCOMES = 21, LLVM_WITH_TEST_VECTORS = 22 };
+static bool has_outcomes, has_test_vectors;
 
 static void put_summary(const char *key, const struct totals *totals) {
   static const struct {
@@ -82,7 +82,7 @@ static json_t *test_vector_value(const char *vector) {
 static void put_decision(const struct decision *decision) {
   json_t *array = range_value(decision->range), *covered = json_array();
   char *const *vectors = decision->vectors.items;
-  if (has_test_vectors) {
+  if (has_outcomes) {
     size_t when_true = 0;
     for (size_t i = 0; i < decision->vectors.count; ++i)
       when_true += *vectors[i] == 'T';
@@ -207,11 +207,14 @@ void write_llvm_json(const struct model *model, const char *path,
                      unsigned llvm) {
   struct output_file file = create_output(path);
   size_t count = model->sources.count;
+  has_outcomes = llvm >= LLVM_WITH_OUTCOMES;
   has_test_vectors = llvm >= LLVM_WITH_TEST_VECTORS;
   write_compact_json_to(file.stream);
   open_json(NULL, '{');
   put_json_text("type", "llvm.coverage.json.export");
-  put_json_text("version", has_test_vectors ? "3.1.0" : "2.0.1");
+  put_json_text("version", has_test_vectors ? "3.1.0"
+                           : has_outcomes   ? "3.0.1"
+                                            : "2.0.1");
   open_json("data", '[');
   open_json(NULL, '{');
   put_summary("totals", &model->totals);
