@@ -77,6 +77,18 @@ static size_t group_conditions(const struct ep_mapping *mapping,
   return count;
 }
 
+/// Clang 18, which allows six conditions, leaves out those that are macros of a
+/// system header. Such a decision cannot be judged, and llvm-cov drops it too.
+enum { MOST_IN_CLANG_18 = 6 };
+
+static bool has_hidden_condition(const struct group *group) {
+  size_t count = group->region->mcdc[1];
+  for (size_t i = 0; count <= MOST_IN_CLANG_18 && i < count; ++i)
+    if (!group->conditions[i])
+      return true;
+  return false;
+}
+
 static const char *add_group(struct instantiation *self,
                              const struct group *group,
                              struct evidence evidence) {
@@ -118,7 +130,7 @@ const char *find_decisions(struct instantiation *self,
     }
   if (!count)
     return NULL;
-  if (conditions > mapping->regions.count)
+  if (conditions > MOST_IN_CLANG_18 * mapping->regions.count)
     return unsound;
 
   struct group *groups = allocate(count * sizeof *groups);
@@ -126,8 +138,10 @@ const char *find_decisions(struct instantiation *self,
   count = group_conditions(mapping, groups, slots);
   const char *fault = NULL;
   for (size_t i = 0; !fault && i < count; ++i) {
+    if (has_hidden_condition(&groups[i]))
+      continue;
     fault = add_group(self, &groups[i], evidence);
-    EP_SORT(self->decisions.items[i].vectors, by_text);
+    EP_SORT(self->decisions.items[self->decisions.count - 1].vectors, by_text);
   }
   free(slots);
   free(groups);
