@@ -1,6 +1,6 @@
 """Which of the four LLVMs run each test when `scripts/test` names no version.
 
-All tests on all four would take 45 minutes. LLVM 15 and 16 write one version of the raw
+All tests on all four would take too long for CI. LLVM 15 and 16 write one version of the raw
 format and 19 and 22 another, so most folders run on one of each.
 """
 
