@@ -1,5 +1,8 @@
 """Has CMake build the package's libraries, and install them into the wheel."""
 
+# Whether these packages have types depends on their versions.
+# mypy: warn-unused-ignores=False
+
 import subprocess
 import sys
 import tempfile
