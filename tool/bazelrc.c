@@ -53,8 +53,7 @@ static void print_generators(const char *prefix) {
 }
 
 void print_bazelrc(const struct recipe *recipe) {
-  if (recipe->mode != MODE_COVERAGE || recipe->folder ||
-      strcmp(recipe->target.name, recipe->build->target) != 0)
+  if (recipe->mode != MODE_COVERAGE || recipe->folder || is_cross(recipe))
     fail("--bazelrc is for 'bazel coverage' on this machine; leave out --mode, "
          "--profile-use, --dir and --target, or give Bazel the flags of "
          "--compile and --link as --copt and --linkopt");

@@ -61,7 +61,7 @@ static const char *runtime_of(const struct recipe *recipe) {
                 recipe->target.name);
 }
 
-static bool is_cross(const struct recipe *recipe) {
+bool is_cross(const struct recipe *recipe) {
   return strcmp(recipe->target.name, recipe->build->target) != 0;
 }
 

@@ -33,6 +33,9 @@ struct recipe {
   const char *profile; ///< To optimise with, or null.
 };
 
+/// Whether the target is another than the machine that everprof was built for.
+bool is_cross(const struct recipe *recipe);
+
 /// Fails, with the remedy, if the choices cannot be had together.
 void check_recipe(const struct recipe *recipe);
 
