@@ -89,6 +89,10 @@ static bool has_hidden_condition(const struct group *group) {
   return false;
 }
 
+static int by_text(const void *left, const void *right) {
+  return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
 static const char *add_group(struct instantiation *self,
                              const struct group *group,
                              struct evidence evidence) {
@@ -111,12 +115,9 @@ static const char *add_group(struct instantiation *self,
                           read_test_vectors(&diagram, group->region->mcdc[0],
                                             evidence, &decision));
   free_diagram(&diagram);
+  EP_SORT(decision.vectors, by_text);
   APPEND(self->decisions, decision);
   return is_sound ? NULL : unsound;
-}
-
-static int by_text(const void *left, const void *right) {
-  return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
 const char *find_decisions(struct instantiation *self,
@@ -137,12 +138,9 @@ const char *find_decisions(struct instantiation *self,
   const struct ep_region **slots = allocate(conditions * sizeof *slots);
   count = group_conditions(mapping, groups, slots);
   const char *fault = NULL;
-  for (size_t i = 0; !fault && i < count; ++i) {
-    if (has_hidden_condition(&groups[i]))
-      continue;
-    fault = add_group(self, &groups[i], evidence);
-    EP_SORT(self->decisions.items[self->decisions.count - 1].vectors, by_text);
-  }
+  for (size_t i = 0; !fault && i < count; ++i)
+    if (!has_hidden_condition(&groups[i]))
+      fault = add_group(self, &groups[i], evidence);
   free(slots);
   free(groups);
   return fault;
