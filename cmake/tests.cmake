@@ -1,5 +1,16 @@
 # For EVERPROF_PER_TEST: has each of ctest's tests record under its own name.
 
+# Sets `result` to `folder` and all that have been added below it.
+function(_everprof_list_source_folders result folder)
+  set(all "${folder}")
+  get_property(children DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    _everprof_list_source_folders(below "${child}")
+    list(APPEND all ${below})
+  endforeach()
+  set(${result} "${all}" PARENT_SCOPE)
+endfunction()
+
 # Has ctest read a script before any test. The script replaces add_test, and so
 # reaches the tests that are discovered only then, as by gtest_discover_tests.
 function(_everprof_record_per_test)
@@ -8,23 +19,17 @@ function(_everprof_record_per_test)
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ctest.cmake.in" "${script}" @ONLY)
 
   # ctest can be started in any folder.
-  get_property(noted GLOBAL PROPERTY EVERPROF_FOLDERS) # By the toolchain file.
-  set(folders ${noted})
-  if(NOT noted)
-    set(folders "${CMAKE_SOURCE_DIR}")
+  get_property(folders GLOBAL PROPERTY EVERPROF_FOLDERS) # From the toolchain file.
+  if(NOT folders)
+    _everprof_list_source_folders(folders "${CMAKE_SOURCE_DIR}")
   endif()
-  while(folders)
-    list(POP_FRONT folders folder)
-    if(NOT noted)
-      get_property(children DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
-      list(APPEND folders ${children})
-    endif()
+  foreach(folder IN LISTS folders)
     get_property(scripts DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILES)
     get_property(old_script DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILE)
     set_property(DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILE)
     set_property(DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILES
       "${script}" ${old_script} ${scripts})
-  endwhile()
+  endforeach()
 endfunction()
 
 get_property(_everprof_is_done GLOBAL PROPERTY EVERPROF_PER_TEST_DEFERRED)
