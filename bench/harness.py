@@ -109,6 +109,10 @@ def instructions(command: Command, profile: Path | None = None) -> int:
         return int(re.findall(r"^summary: (\d+)", report.read(), re.MULTILINE)[0])
 
 
+def bytes_on_disk(folder: Path) -> int:
+    return sum(path.stat().st_blocks for path in folder.rglob("*")) * 512
+
+
 def geometric_mean(values: Iterable[float]) -> float:
     logarithms = [math.log(value) for value in values]
     return math.exp(sum(logarithms) / len(logarithms))

@@ -3,7 +3,7 @@
 import shutil
 from itertools import product
 
-from harness import HERE, Setup, measure, print_table
+from harness import HERE, Setup, bytes_on_disk, measure, print_table
 from startup import compared_variants, make_library
 
 FUNCTIONS, NAME_SIZE = 200_000, 400  # A million counters, in a profile of 97 MB.
@@ -21,7 +21,7 @@ def run(setup: Setup) -> None:
             folder.mkdir()
             command = [str(writers), kind, str(count), str(CALLS), str(library)]
             seconds, mappings, kilobytes = measure(command, folder / variant.pattern).output.split()
-            disk = sum(path.stat().st_blocks for path in folder.iterdir()) * 512
+            disk = bytes_on_disk(folder)
             shutil.rmtree(folder)
             figures = [f"{float(seconds):.2f}", f"{disk >> 20}", f"{int(kilobytes) >> 10}"]
             rows.append([variant.name, f"{count} {kind}", *figures, mappings])

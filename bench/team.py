@@ -4,7 +4,7 @@ import os
 import time
 from pathlib import Path
 
-from harness import Command, Setup, measure, print_table
+from harness import Command, Setup, bytes_on_disk, measure, print_table
 from report import best, run_all
 
 TESTS = 1000
@@ -44,10 +44,6 @@ def make_program(setup: Setup, folder: Path, functions: int) -> Path:
     return program
 
 
-def megabytes_in(folder: Path) -> float:
-    return sum(path.stat().st_blocks for path in folder.rglob("*")) * 512 / 1e6
-
-
 def run_tests(setup: Setup) -> None:
     folder, functions = setup.work / "tests", 200_000
     program = make_program(setup, folder, functions)
@@ -56,7 +52,7 @@ def run_tests(setup: Setup) -> None:
     start = time.monotonic()
     run_all([[*record, "--test", f"test{i}", "--", program, str(i)] for i in range(TESTS)])
     each = (time.monotonic() - start) * (os.cpu_count() or 1) / TESTS
-    one, together = megabytes_in(folder / "one"), megabytes_in(folder / "all")
+    one, together = (bytes_on_disk(folder / name) / 1e6 for name in ("one", "all"))
 
     rows = [
         ["", "figure"],
