@@ -1,18 +1,11 @@
-add_library(everprof_pass MODULE
-  cycles.c edit.c host/check.c naked.c pass.c plugin.cpp register.c target.c
-  counters/counters.c counters/demote.c counters/pin.c counters/rewrite.c
-  counters/threads.c counters/tight_loops.c hits/covers.c hits/stores.c
-  lines/anchors.c lines/branches.c lines/calls.c lines/cleanups.c
-  lines/dead_code.c lines/do_once.c lines/exits.c lines/gaps.c lines/globals.c lines/graph.c
-  lines/increments.c lines/labels.c lines/line_starts.c lines/lines.c
-  lines/lost_counters.c lines/macros.c lines/measure.c lines/neighbours.c
-  lines/order.c lines/outline.c lines/paths.c lines/positions.c lines/regions.c
-  lines/renumber.c lines/search.c lines/sums.c lines/thrift.c lines/ties.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS early/*.c ir/*.c late/*.c)
+add_library(everprof_pass MODULE ${sources} host/check.c pipeline.c plugin.cpp)
 
 separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")
 target_compile_options(everprof_pass PRIVATE ${llvm_definitions}
   $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
-target_compile_definitions(everprof_pass PRIVATE EP_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(everprof_pass PRIVATE EP_VERSION="${PROJECT_VERSION}"
+  $<$<BOOL:${EVERPROF_TESTS}>:EP_ASSERTIONS>)
 target_include_directories(everprof_pass PRIVATE . ../runtime)
 target_include_directories(everprof_pass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 

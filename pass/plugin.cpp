@@ -1,6 +1,14 @@
 // Registers the passes, which are written in C. LLVM has no C API for this.
 
-#include "pass.h"
+extern "C" {
+#include "early/hits.h"
+#include "early/lines/lines.h"
+#include "early/naked.h"
+#include "host/check.h"
+#include "ir/cxx_api.h"
+#include "late/pin.h"
+#include "pipeline.h"
+}
 
 #include "llvm/Analysis/CGSCCPassManager.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -25,12 +33,14 @@ using namespace llvm;
 
 namespace {
 
-cl::opt<ep_line_mode> Lines("everprof-lines", cl::init(EP_MEASURED_LINES),
-                            cl::desc("How lines and branches get their counts"),
-                            cl::values(clEnumValN(EP_MEASURED_LINES, "measured",
-                                                  "from counters of their own"),
-                                       clEnumValN(EP_DERIVED_LINES, "derived",
-                                                  "by clang's subtractions")));
+enum LineMode { MeasuredLines, DerivedLines };
+
+cl::opt<LineMode> Lines("everprof-lines", cl::init(MeasuredLines),
+                        cl::desc("How lines and branches get their counts"),
+                        cl::values(clEnumValN(MeasuredLines, "measured",
+                                              "from counters of their own"),
+                                   clEnumValN(DerivedLines, "derived",
+                                              "by clang's subtractions")));
 
 cl::opt<ep_pinning> PinLoops(
     "everprof-pin-loops", cl::init(EP_PIN_AUTO),
@@ -65,7 +75,7 @@ struct NakedPass : PassInfoMixin<NakedPass> {
 
 struct LinesPass : PassInfoMixin<LinesPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    bool Changed = Lines == EP_MEASURED_LINES && ep_measure_lines(wrap(&M));
+    bool Changed = Lines == MeasuredLines && ep_measure_lines(wrap(&M));
     Changed |= ep_are_hits(Counters) && ep_make_hit_counters(wrap(&M));
     return preserved(Changed);
   }

@@ -1,8 +1,8 @@
 // Refuses to run inside another LLVM than the plugin was built for, where it
 // would crash or miscompile. This must come before its C++ constructors.
 
+#include "check.h"
 #include "imports.h"
-#include "pass.h"
 
 #include <dlfcn.h>
 #include <llvm/Config/llvm-config.h>

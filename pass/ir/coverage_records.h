@@ -1,0 +1,35 @@
+// The globals in which clang keeps a module's mappings, one for each function:
+//
+//   @__covrec_5CF8C24CDB18BDACu = linkonce_odr hidden constant
+//       <{ i64 name_hash, i32 size, i64 hash, i64 file_names_hash, [N x i8] }>
+//   @llvm.used = [ ptr @__covrec_5CF8C24CDB18BDACu, ... ]
+
+#ifndef EVERPROF_COVERAGE_RECORDS_H
+#define EVERPROF_COVERAGE_RECORDS_H
+
+#include "mapping.h"
+
+#include <llvm-c/Types.h>
+
+struct ep_record {
+  LLVMValueRef global;
+  size_t list_index; ///< In llvm.used.
+  uint64_t name_hash, hash;
+  struct ep_mapping mapping;
+  /// One of the function's llvm.instrprof intrinsics, or null if it has none.
+  LLVMValueRef intrinsic;
+  bool is_in_several_functions;
+  enum { EP_KEPT, EP_CHANGED, EP_REMOVED } fate; ///< For the caller to set.
+};
+
+typedef EP_LIST(struct ep_record) ep_records;
+
+/// Leaves out any whose mapping cannot be decoded.
+ep_records ep_read_records(LLVMModuleRef module);
+
+/// Changes or removes each as its fate says, and frees all. One with a new hash
+/// gets new symbols, for its counters too, so that the linker keeps it apart
+/// from copies of the function that have other counters.
+void ep_write_records(LLVMModuleRef module, ep_records records);
+
+#endif
