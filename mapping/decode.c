@@ -16,16 +16,12 @@ static uint32_t refuse(struct reader *self, const char *fault) {
 }
 
 static uint32_t read_number(struct reader *self) {
-  uint64_t number = 0;
-  for (unsigned shift = 0; shift < 32; shift += 7) {
-    if (self->at == self->end)
-      return refuse(self, "it is cut short");
-    uint8_t byte = *self->at++;
-    number |= (uint64_t)(byte & 0x7f) << shift;
-    if (!(byte & 0x80) && number <= UINT32_MAX)
-      return (uint32_t)number;
-  }
-  return refuse(self, "a number has more than 32 bits");
+  uint64_t number = ep_read_leb128(&self->at, self->end);
+  if (number <= UINT32_MAX)
+    return (uint32_t)number;
+  return refuse(self, number == UINT64_MAX && self->at == self->end
+                          ? "it is cut short"
+                          : "a number has more than 32 bits");
 }
 
 /// Each item of a list takes at least a byte.

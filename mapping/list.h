@@ -4,6 +4,7 @@
 #ifndef EVERPROF_LIST_H
 #define EVERPROF_LIST_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

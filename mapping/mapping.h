@@ -7,7 +7,7 @@
 #ifndef EVERPROF_MAPPING_H
 #define EVERPROF_MAPPING_H
 
-#include "list.h"
+#include "leb128.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -55,8 +55,6 @@ struct ep_region {
   uint32_t mcdc[3];
 };
 
-typedef EP_LIST(uint8_t) ep_bytes;
-
 struct ep_mapping {
   /// The function's own file, and one more for each expansion. Each is an index
   /// into the file names of the translation unit.
@@ -77,10 +75,18 @@ const char *ep_decode_mapping(const uint8_t *bytes, size_t size,
 /// The caller frees the items.
 ep_bytes ep_encode_mapping(const struct ep_mapping *mapping);
 
+/// Restores the order of the regions after some have been added or moved. Those
+/// that start on one line keep their order.
+void ep_sort_regions(struct ep_mapping *mapping);
+
 void ep_free_mapping(struct ep_mapping *mapping);
 
 static inline bool ep_is_expression(struct ep_count count) {
   return count.kind == EP_SUBTRACT || count.kind == EP_ADD;
+}
+
+static inline bool ep_is_same_count(struct ep_count a, struct ep_count b) {
+  return a.kind == b.kind && a.index == b.index;
 }
 
 static inline bool ep_is_branch(const struct ep_region *region) {

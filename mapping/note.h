@@ -11,7 +11,7 @@
 enum ep_note {
   EP_NO_NOTE,         ///< The plugin has not tried.
   EP_MEASURED,        ///< All of it.
-  EP_PARTLY_MEASURED, ///< Some regions could not be found in the code.
+  EP_PARTLY_MEASURED, ///< Some branches could not be tied to the code.
   EP_NO_LOCATIONS,    ///< Its code does not say which line it comes from.
   EP_NO_COLUMNS,      ///< It gives lines, but not columns.
   EP_OTHER_LOCATIONS, ///< It gives other lines than the mapping does.
@@ -20,7 +20,8 @@ enum ep_note {
   EP_NOTE_COUNT,
 };
 
-/// The mapping's trailer is this byte, and then the note.
+/// The mapping's trailer is this byte, the note, and then as a LEB128 how many
+/// counters the function had before it was measured.
 enum { EP_NOTE_MAGIC = 0xe7 };
 
 /// A note from a later release reads as EP_UNUSUAL_CODE.
@@ -31,14 +32,25 @@ static inline enum ep_note ep_note_of(const struct ep_mapping *mapping) {
   return trailer[1] < EP_NOTE_COUNT ? trailer[1] : EP_UNUSUAL_CODE;
 }
 
-static inline void ep_set_note(struct ep_mapping *mapping, enum ep_note note) {
+static inline void ep_set_note(struct ep_mapping *mapping, enum ep_note note,
+                               uint32_t first_new_counter) {
   mapping->trailer.count = 0;
   EP_APPEND(mapping->trailer, EP_NOTE_MAGIC);
   EP_APPEND(mapping->trailer, (uint8_t)note);
+  ep_write_leb128(&mapping->trailer, first_new_counter);
 }
 
-/// The upper half of a hash that is not clang's, as when a function has gained
-/// counters. LLVM keeps the top four bits for its own flags.
+/// The index of the first counter that measuring has added, or UINT64_MAX if
+/// the mapping does not say.
+static inline uint64_t ep_first_new_counter(const struct ep_mapping *mapping) {
+  if (ep_note_of(mapping) == EP_NO_NOTE)
+    return UINT64_MAX;
+  const uint8_t *at = mapping->trailer.items + 2;
+  return ep_read_leb128(&at, mapping->trailer.items + mapping->trailer.count);
+}
+
+/// The upper half of a hash that is not clang's, because the function has been
+/// measured. LLVM keeps the top four bits for its own flags.
 #define EP_MEASURED_HASH_TAG UINT64_C(0x0e7e11e5)
 
 static inline uint64_t ep_measured_hash(uint64_t hash) {

@@ -1,12 +1,14 @@
 // Registers the passes, which are written in C. LLVM has no C API for this.
 
 extern "C" {
+#include "early/consteval.h"
 #include "early/hits.h"
 #include "early/lines/lines.h"
 #include "early/naked.h"
 #include "host/check.h"
 #include "ir/cxx_api.h"
 #include "late/pin.h"
+#include "late/tail_calls.h"
 #include "pipeline.h"
 }
 
@@ -20,6 +22,9 @@ extern "C" {
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MD5.h"
+#include "llvm/Transforms/Scalar/TailRecursionElimination.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #if __has_include("llvm/Plugins/PassPlugin.h")
 #include "llvm/Plugins/PassPlugin.h"
@@ -75,7 +80,11 @@ struct NakedPass : PassInfoMixin<NakedPass> {
 
 struct LinesPass : PassInfoMixin<LinesPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    bool Changed = Lines == MeasuredLines && ep_measure_lines(wrap(&M));
+    bool Changed = false;
+    if (Lines == MeasuredLines) {
+      Changed |= ep_unmap_consteval_functions(wrap(&M));
+      Changed |= ep_measure_lines(wrap(&M));
+    }
     Changed |= ep_are_hits(Counters) && ep_make_hit_counters(wrap(&M));
     return preserved(Changed);
   }
@@ -86,6 +95,22 @@ struct LinesPass : PassInfoMixin<LinesPass> {
 struct PinPass : PassInfoMixin<PinPass> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
     return preserved(ep_pin_loops(wrap(&F), PinLoops));
+  }
+};
+
+struct TailCallsPass : PassInfoMixin<TailCallsPass> {
+  static void tidy(LLVMValueRef function, void *context) {
+    Function &F = *unwrap<Function>(function);
+    auto &AM = *static_cast<FunctionAnalysisManager *>(context);
+    removeUnreachableBlocks(F);
+    AM.invalidate(F, PreservedAnalyses::none());
+    TailCallElimPass().run(F, AM);
+  }
+
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
+    auto &Proxy = AM.getResult<FunctionAnalysisManagerModuleProxy>(M);
+    return preserved(
+        ep_restore_tail_calls(wrap(&M), tidy, &Proxy.getManager()));
   }
 };
 
@@ -121,6 +146,7 @@ void registerCallbacks(PassBuilder &PB) {
   });
 
   PB.registerOptimizerLastEPCallback([Stage](ModulePassManager &PM, auto...) {
+    PM.addPass(TailCallsPass());
     PM.addPass(EverprofPass(*Stage));
   });
 
@@ -135,6 +161,7 @@ void registerCallbacks(PassBuilder &PB) {
         if (Name != "everprof")
           return false;
         PM.addPass(createModuleToFunctionPassAdaptor(PinPass()));
+        PM.addPass(TailCallsPass());
         PM.addPass(EverprofPass(EP_BY_NAME));
         return true;
       });
@@ -154,6 +181,12 @@ void ep_promote(LLVMValueRef variable) {
   auto *Alloca = unwrap<AllocaInst>(variable);
   DominatorTree Dominators(*Alloca->getFunction());
   PromoteMemToReg(Alloca, Dominators);
+}
+
+void ep_replace_rest_of_block(LLVMValueRef first, LLVMValueRef exit) {
+  BasicBlock *Block = unwrap<Instruction>(first)->getParent();
+  changeToUnreachable(unwrap<Instruction>(first));
+  ReplaceInstWithInst(Block->getTerminator(), unwrap<Instruction>(exit));
 }
 
 bool ep_host_has_same_intrinsics() {

@@ -276,6 +276,18 @@ struct flags link_flags(const struct recipe *recipe) {
   return flags;
 }
 
+static void add_rustc_plugin(struct flags *flags, const struct build *build) {
+  add(flags, format("-Zllvm-plugins=%s", find_plugin(build)));
+  // rustc tracks lines and columns only for debug information.
+  add(flags, "-Cdebuginfo=1");
+  // Or else a function's counters would be in its callers too.
+  add(flags, "-Zinline-mir=no");
+  // This has the code of a macro come from its use, as in C. It is from
+  // Rust 1.79.
+  if (build->llvm >= 19)
+    add(flags, "-Ccollapse-macro-debuginfo=yes");
+}
+
 struct flags rustc_flags(const struct recipe *recipe) {
   if (recipe->target.abi != ABI_LINUX)
     fail("--rustc is for Linux targets only; leave out --target");
@@ -288,8 +300,9 @@ struct flags rustc_flags(const struct recipe *recipe) {
     add(&flags, recipe->mode == MODE_PGO ? "-Cprofile-generate"
                                          : "-Cinstrument-coverage");
     add(&flags, "-Zno-profiler-runtime");
-    // rustc has its own copy of LLVM, which the plugin cannot be loaded into.
-    if (!maps_in_place(recipe))
+    if (recipe->rustc_build)
+      add_rustc_plugin(&flags, recipe->rustc_build);
+    else if (!maps_in_place(recipe))
       add(&flags, "-Cllvm-args=-runtime-counter-relocation");
     if (recipe->counters == COUNTERS_THREAD)
       add(&flags, "-Cllvm-args=-instrprof-atomic-counter-update-all");

@@ -29,6 +29,7 @@ struct recipe {
   enum pinning pinning;
   struct target target;
   bool bolt_safe;
+  const struct build *rustc_build; ///< Whose plugin rustc is to load, or null.
   const char *folder;  ///< Where to record by default, or null. Absolute.
   const char *profile; ///< To optimise with, or null.
 };

@@ -80,13 +80,15 @@ static void convert_records(LLVMModuleRef module) {
 }
 
 /// Counters are named after this symbol. Code that adds 8 bytes at a time must
-/// never be given these, and that includes code with no mapping.
-static void rename_counters(LLVMValueRef name) {
+/// never be given these. Those of a function with a mapping have its new hash
+/// in their name already.
+static void rename_counters(LLVMValueRef name, uint64_t hash) {
   static const char suffix[] = ".hit";
   enum { SUFFIX_LENGTH = sizeof suffix - 1 };
   size_t length;
   const char *old = LLVMGetValueName2(name, &length);
   if (LLVMGetLinkage(name) == LLVMPrivateLinkage ||
+      ep_hash_in_symbol(name) == (uint32_t)hash ||
       (length > SUFFIX_LENGTH && !strcmp(old + length - SUFFIX_LENGTH, suffix)))
     return;
   char *text = ep_allocate(length + sizeof suffix, 1);
@@ -101,7 +103,8 @@ static void replace_increment(LLVMBuilderRef builder, LLVMValueRef increment) {
   LLVMValueRef arguments[EP_STEP_OPERAND];
   for (unsigned i = 0; i < EP_LENGTH(arguments); ++i)
     arguments[i] = LLVMGetOperand(increment, i);
-  rename_counters(ep_without_cast(arguments[EP_NAME_OPERAND]));
+  rename_counters(ep_without_cast(arguments[EP_NAME_OPERAND]),
+                  ep_constant_operand(increment, EP_HASH_OPERAND));
 
   LLVMPositionBuilderBefore(builder, increment);
   if (LLVMGetNumArgOperands(increment) > EP_STEP_OPERAND)

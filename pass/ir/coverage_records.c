@@ -10,11 +10,26 @@
 #include <stdio.h>
 
 enum { NAME_HASH, SIZE, HASH, FILE_NAMES_HASH, MAPPING, FIELDS };
+enum { SUFFIX_SIZE = sizeof ".12345678" };
 
 static const char used_name[] = "llvm.used";
 
 static LLVMValueRef field_of(LLVMValueRef global, unsigned field) {
   return LLVMGetAggregateElement(LLVMGetInitializer(global), field);
+}
+
+/// Clang 19 can list a file that has no region, and then writes nothing at all
+/// for it. Such a mapping comes out with as many empty files at its end.
+static bool decode(const char *bytes, size_t size, struct ep_mapping *mapping) {
+  if (!ep_decode_mapping((const uint8_t *)bytes, size, mapping))
+    return true;
+  size_t padded_size = size + mapping->files.count;
+  uint8_t *padded = memcpy(ep_allocate(padded_size, 1), bytes, size);
+  ep_free_mapping(mapping);
+  bool is_whole = !ep_decode_mapping(padded, padded_size, mapping);
+  mapping->trailer.count = 0;
+  free(padded);
+  return is_whole;
 }
 
 static bool read_record(LLVMValueRef global, struct ep_record *record) {
@@ -27,10 +42,11 @@ static bool read_record(LLVMValueRef global, struct ep_record *record) {
   *record = (struct ep_record){
       .global = global,
       .name_hash = LLVMConstIntGetZExtValue(field_of(global, NAME_HASH)),
-      .hash = LLVMConstIntGetZExtValue(field_of(global, HASH))};
+      .hash = LLVMConstIntGetZExtValue(field_of(global, HASH)),
+      .file_names_hash =
+          LLVMConstIntGetZExtValue(field_of(global, FILE_NAMES_HASH))};
   const char *bytes = LLVMGetAsString(field_of(global, MAPPING), &size);
-  if (!ep_decode_mapping((const uint8_t *)bytes, size, &record->mapping) &&
-      record->mapping.regions.count)
+  if (decode(bytes, size, &record->mapping) && record->mapping.regions.count)
     return true;
   ep_free_mapping(&record->mapping);
   return false;
@@ -105,7 +121,6 @@ ep_records ep_read_records(LLVMModuleRef module) {
 static void take_name(LLVMValueRef to, LLVMValueRef from, uint64_t hash) {
   size_t length;
   const char *old = LLVMGetValueName2(from, &length);
-  enum { SUFFIX_SIZE = sizeof ".12345678" };
   char *name = ep_allocate(length + SUFFIX_SIZE, 1);
   memcpy(name, old, length);
   if (hash)
@@ -126,32 +141,26 @@ static LLVMValueRef make_initializer(LLVMContextRef context,
   ep_bytes bytes = ep_encode_mapping(&record->mapping);
   fields[SIZE] = LLVMConstInt(LLVMTypeOf(fields[SIZE]), bytes.count, false);
   fields[HASH] = LLVMConstInt(LLVMTypeOf(fields[HASH]), record->hash, false);
+  fields[FILE_NAMES_HASH] = LLVMConstInt(LLVMTypeOf(fields[FILE_NAMES_HASH]),
+                                         record->file_names_hash, false);
   fields[MAPPING] = LLVMConstStringInContext(context, (char *)bytes.items,
                                              (unsigned)bytes.count, true);
   free(bytes.items);
   return LLVMConstStructInContext(context, fields, FIELDS, true);
 }
 
-/// A global cannot change its type, so this makes another.
 static LLVMValueRef make_global(LLVMModuleRef module,
                                 const struct ep_record *record) {
   LLVMValueRef old = record->global;
-  LLVMValueRef value = make_initializer(LLVMGetModuleContext(module), record);
-  LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(value), "");
-  LLVMSetInitializer(global, value);
-  LLVMSetGlobalConstant(global, true);
-  LLVMSetLinkage(global, LLVMGetLinkage(old));
-  LLVMSetVisibility(global, LLVMGetVisibility(old));
-  LLVMSetSection(global, LLVMGetSection(old));
-  LLVMSetAlignment(global, LLVMGetAlignment(old));
-
+  LLVMValueRef global = ep_add_constant_like(
+      old, make_initializer(LLVMGetModuleContext(module), record));
   bool has_new_hash =
       record->hash != LLVMConstIntGetZExtValue(field_of(old, HASH));
   take_name(global, old, has_new_hash ? record->hash : 0);
   // LLVM names the counters after this symbol, and the function after its text.
-  LLVMValueRef name = name_of(record->intrinsic);
-  if (has_new_hash && LLVMGetLinkage(name) != LLVMPrivateLinkage)
-    take_name(name, name, record->hash);
+  if (has_new_hash)
+    take_name(name_of(record->intrinsic), name_of(record->intrinsic),
+              record->hash);
   return global;
 }
 
@@ -184,4 +193,11 @@ void ep_write_records(LLVMModuleRef module, ep_records records) {
     ep_free_mapping(&records.items[i].mapping);
   }
   free(records.items);
+}
+
+uint64_t ep_hash_in_symbol(LLVMValueRef counters) {
+  const char *dot = strrchr(LLVMGetValueName2(counters, &(size_t){0}), '.');
+  char *end = NULL;
+  uint64_t hash = dot ? strtoull(dot + 1, &end, 16) : 0;
+  return dot && end - dot == SUFFIX_SIZE - 1 && !*end ? hash : UINT64_MAX;
 }

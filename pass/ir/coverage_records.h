@@ -14,7 +14,7 @@
 struct ep_record {
   LLVMValueRef global;
   size_t list_index; ///< In llvm.used.
-  uint64_t name_hash, hash;
+  uint64_t name_hash, hash, file_names_hash;
   struct ep_mapping mapping;
   /// One of the function's llvm.instrprof intrinsics, or null if it has none.
   LLVMValueRef intrinsic;
@@ -29,7 +29,12 @@ ep_records ep_read_records(LLVMModuleRef module);
 
 /// Changes or removes each as its fate says, and frees all. One with a new hash
 /// gets new symbols, for its counters too, so that the linker keeps it apart
-/// from copies of the function that have other counters.
+/// from copies of the function that have other counters. The symbols end in a
+/// dot and the lower half of the hash, as eight hexadecimal digits.
 void ep_write_records(LLVMModuleRef module, ep_records records);
+
+/// The lower half of the hash that the symbol of some counters ends in. If it
+/// has none, this is a number with more bits.
+uint64_t ep_hash_in_symbol(LLVMValueRef counters);
 
 #endif

@@ -16,4 +16,8 @@ unsigned ep_line_of_body(LLVMMetadataRef subprogram);
 /// Replaces an alloca that is only loaded and stored by phis.
 void ep_promote(LLVMValueRef variable);
 
+/// Erases `first` and the rest of its block, and ends the block with `exit`,
+/// which is a return that is in no block yet.
+void ep_replace_rest_of_block(LLVMValueRef first, LLVMValueRef exit);
+
 #endif

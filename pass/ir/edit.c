@@ -129,6 +129,18 @@ LLVMValueRef ep_hidden_global(LLVMModuleRef module, const char *name,
   return global;
 }
 
+LLVMValueRef ep_add_constant_like(LLVMValueRef model, LLVMValueRef value) {
+  LLVMValueRef global =
+      LLVMAddGlobal(LLVMGetGlobalParent(model), LLVMTypeOf(value), "");
+  LLVMSetInitializer(global, value);
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetLinkage(global, LLVMGetLinkage(model));
+  LLVMSetVisibility(global, LLVMGetVisibility(model));
+  LLVMSetSection(global, LLVMGetSection(model));
+  LLVMSetAlignment(global, LLVMGetAlignment(model));
+  return global;
+}
+
 ep_values ep_list_items(LLVMModuleRef module, const char *name) {
   ep_values items = {0};
   LLVMValueRef list = LLVMGetNamedGlobal(module, name);

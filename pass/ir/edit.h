@@ -53,6 +53,10 @@ void ep_add_string_attribute(LLVMValueRef function, const char *name);
 LLVMValueRef ep_hidden_global(LLVMModuleRef module, const char *name,
                               LLVMTypeRef type);
 
+/// Adds a constant with no name, and with the linkage, section and alignment of
+/// `model`. That is how to change a global's type.
+LLVMValueRef ep_add_constant_like(LLVMValueRef model, LLVMValueRef value);
+
 /// The items of one of LLVM's own lists, such as llvm.used. There are none if
 /// the module has no such list. The caller frees them, or passes them on.
 ep_values ep_list_items(LLVMModuleRef module, const char *name);

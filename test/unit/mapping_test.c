@@ -200,9 +200,10 @@ static void reads_and_writes_notes(void **state) {
   assert_int_equal(note_in(BYTES(0, 0, 0xe7, EP_NOTE_COUNT)), EP_UNUSUAL_CODE);
 
   struct ep_mapping mapping = {0};
-  ep_set_note(&mapping, EP_NO_COLUMNS);
-  ep_set_note(&mapping, EP_MEASURED);
-  assert_encodes_as(&mapping, BYTES(0, 0, 0xe7, 1));
+  ep_set_note(&mapping, EP_NO_COLUMNS, 1);
+  ep_set_note(&mapping, EP_MEASURED, 300);
+  assert_int_equal(ep_first_new_counter(&mapping), 300);
+  assert_encodes_as(&mapping, BYTES(0, 0, 0xe7, 1, 0xac, 2));
   ep_free_mapping(&mapping);
 
   assert_true(ep_is_measured_hash(0x0e7e11e512345678));

@@ -3,6 +3,7 @@
 #include "../bazelrc.h"
 #include "../files.h"
 #include "../recipe.h"
+#include "../rustc.h"
 #include "../subprocess.h"
 
 #include "abi.h"
@@ -52,33 +53,6 @@ static void print_flags(struct flags flags) {
   for (size_t i = 0; i < flags.count; ++i)
     line = format("%s%s%s", line, i ? " " : "", shell_word(flags.words[i]));
   puts(line);
-}
-
-/// Rust objects do not name their raw version, so no link error would show a
-/// mismatch. Without `chosen`, this picks a build that fits.
-static const struct build *match_rustc(struct installation installation,
-                                       const struct build *chosen) {
-  char *rustc = getenv("RUSTC");
-  rustc = rustc && *rustc ? rustc : "rustc";
-  static const char key[] = "LLVM version: ";
-  const char *output =
-      capture((const char *[]){rustc, "-vV", NULL}, &(char *){NULL});
-  const char *line = output ? strstr(output, key) : NULL;
-  if (!line)
-    fail("'%s -vV' gives no LLVM version; put rustc on PATH, or set RUSTC",
-         rustc);
-  unsigned llvm = (unsigned)strtoul(line + sizeof key - 1, NULL, 10);
-  unsigned raw = raw_version_of(llvm);
-
-  for (size_t i = 0; i < installation.count; ++i) {
-    const struct build *build = &installation.builds[i];
-    if (build->raw_version == raw && (!chosen || chosen == build))
-      return build;
-  }
-  chosen = chosen ? chosen : installation.builds;
-  fail("rustc has LLVM %u, whose raw profile version is %u, but that of LLVM "
-       "%u is %u; use everprof and clang for LLVM %u, or another rustc",
-       llvm, raw, chosen->llvm, chosen->raw_version, llvm);
 }
 
 /// If llvm-profdata cannot tell, clang will have its own complaint.
@@ -218,7 +192,7 @@ int flags_command(int argc, char **argv) {
     if (recipe.counters == COUNTERS_HIT)
       fail("rustc cannot make hit counters; use bias or thread counters for "
            "Rust, and for any C or C++ in the same module");
-    recipe.build = match_rustc(installation, recipe.build);
+    fit_to_rustc(&recipe, installation);
   }
   recipe.build = recipe.build ? recipe.build : installation.builds;
   recipe.profile = profile ? check_profile(recipe.build, profile) : NULL;

@@ -180,7 +180,8 @@ int which_command(int argc, char **argv) {
     want_sources(&options->paths, location.source);
   }
 
-  report.wants_tests = true;
+  // A change to a macro or to a label matters to the tests that have run it.
+  model.wants_all_text = report.wants_tests = true;
   if (!read_inputs(&report, argv + optind))
     return EXIT_USAGE;
   make_model(&report, &model);

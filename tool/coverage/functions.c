@@ -161,7 +161,8 @@ static void add_instantiation(struct uniting *self,
   struct ep_position end = extent_of(instantiation, 0).end;
   if (index == next)
     APPEND(self->source->functions,
-           (struct function){.start = start, .last_line = end.line});
+           (struct function){.start = start,
+                             .last_line = last_line_of(instantiation)});
   add_to_function(self, index, instantiation);
   add_places(self, instantiation);
   if (!instantiation->is_unused)

@@ -36,6 +36,10 @@ void append_region(struct instantiation *self, struct region region) {
     file->first_region = index;
   if (region.kind == EP_EXPANSION && region.expanded_file > region.file)
     self->files.items[region.expanded_file].expansion = index;
+  bool is_partial = region.range.start.column == EP_PARTIAL_FIRST_LINE_COLUMN;
+  self->has_marks |=
+      is_partial || region.range.start.column == EP_FIRST_LINE_COLUMN;
+  self->has_derived_branch |= is_partial;
   self->regions.items[index] = region;
 }
 
@@ -216,11 +220,20 @@ void free_instantiation(struct instantiation *self) {
   free(self);
 }
 
+uint32_t last_line_of(const struct instantiation *self) {
+  uint32_t last = 0;
+  for (uint32_t i = 0; i < self->files.items->region_count; ++i)
+    last = MAX(last, self->regions.items[i].range.end.line);
+  return last;
+}
+
 struct range extent_of(const struct instantiation *self, uint32_t file) {
   const struct function_file *it = &self->files.items[file];
   const struct region *regions = &self->regions.items[it->first_region];
   struct range extent = regions->range;
   for (uint32_t i = 1; i < it->region_count; ++i) {
+    if (is_mark(&regions[i]))
+      continue;
     if (ep_is_before(regions[i].range.start, extent.start))
       extent.start = regions[i].range.start;
     if (ep_is_before(extent.end, regions[i].range.end))

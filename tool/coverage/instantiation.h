@@ -33,9 +33,13 @@ void absorb_all(instantiations *all, struct table *by_key, instantiations more);
 
 void free_instantiation(struct instantiation *self);
 
-/// From the start of the first region in a file to the end of the last. The
-/// file must have a region.
+/// From the start of the first region in a file to the end of the last, without
+/// line marks. The file must have a region.
 struct range extent_of(const struct instantiation *self, uint32_t file);
+
+/// With line marks, which can go further than the regions of a function that is
+/// in a macro's argument.
+uint32_t last_line_of(const struct instantiation *self);
 
 void add_outcomes(struct outcomes *sum, const struct outcomes *more);
 

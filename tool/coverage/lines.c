@@ -3,18 +3,37 @@
 #include "instantiation.h"
 
 static bool is_span(const struct region *region) {
-  return region->kind < EP_BRANCH;
+  return region->kind < EP_BRANCH && !is_mark(region);
 }
 
-void add_shape(struct shapes *shapes, const struct instantiation *function,
-               uint32_t file) {
+/// Each function's calls are a family of their own, known by where it starts.
+static void add_marked_line(struct shapes *shapes,
+                            const struct instantiation *function,
+                            const struct region *mark) {
+  struct line line = {mark->range.end.line, mark->tests, count_of(mark)};
+  uint32_t column = mark->range.start.column;
+  if (column == EP_LINE_COLUMN)
+    APPEND(shapes->marked_lines, (struct share){line, 0});
+  else if (column == EP_FIRST_LINE_COLUMN ||
+           column == EP_PARTIAL_FIRST_LINE_COLUMN)
+    APPEND(shapes->marked_lines,
+           (struct share){line, function->regions.items->range.start.column});
+}
+
+void add_shape(const struct model *model, struct shapes *shapes,
+               const struct instantiation *function, uint32_t file) {
   const struct function_file *part = &function->files.items[file];
   const struct region *first = &function->regions.items[part->first_region],
                       *end = first + part->region_count;
-  uint64_t hash = 0;
+  // A measured function's own shape keeps a derived one around it off its text.
+  bool needs_spans =
+      !function->has_marks || model->wants_segments || model->wants_all_text;
+  uint64_t hash = function->has_marks;
   size_t count = 0;
   for (const struct region *it = first; it < end; ++it)
-    if (is_span(it)) {
+    if (!is_span(it)) {
+      add_marked_line(shapes, function, it);
+    } else if (needs_spans || (!file && !count)) {
       hash = ep_hash(hash_range(hash, it->range), it->kind);
       ++count;
     }
@@ -24,12 +43,12 @@ void add_shape(struct shapes *shapes, const struct instantiation *function,
   size_t index = index_for(&shapes->table, hash, shapes->list.count);
   if (index == shapes->list.count || shapes->list.items[index].count != count) {
     index = shapes->list.count;
-    APPEND(shapes->list,
-           (struct shape){extent_of(function, file),
-                          allocate(count * sizeof(struct span)), count});
+    APPEND(shapes->list, (struct shape){extent_of(function, file),
+                                        allocate(count * sizeof(struct span)),
+                                        count, function->has_marks});
   }
   struct span *span = shapes->list.items[index].spans;
-  for (const struct region *it = first; it < end; ++it)
+  for (const struct region *it = first; needs_spans && it < end; ++it)
     if (is_span(it)) {
       *span = (struct span){it->range, span->count, it->kind, span->tests};
       add_tests(&span->tests, it->tests);
@@ -95,14 +114,8 @@ static families find_families(struct shapes *shapes) {
   return all;
 }
 
-/// A line of one family.
-struct share {
-  struct line line;
-  size_t family;
-};
-
 struct shares {
-  LIST(struct share) list;
+  share_list list;
   size_t family; ///< Of those that are added next.
 };
 
@@ -131,38 +144,74 @@ static void exclude_segments(text_segments *segments,
   free(holes.items);
 }
 
-static void unite_shares(struct shares *shares, struct source *source) {
-  SORT_IF_NEEDED(shares->list, by_line);
-  const struct share *it = shares->list.items;
+typedef LIST(struct line) line_list;
+
+/// Frees the shares.
+static line_list unite_shares(share_list shares) {
+  SORT_IF_NEEDED(shares, by_line);
+  const struct share *it = shares.items;
+  line_list lines = {0};
   uint64_t sum = 0;
-  for (size_t i = 0; i < shares->list.count; ++i) {
-    if (is_excluded(source->file, it[i].line.number, EXCLUDES_ALL))
-      continue;
+  for (size_t i = 0; i < shares.count; ++i) {
     if (!i || it[i].line.number != it[i - 1].line.number)
-      APPEND(source->lines, it[i].line);
+      APPEND(lines, it[i].line);
     if (!i || by_line(&it[i - 1], &it[i]))
       sum = 0;
     add_count(&sum, it[i].line.count);
-    struct line *line = &source->lines.items[source->lines.count - 1];
+    struct line *line = &lines.items[lines.count - 1];
     line->count = MAX(line->count, sum);
     add_tests(&line->tests, it[i].line.tests);
   }
+  free(shares.items);
+  return lines;
 }
 
-void find_lines(struct shapes *shapes, struct source *source,
-                bool with_segments) {
+/// Frees both lists. A line that is in both gets the sum, or only what `first`
+/// has.
+static line_list merge_lines(line_list first, line_list more, bool adds) {
+  if (!more.count)
+    return first;
+  line_list all = {0};
+  size_t next = 0;
+  for (size_t i = 0; i < more.count; ++i) {
+    while (next < first.count &&
+           first.items[next].number < more.items[i].number)
+      APPEND(all, first.items[next++]);
+    if (next == first.count ||
+        first.items[next].number > more.items[i].number) {
+      APPEND(all, more.items[i]);
+    } else if (adds) {
+      add_count(&first.items[next].count, more.items[i].count);
+      add_tests(&first.items[next].tests, more.items[i].tests);
+    }
+  }
+  while (next < first.count)
+    APPEND(all, first.items[next++]);
+  free(first.items);
+  free(more.items);
+  return all;
+}
+
+void find_lines(const struct model *model, struct shapes *shapes,
+                struct source *source) {
   families all = find_families(shapes);
-  struct shares shares = {0};
+  struct shares derived = {0}, other_text = {0};
   text_segments layers = {0};
-  for (; shares.family < all.count; ++shares.family) {
-    struct family *family = &all.items[shares.family];
+  for (size_t number = 0; number < all.count; ++number) {
+    struct family *family = &all.items[number];
+    derived.family = other_text.family = number;
     for (size_t i = 0; i < family->shapes.count; ++i) {
       struct shape *shape = family->shapes.items[i];
-      text_segments segments = flatten(shape->spans, shape->count);
-      if (family->holes.count)
+      bool gives_lines = !shape->has_marks || model->wants_all_text;
+      text_segments segments = gives_lines || model->wants_segments
+                                   ? flatten(shape->spans, shape->count)
+                                   : (text_segments){0};
+      if (family->holes.count && segments.count)
         cut_holes(&segments, family->holes);
-      visit_lines(segments, add_share, &shares);
-      for (size_t j = 0; with_segments && j < segments.count; ++j)
+      if (gives_lines)
+        visit_lines(segments, add_share,
+                    shape->has_marks ? &other_text : &derived);
+      for (size_t j = 0; model->wants_segments && j < segments.count; ++j)
         APPEND(layers, segments.items[j]);
       free(segments.items);
       free(shape->spans);
@@ -170,13 +219,18 @@ void find_lines(struct shapes *shapes, struct source *source,
     free(family->shapes.items);
     free(family->holes.items);
   }
-  unite_shares(&shares, source);
+  line_list lines = merge_lines(merge_lines(unite_shares(shapes->marked_lines),
+                                            unite_shares(derived.list), true),
+                                unite_shares(other_text.list), false);
+  source->lines.items = lines.items;
+  for (size_t i = 0; i < lines.count; ++i)
+    if (!is_excluded(source->file, lines.items[i].number, EXCLUDES_ALL))
+      lines.items[source->lines.count++] = lines.items[i];
   layers = overlay(layers);
   exclude_segments(&layers, source->file);
   source->segments.items = layers.items;
   source->segments.count = layers.count;
 
-  free(shares.list.items);
   free(all.items);
   free(shapes->list.items);
   free_table(&shapes->table);

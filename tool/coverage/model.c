@@ -12,6 +12,7 @@ struct draft {
   struct source source;
   instantiations own; ///< Those that have their own text in it.
   struct shapes shapes;
+  bool defines_moved_function; ///< See is_moved.
 };
 
 struct drafts {
@@ -42,6 +43,10 @@ static void free_source(struct source *source) {
   free(source->decisions.items);
 }
 
+static bool has_code(const struct source *source) {
+  return source->lines.count || source->functions.count;
+}
+
 /// Whether a source is to be put together: at first any that is wanted, and at
 /// the end only one that several modules have.
 static bool is_due(const struct model *model, const struct source_path *path) {
@@ -51,13 +56,23 @@ static bool is_due(const struct model *model, const struct source_path *path) {
   return index != NOT_FOUND && model->sources.items[index].modules.count > 1;
 }
 
+/// A function that a macro defines is moved to the macro's use when it is
+/// measured. An object that does not use the function has it in the macro's
+/// definition.
+static bool is_moved(const struct instantiation *function) {
+  return function->has_marks && function->regions.items->kind == EP_EXPANSION;
+}
+
 /// Even a function that is not due may use a macro from a source that is.
 static void share_out_shapes(const struct model *model, struct drafts *drafts,
                              const struct instantiation *function) {
   for (uint32_t file = 0; file < function->files.count; ++file) {
     const struct source_path *path = function->files.items[file].source;
-    if (is_due(model, path))
-      add_shape(&draft_for(drafts, path)->shapes, function, file);
+    if (!is_due(model, path))
+      continue;
+    struct draft *draft = draft_for(drafts, path);
+    add_shape(model, &draft->shapes, function, file);
+    draft->defines_moved_function |= file == 1 && is_moved(function);
   }
 }
 
@@ -74,8 +89,15 @@ typedef void source_taker(struct model *model, const struct source_path *path,
 static void unite(struct model *model, instantiations list,
                   source_taker *take) {
   struct drafts drafts = {0};
+  struct table moved = {0};
+  for (size_t i = 0; i < list.count; ++i)
+    if (is_moved(list.items[i]))
+      add_hash(&moved, list.items[i]->name_hash);
   for (size_t i = 0; i < list.count; ++i) {
     const struct source_path *path = list.items[i]->files.items->source;
+    if (list.items[i]->is_unused &&
+        find_index(moved, list.items[i]->name_hash) != NOT_FOUND)
+      continue;
     if (is_due(model, path))
       add_own(draft_for(&drafts, path), list.items[i]);
     else
@@ -92,11 +114,11 @@ static void unite(struct model *model, instantiations list,
   for (size_t i = 0; i < drafts.list.count; ++i) {
     struct draft *draft = drafts.list.items[i];
     struct source *source = &draft->source;
-    find_lines(&draft->shapes, source, model->wants_segments);
+    find_lines(model, &draft->shapes, source);
     source->totals.of[LINES].found = source->lines.count;
     for (size_t j = 0; j < source->lines.count; ++j)
       source->totals.of[LINES].hit += source->lines.items[j].count != 0;
-    if (source->lines.count || source->functions.count)
+    if (has_code(source) || draft->defines_moved_function)
       take(model, draft->path, *source);
     else
       free_source(source);
@@ -104,6 +126,7 @@ static void unite(struct model *model, instantiations list,
   }
   free(drafts.list.items);
   free_table(&drafts.table);
+  free_table(&moved);
 }
 
 /// What the first module has of a source is final, unless another has it too.
@@ -159,9 +182,31 @@ static int by_decision_range(const void *left, const void *right) {
   return order ? order : EP_COMPARE(a->logic, b->logic);
 }
 
+static void drop_empty_sources(sources *all) {
+  size_t kept = 0;
+  for (size_t i = 0; i < all->count; ++i)
+    if (has_code(&all->items[i])) {
+      all->items[kept++] = all->items[i];
+    } else {
+      free_source(&all->items[i]);
+      free(all->items[i].modules.items);
+    }
+  all->count = kept;
+}
+
+static bool is_derived(const struct function *function) {
+  for (size_t i = 0; i < function->instantiations.count; ++i) {
+    const struct instantiation *it = function->instantiations.items[i];
+    if (!it->is_unused && (!it->has_marks || it->has_derived_branch))
+      return true;
+  }
+  return false;
+}
+
 void finish_model(struct model *model) {
   model->is_finished = true;
   unite(model, model->instantiations, take_from_all);
+  drop_empty_sources(&model->sources);
   EP_SORT(model->sources, by_path);
   for (size_t i = 0; i < model->sources.count; ++i) {
     struct source *source = &model->sources.items[i];
@@ -169,6 +214,8 @@ void finish_model(struct model *model) {
     SORT_IF_NEEDED(source->branches, by_branch_range);
     SORT_IF_NEEDED(source->decisions, by_decision_range);
     add_totals(&model->totals, &source->totals);
+    for (size_t j = 0; j < source->functions.count; ++j)
+      model->derived_functions += is_derived(&source->functions.items[j]);
   }
   for (size_t i = 0; i < model->instantiations.count; ++i) {
     struct instantiation *it = model->instantiations.items[i];
@@ -223,6 +270,14 @@ const char *const measure_names[MEASURES] = {
     [LINES] = "Lines",       [FUNCTIONS] = "Functions",
     [BRANCHES] = "Branches", [CONDITIONS] = "MC/DC",
     [REGIONS] = "Regions",   [INSTANTIATIONS] = "Instantiations"};
+
+const char *describe_derived(const struct model *model) {
+  size_t count = model->derived_functions;
+  return format(
+      "%zu function%s derived counts, which can show code as run that has "
+      "not; 'everprof doctor' says why.",
+      count, count == 1 ? " has" : "s have");
+}
 
 const char *describe_unbuilt(const struct patch *patch) {
   return patch->unbuilt.count == 1

@@ -20,7 +20,7 @@
 #include "../table.h"
 #include "paths.h"
 
-#include "mapping.h"
+#include "line_marks.h"
 
 /// The end is just past the text. Columns count bytes, from 1.
 struct range {
@@ -113,6 +113,10 @@ struct instantiation {
   uint64_t key;
   /// The compiler has not emitted it, and has given it one region.
   bool is_unused;
+  /// Line marks say which of its lines are code. Without them, its lines are
+  /// derived from its regions.
+  bool has_marks;
+  bool has_derived_branch;          ///< Despite its marks.
   LIST(struct function_file) files; ///< The first has the function itself.
   LIST(struct region) regions;      ///< By file. There is at least one.
   LIST(struct decision) decisions;
@@ -193,9 +197,14 @@ struct patch {
 /// finish it.
 struct model {
   bool wants_segments; ///< They take time, and few formats need them.
+  /// Whether text that is not code, such as a macro's definition, is to have
+  /// lines too, with the count and the tests of its region.
+  bool wants_all_text;
   LIST(struct covered_module) modules;
   sources sources; ///< Only the wanted ones, sorted by path.
   struct totals totals;
+  size_t
+      derived_functions; ///< Those with any instantiation that is not measured.
   struct patch patch;
 
   // The rest is for model.c.
@@ -237,6 +246,9 @@ static inline size_t main_measures(const struct model *model) {
   return CONDITIONS + is_shown(model, CONDITIONS);
 }
 
+/// One sentence, for a model that has derived functions.
+const char *describe_derived(const struct model *model);
+
 /// The start of a sentence that the first unbuilt file's name ends.
 const char *describe_unbuilt(const struct patch *patch);
 
@@ -247,6 +259,10 @@ const char *percentage(struct ratio ratio);
 
 static inline uint64_t count_of(const struct region *region) {
   return region->outcomes.counts[WHEN_TRUE];
+}
+
+static inline bool is_mark(const struct region *region) {
+  return ep_is_mark(region->kind, region->range.start, region->range.end);
 }
 
 /// Whether that region is the one that leads to another of the files.

@@ -191,3 +191,47 @@ text_segments overlay(text_segments all) {
   free(all.items);
   return result;
 }
+
+/// `code` is null if the line is not code. `above` runs into the line.
+static void begin_line(text_segments *result, uint32_t number,
+                       const struct line *code, struct text_segment above) {
+  if (number == 1 ||
+      (code ? above.is_code && above.count == code->count : !above.is_code))
+    return;
+  APPEND(*result, (struct text_segment){{number - 1, EP_LINE_COLUMN},
+                                        code ? code->count : 0,
+                                        code,
+                                        .is_gap = code});
+  above.start = (struct ep_position){number, 1};
+  above.is_entry = false;
+  APPEND(*result, above);
+}
+
+text_segments segments_with_lines(const struct source *source) {
+  text_segments result = {0};
+  const struct text_segment *next = source->segments.items,
+                            *end = next ? next + source->segments.count : NULL;
+  const struct line *line = source->lines.items,
+                    *lines_end = line ? line + source->lines.count : NULL;
+  struct text_segment above = {0};
+  for (uint32_t number = 0; next != end || line != lines_end;) {
+    number = above.is_code ? number + 1
+                           : MIN(next != end ? next->start.line : UINT32_MAX,
+                                 line != lines_end ? line->number : UINT32_MAX);
+    const struct line *code =
+        line != lines_end && line->number == number ? line++ : NULL;
+    begin_line(&result, number, code, above);
+    for (; next != end && next->start.line == number; ++next) {
+      above = *next;
+      above.is_entry &=
+          code ? above.is_code && above.count <= code->count : !above.is_code;
+      if (result.count &&
+          !ep_compare_positions(result.items[result.count - 1].start,
+                                above.start) &&
+          !result.items[result.count - 1].is_entry)
+        --result.count;
+      APPEND(result, above);
+    }
+  }
+  return result;
+}

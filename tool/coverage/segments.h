@@ -32,4 +32,8 @@ void visit_lines(text_segments segments,
 /// their counts. `all` holds one's segments after another's, and is freed.
 text_segments overlay(text_segments all);
 
+/// A source's segments, with what it takes for llvm-cov's rules to give just
+/// its lines. The caller frees the items.
+text_segments segments_with_lines(const struct source *source);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "formats.h"
 
+#include "../coverage/segments.h"
 #include "../json.h"
 #include "../scratch.h"
 
@@ -176,13 +177,15 @@ static void put_source(const struct source *source) {
   put_json_text("filename", source->path);
   put_summary("summary", &source->totals);
   open_json("segments", '[');
-  for (size_t i = 0; i < source->segments.count; ++i) {
-    const struct text_segment *it = &source->segments.items[i];
+  text_segments segments = segments_with_lines(source);
+  for (size_t i = 0; i < segments.count; ++i) {
+    const struct text_segment *it = &segments.items[i];
     put_json(NULL, json_pack("[IIobbb]", (json_int_t)it->start.line,
                              (json_int_t)it->start.column,
                              count_value(as_number(it->count)), it->is_code,
                              it->is_entry, it->is_gap));
   }
+  free(segments.items);
   close_json(']');
   open_json("branches", '[');
   for (size_t i = 0; i < source->branches.count; ++i) {

@@ -192,6 +192,8 @@ void write_markdown(const struct model *model, const char *path,
   fprintf(self.to, "## Coverage: %s of lines\n",
           percentage(model->totals.of[LINES]));
   put_shortfalls(&self, shortfalls);
+  if (model->derived_functions)
+    fprintf(self.to, "\n%s\n", describe_derived(model));
   put_modules(&self);
   put_sources(&self);
   if (model->patch.ref)

@@ -82,6 +82,8 @@ void show_summary(const struct model *model, struct detail detail) {
     show_row(model, &model->modules.items[i].totals,
              shortened(model->modules.items[i].path), (line_ranges){0});
   show_row(model, &model->totals, "TOTAL", (line_ranges){0});
+  if (model->derived_functions)
+    say("%s", describe_derived(model));
   if (model->patch.ref)
     show_patch(model);
 }

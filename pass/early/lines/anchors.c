@@ -1,74 +1,162 @@
 #include "anchors.h"
 
+#include "base/base.h"
 #include "calls.h"
+#include "function.h"
+#include "ir/edit.h"
+#include "ir/tokens.h"
 
+#include <ctype.h>
 #include <llvm-c/Core.h>
-#include <llvm-c/DebugInfo.h>
+
+/// Clang gives an instruction that it adds for its own ends the position of the
+/// latest statement, even of one that has not run:
+///
+///   if (x)
+///     y = 1;
+///   done:               the jump to here is said to be part of `y = 1`
+///
+/// So an instruction that could be of that kind is an anchor only if no earlier
+/// one has its position or its line.
+enum evidence {
+  NOT_CODE,
+  CODE,
+  CODE_IF_FIRST_AT_POSITION,
+  CODE_IF_FIRST_ON_LINE,
+};
+
+struct finder {
+  struct ep_function *function;
+  struct ep_table lines, positions; ///< Those that instructions have had.
+  struct ep_table brace_ends;       ///< For when there is no text.
+  struct ep_position *counter_uses; ///< For a counter in a macro, of its use.
+};
+
+static bool calls_destructor(LLVMValueRef call) {
+  const char *name = ep_callee_name(call);
+  if (ep_starts_with(name, "??1") || ep_starts_with(name, "??_D"))
+    return true;
+  size_t length = strlen(name);
+  return ep_starts_with(name, "_Z") && length > 4 &&
+         (!strcmp(name + length - 4, "D1Ev") ||
+          !strcmp(name + length - 4, "D2Ev"));
+}
+
+static enum evidence evidence_of(const struct finder *self, LLVMValueRef it) {
+  LLVMValueRef next = LLVMGetNextInstruction(it);
+  switch (LLVMGetInstructionOpcode(it)) {
+  case LLVMAlloca:
+  case LLVMBitCast: // With typed pointers, for the sake of a lifetime.
+  case LLVMPHI:
+  case LLVMUnreachable:
+    return NOT_CODE;
+  case LLVMBr:
+    return !LLVMIsConditional(it)                ? CODE_IF_FIRST_ON_LINE
+           : ep_loads_flag(LLVMGetCondition(it)) ? NOT_CODE
+                                                 : CODE_IF_FIRST_AT_POSITION;
+  case LLVMICmp:
+    return LLVMIsABranchInst(next) ? CODE_IF_FIRST_AT_POSITION : CODE;
+  case LLVMCatchRet:
+  case LLVMRet:
+    return CODE_IF_FIRST_ON_LINE;
+  case LLVMStore:
+    return LLVMGetOperand(it, 1) == self->function->stretches.cleanup_slot
+               ? CODE_IF_FIRST_ON_LINE
+               : CODE;
+  case LLVMLoad:
+    return ep_loads_flag(it) ? NOT_CODE
+           : LLVMIsAReturnInst(next) && LLVMIsAAllocaInst(LLVMGetOperand(it, 0))
+               ? CODE_IF_FIRST_ON_LINE
+               : CODE;
+  case LLVMCall:
+  case LLVMInvoke:
+    return ep_is_annotation(it)   ? NOT_CODE
+           : calls_destructor(it) ? CODE_IF_FIRST_ON_LINE
+                                  : CODE;
+  default:
+    return CODE;
+  }
+}
+
+/// What the text at an instruction's position adds to the evidence.
+static enum evidence weigh_text(const struct finder *self,
+                                enum evidence evidence, struct ep_place place) {
+  const struct ep_text *text =
+      ep_text_of(self->function->locator.sources, place.source);
+  struct ep_position position = place.position;
+  if (!text)
+    return evidence == CODE_IF_FIRST_ON_LINE &&
+                   ep_look_up(&self->brace_ends,
+                              ep_pair(position.line, position.column + 1)) !=
+                       EP_NONE
+               ? NOT_CODE
+               : evidence;
+  const char *at = ep_text_at(text, position);
+  // Rust's position is just after the brace.
+  if ((*at && strchr("});]", *at)) ||
+      (position.column > 1 &&
+       (!*at || isspace((unsigned char)*at) || *at == ',') &&
+       *ep_text_at(text, (struct ep_position){position.line,
+                                              position.column - 1}) == '}'))
+    return NOT_CODE;
+  if (evidence != CODE_IF_FIRST_ON_LINE)
+    return evidence;
+  struct ep_token token = ep_token_at(text, position);
+  return ep_token_is(token, "{ do try catch else") ? NOT_CODE
+         : ep_token_is(token, "break continue goto return co_return ~")
+             ? CODE_IF_FIRST_AT_POSITION
+             : evidence;
+}
+
+/// All the cases of an X macro have one position, and may be nothing but jumps.
+static bool starts_arm_of_macro(const struct finder *self, uint32_t stretch,
+                                struct ep_position position) {
+  const struct ep_stretch *it = ep_stretch_at(self->function->graph, stretch);
+  return it->kind == EP_COUNTED &&
+         !ep_compare_positions(self->counter_uses[it->counter], position);
+}
+
+static void consider(struct finder *self, uint32_t stretch, LLVMValueRef it) {
+  enum evidence evidence = evidence_of(self, it);
+  if (evidence == NOT_CODE)
+    return;
+  struct ep_place place = ep_locate(&self->function->locator, it);
+  if (place.source == EP_NONE ||
+      (evidence = weigh_text(self, evidence, place)) == NOT_CODE)
+    return;
+  size_t known_lines = self->lines.count;
+  uint32_t line =
+      ep_intern(&self->lines, ep_pair(place.source, place.position.line),
+                (uint32_t)known_lines);
+  bool is_new_position =
+      ep_add_key(&self->positions, ep_pair(line, place.position.column));
+  if (evidence == CODE || line == known_lines ||
+      (evidence == CODE_IF_FIRST_AT_POSITION && is_new_position) ||
+      starts_arm_of_macro(self, stretch, place.position)) {
+    EP_APPEND(self->function->anchors.all, (struct ep_anchor){place, stretch});
+    ep_stretch_at(self->function->graph, stretch)->has_code = true;
+  }
+}
+
+static void study_regions(struct finder *self) {
+  const struct ep_function *function = self->function;
+  const struct ep_region *regions = function->mapping->regions.items;
+  for (size_t i = function->outline.count; i--;) {
+    struct ep_item item = function->outline.items[i];
+    const struct ep_region *it = &regions[item.region];
+    if (!function->locator.text && !it->file)
+      ep_add_key(&self->brace_ends, ep_pair(it->end.line, it->end.column));
+    if (ep_counted_by(function->graph, it->count) != EP_NONE)
+      self->counter_uses[it->count.index] = item.use == EP_NONE
+                                                ? (struct ep_position){0}
+                                                : regions[item.use].start;
+  }
+}
 
 struct ep_anchor_entry {
   struct ep_position position;
   uint32_t number;
 };
-
-struct ep_position ep_position_of(const struct ep_anchors *anchors,
-                                  LLVMValueRef instruction) {
-  LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-  if (!location || !LLVMDILocationGetColumn(location) ||
-      LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) != anchors->file)
-    return (struct ep_position){0};
-  return (struct ep_position){LLVMDILocationGetLine(location) +
-                                  anchors->line_shift,
-                              LLVMDILocationGetColumn(location)};
-}
-
-static bool loads_result(LLVMValueRef load) {
-  return LLVMIsAAllocaInst(LLVMGetOperand(load, 0)) &&
-         LLVMIsAReturnInst(LLVMGetNextInstruction(load));
-}
-
-static struct ep_anchor_table *table_for(struct ep_anchors *anchors,
-                                         LLVMValueRef instruction) {
-  switch (LLVMGetInstructionOpcode(instruction)) {
-  case LLVMAlloca:
-  case LLVMPHI:
-  case LLVMUnreachable:
-    return NULL;
-  case LLVMBr:
-  case LLVMCatchRet:
-  case LLVMRet:
-  case LLVMSwitch:
-    return &anchors->hints;
-  case LLVMStore:
-    return LLVMIsAAllocaInst(LLVMGetOperand(instruction, 1)) ? &anchors->hints
-                                                             : &anchors->firm;
-  case LLVMLoad:
-    if (ep_loads_flag(instruction))
-      return NULL;
-    return loads_result(instruction) ? &anchors->hints : &anchors->firm;
-  case LLVMCall:
-    return ep_is_annotation(instruction) ? NULL : &anchors->firm;
-  default:
-    return &anchors->firm;
-  }
-}
-
-bool ep_loads_flag(LLVMValueRef value) {
-  // The user's own bools are bytes in memory.
-  return LLVMIsALoadInst(value) &&
-         LLVMIsAAllocaInst(LLVMGetOperand(value, 0)) &&
-         LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
-         LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 1;
-}
-
-void ep_add_anchor(struct ep_anchors *anchors, LLVMValueRef instruction,
-                   struct ep_anchor anchor) {
-  LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-  struct ep_anchor_table *table = location && LLVMDILocationGetLine(location)
-                                      ? table_for(anchors, instruction)
-                                      : NULL;
-  if (table)
-    EP_APPEND(table->all, anchor);
-}
 
 static int compare_entries(const void *left, const void *right) {
   const struct ep_anchor_entry *a = left, *b = right;
@@ -82,14 +170,14 @@ static struct ep_anchor_span unite(struct ep_anchor_span a,
 }
 
 /// The tree's second half has the entries, and item N unites 2N and 2N + 1.
-static void index_table(struct ep_anchor_table *self) {
+static void index_anchors(struct ep_anchors *self, uint32_t own_source) {
   size_t count = self->all.count;
   self->by_position = ep_allocate(count, sizeof *self->by_position);
-  for (uint32_t i = 0; i < count; ++i)
-    self->by_position[i] = (struct ep_anchor_entry){
-        self->all.items[i].is_hidden ? (struct ep_position){0}
-                                     : self->all.items[i].position,
-        i};
+  for (uint32_t i = 0; i < count; ++i) {
+    self->by_position[i].number = i;
+    if (self->all.items[i].place.source == own_source)
+      self->by_position[i].position = self->all.items[i].place.position;
+  }
   ep_sort(self->by_position, count, sizeof *self->by_position, compare_entries);
 
   self->tree = ep_allocate(2 * count, sizeof *self->tree);
@@ -101,40 +189,49 @@ static void index_table(struct ep_anchor_table *self) {
     self->tree[i] = unite(self->tree[2 * i], self->tree[2 * i + 1]);
 }
 
-void ep_index_anchors(struct ep_anchors *anchors) {
-  index_table(&anchors->firm);
-  index_table(&anchors->hints);
+void ep_find_anchors(struct ep_function *function) {
+  struct finder self = {
+      function, .counter_uses = ep_allocate(function->graph->counter_count,
+                                            sizeof *self.counter_uses)};
+  study_regions(&self);
+  function->locator.latest_line = 0;
+  for (uint32_t i = function->entry; i < function->stretches.sites.count; ++i) {
+    struct ep_site site = function->stretches.sites.items[i];
+    for (LLVMValueRef it = site.first; it;
+         it = it == site.last ? NULL : LLVMGetNextInstruction(it))
+      consider(&self, i, it);
+  }
+  index_anchors(&function->anchors, function->locator.source);
+  free(self.lines.slots);
+  free(self.positions.slots);
+  free(self.brace_ends.slots);
+  free(self.counter_uses);
 }
 
-static size_t entries_before(const struct ep_anchor_table *self,
+static size_t entries_before(const struct ep_anchors *self,
                              struct ep_position position) {
   return ep_lower_bound(&(struct ep_anchor_entry){.position = position},
                         self->by_position, self->all.count,
                         sizeof *self->by_position, compare_entries);
 }
 
-struct ep_anchor_span ep_find_anchors(const struct ep_anchor_table *table,
-                                      struct ep_position start,
-                                      struct ep_position end) {
+struct ep_anchor_span ep_anchors_between(const struct ep_anchors *anchors,
+                                         struct ep_position start,
+                                         struct ep_position end) {
   struct ep_anchor_span span = {EP_NONE, 0};
-  for (size_t low = table->all.count + entries_before(table, start),
-              high = table->all.count + entries_before(table, end);
+  for (size_t low = anchors->all.count + entries_before(anchors, start),
+              high = anchors->all.count + entries_before(anchors, end);
        low < high; low /= 2, high /= 2) {
     if (low % 2)
-      span = unite(span, table->tree[low++]);
+      span = unite(span, anchors->tree[low++]);
     if (high % 2)
-      span = unite(span, table->tree[--high]);
+      span = unite(span, anchors->tree[--high]);
   }
   return span;
 }
 
-static void free_table(struct ep_anchor_table *table) {
-  free(table->all.items);
-  free(table->by_position);
-  free(table->tree);
-}
-
 void ep_free_anchors(struct ep_anchors *anchors) {
-  free_table(&anchors->firm);
-  free_table(&anchors->hints);
+  free(anchors->all.items);
+  free(anchors->by_position);
+  free(anchors->tree);
 }

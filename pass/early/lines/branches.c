@@ -1,135 +1,209 @@
-// Counts the side of a condition that clang gets by subtraction.
+#include "branches.h"
 
-#include "measure.h"
-#include "ties.h"
+#include <llvm-c/Core.h>
 
-/// A condition can be several branches, as `a ? b : c` is, or `!(a && b)`
-/// before LLVM 18. This finds where its other side begins, or returns EP_NONE.
-static uint32_t find_other_side(const struct ep_graph *graph,
-                                uint32_t counted) {
-  const struct ep_stretch *stretches = graph->stretches.items;
-  uint32_t it = counted;
-  while (stretches[it].branch == EP_NONE && stretches[it].last_source < it)
-    it = stretches[it].last_source;
-  uint32_t branch = stretches[it].branch;
-  if (branch == EP_NONE || stretches[branch].edge_count != 2)
+static uint32_t edge_to(const struct ep_graph *graph, uint32_t counted) {
+  if (counted == EP_NONE || ep_stretch_at(graph, counted)->branch != EP_NONE)
+    return counted;
+  uint32_t source = ep_only_source(graph, counted);
+  return source != EP_NONE && ep_stretch_at(graph, source)->branch != EP_NONE
+             ? source
+             : EP_NONE;
+}
+
+static bool leaves_switch(const struct ep_function *function, uint32_t edge) {
+  return edge != EP_NONE && function->stretches.sites.items[edge].target &&
+         LLVMIsASwitchInst(
+             function->stretches.sites
+                 .items[ep_stretch_at(function->graph, edge)->branch]
+                 .last);
+}
+
+/// A switch with no default has a branch region for whether any case matches.
+/// Given the sum of the cases, this finds the edge for when none does.
+static uint32_t missing_default(const struct ep_function *function,
+                                struct ep_count cases) {
+  const struct ep_graph *graph = function->graph;
+  while (ep_is_expression(cases))
+    cases = function->mapping->expressions.items[cases.index].right;
+  uint32_t edge = edge_to(graph, ep_counted_by(graph, cases));
+  if (!leaves_switch(function, edge))
     return EP_NONE;
+  uint32_t branch = ep_stretch_at(graph, edge)->branch;
+  return branch + ep_stretch_at(graph, branch)->edge_count;
+}
+
+struct ep_tie ep_tie(const struct ep_function *function, uint32_t region) {
+  const struct ep_graph *graph = function->graph;
+  const struct ep_region *it = &function->mapping->regions.items[region];
+  struct ep_count yes = it->count, no = it->false_count;
+  // A loop is left as often as it is entered, so both sides can be counters.
+  // The condition's own is then the later one. With no counter, it is a sum of
+  // cases.
+  bool other_is_true = no.kind == EP_COUNTER
+                           ? yes.kind != EP_COUNTER || yes.index < no.index
+                           : yes.kind == EP_SUBTRACT;
+  struct ep_tie tie = {other_is_true ? no : yes,
+                       other_is_true ? yes : no,
+                       other_is_true,
+                       EP_NONE,
+                       EP_NONE,
+                       EP_NONE};
+  if (!ep_is_branch(it))
+    return tie;
+  if (tie.own_count.kind == EP_ADD && tie.other_count.kind == EP_SUBTRACT)
+    tie.other_edge = missing_default(function, tie.own_count);
+  tie.counted = ep_counted_by(graph, tie.own_count);
+  tie.counted_edge = edge_to(graph, tie.counted);
+  if (tie.counted_edge != EP_NONE && tie.other_count.kind != EP_ZERO) {
+    uint32_t branch = ep_stretch_at(graph, tie.counted_edge)->branch;
+    if (ep_stretch_at(graph, branch)->edge_count == 2)
+      tie.other_edge = tie.counted_edge == branch + 1 ? branch + 2 : branch + 1;
+  }
+  return tie;
+}
+
+/// The last edge on the way to a stretch that only edges and jumps lead to.
+static uint32_t last_edge_before(const struct ep_graph *graph, uint32_t it) {
+  while (ep_stretch_at(graph, it)->branch == EP_NONE) {
+    uint32_t source = ep_stretch_at(graph, it)->last_source;
+    if (source >= it || ep_stretch_at(graph, source)->has_code)
+      return EP_NONE;
+    it = source;
+  }
+  return it;
+}
+
+struct ep_position ep_position_of_condition(struct ep_function *function,
+                                            uint32_t region) {
+  struct ep_tie tie = ep_tie(function, region);
+  uint32_t edge = tie.other_edge != EP_NONE ? tie.other_edge : tie.counted_edge;
+  if (edge == EP_NONE && tie.counted != EP_NONE &&
+      tie.other_count.kind != EP_ZERO)
+    edge = last_edge_before(function->graph, tie.counted);
+  // The branch of a case is at the case, which has no code.
+  if (edge == EP_NONE ||
+      (edge == tie.counted_edge && leaves_switch(function, edge)))
+    return (struct ep_position){0};
+  // The test itself may have the position of the statement around it.
+  LLVMValueRef test = function->stretches.sites.items[edge].instruction;
+  LLVMValueRef value =
+      LLVMIsATerminatorInst(test) ? LLVMGetOperand(test, 0) : NULL;
+  if (LLVMIsAICmpInst(value) && LLVMIsAInstruction(LLVMGetOperand(value, 0)))
+    value = LLVMGetOperand(value, 0);
+  struct ep_place place = {.source = EP_NONE};
+  if (LLVMIsAInstruction(value))
+    place = ep_locate(&function->locator, value);
+  if (place.source == EP_NONE)
+    place = ep_locate(&function->locator, test);
+  return place.source == function->locator.source ? place.position
+                                                  : (struct ep_position){0};
+}
+
+struct measurer {
+  const struct ep_function *function;
+  bool *is_claimed; ///< For each stretch, whether it is a side of a condition.
+};
+
+///   if (a ? b : c)      or, before LLVM 18,      if (p && !(a && b))
+///
+/// Such a condition is several branches. Its other side is the sum of their
+/// ways to where that side begins, without those of an earlier condition such
+/// as `p`. Returns a zero if the code has no such shape.
+static struct ep_count count_several_edges(const struct measurer *self,
+                                           uint32_t counted) {
+  const struct ep_graph *graph = self->function->graph;
+  struct ep_count sum = {0};
+  uint32_t it = last_edge_before(graph, counted);
+  uint32_t branch = it == EP_NONE ? EP_NONE : ep_stretch_at(graph, it)->branch;
+  if (branch == EP_NONE || ep_stretch_at(graph, branch)->edge_count != 2 ||
+      self->is_claimed[branch + 1] || self->is_claimed[branch + 2])
+    return sum;
   // All the code of a condition comes before that of either side.
   it = it == branch + 1 ? branch + 2 : branch + 1;
-  while (it < counted && stretches[it].next > it)
-    it = stretches[it].next;
-  return it > counted ? it : EP_NONE;
+  while (it < counted && ep_stretch_at(graph, it)->next > it)
+    it = ep_stretch_at(graph, it)->next;
+  if (it == EP_NONE || it == counted)
+    return sum;
+  if (it < counted) // It goes back to the start of a loop.
+    return self->function->sums.of_stretches[it];
+  EP_FOR_EACH_SOURCE (source, graph, it)
+    if (source < counted && !self->is_claimed[source])
+      sum = ep_add(&self->function->sums, sum,
+                   self->function->sums.of_stretches[source]);
+  return sum;
 }
 
-static bool count_several_edges(const struct ep_measurer *self,
-                                struct ep_tie tie, struct ep_count *count) {
-  const struct ep_graph *graph = self->search.graph;
-  uint64_t missing = ep_label_of(self->search.labels, tie.other_count);
-  uint32_t other = missing ? find_other_side(graph, tie.counted) : EP_NONE;
-  if (other == EP_NONE)
-    return false;
-  *count = (struct ep_count){0};
-  // The first ways there may be those of an earlier condition.
-  EP_FOR_EACH_SOURCE (source, graph, other) {
-    if (source > tie.counted || !missing)
-      continue;
-    *count = ep_add(&self->sums, *count, self->sums.of_stretches[source]);
-    missing -= self->search.labels->of_stretches[source];
+/// Marks the sides of a condition, up to where they join others.
+static void claim(const struct measurer *self, uint32_t stretch) {
+  const struct ep_graph *graph = self->function->graph;
+  while (stretch != EP_NONE && !self->is_claimed[stretch]) {
+    self->is_claimed[stretch] = true;
+    const struct ep_stretch *it = ep_stretch_at(graph, stretch);
+    stretch = !it->has_code && it->next != EP_NONE &&
+                      ep_only_source(graph, it->next) == stretch
+                  ? it->next
+                  : EP_NONE;
   }
-  return count->kind != EP_ZERO &&
-         (!missing || ep_label_of(self->search.spare_labels, tie.other_count));
 }
 
-static bool count_other_side(const struct ep_measurer *self, struct ep_tie tie,
-                             struct ep_count *count) {
+/// Returns a zero if the condition has no branch in the code.
+static struct ep_count count_other_side(const struct measurer *self,
+                                        struct ep_tie tie) {
+  const struct ep_function *function = self->function;
+  uint64_t simulated = ep_simulated(function, tie.other_count);
   // When clang folds a switch, a case's counter may directly follow an edge of
-  // some other branch, which has a counter of its own.
-  if (tie.other_edge != EP_NONE && tie.counted_edge != EP_NONE &&
-      self->search.graph->stretches.items[tie.other_edge].kind == EP_COUNTED &&
-      ep_find_first(self->search, tie.other_count, tie.other_edge,
-                    tie.other_edge) == EP_NONE)
-    return false;
+  // some other branch, whose other edge has a counter too.
+  if (tie.other_edge != EP_NONE &&
+      function->simulation.of_stretches[tie.other_edge] != simulated &&
+      ep_stretch_at(function->graph, tie.other_edge)->kind == EP_COUNTED &&
+      !leaves_switch(function, tie.other_edge))
+    return (struct ep_count){0};
   if (tie.other_edge != EP_NONE)
-    *count = self->sums.of_stretches[tie.other_edge];
-  else if (tie.counted_edge != EP_NONE)
-    *count = ep_sum_of_other_edges(&self->sums, tie.counted_edge);
-  else
-    return tie.counted != EP_NONE && count_several_edges(self, tie, count);
-  // A switch with nothing but a default has no other edge.
-  return count->kind != EP_ZERO;
+    return function->sums.of_stretches[tie.other_edge];
+  if (tie.counted_edge != EP_NONE)
+    return ep_sum_of_other_edges(&function->sums, tie.counted_edge);
+  return tie.counted != EP_NONE && simulated
+             ? count_several_edges(self, tie.counted)
+             : (struct ep_count){0};
 }
 
-/// A count that is always 0. A plain zero would tell llvm-cov that the side is
-/// not to be listed, so this prefers a counter that clang has left out.
-static struct ep_count never(const struct ep_measurer *self,
-                             struct ep_count count) {
-  const struct ep_graph *graph = self->search.graph;
-  struct ep_count last = ep_last_term(self->sums.mapping, count);
-  bool is_left_out =
-      last.kind == EP_COUNTER && ep_counted_by(graph, last) == EP_NONE;
-  // The stretch after the last has a counter that nothing will increment.
-  return is_left_out ? last
-                     : (struct ep_count){EP_COUNTER,
-                                         graph->counter_count +
-                                             (uint32_t)graph->stretches.count};
-}
-
-/// For a side of a condition that has no branch in the code.
-static bool count_by_label(const struct ep_measurer *self, uint32_t condition,
-                           struct ep_count *count) {
-  if (count->kind == EP_ZERO)
-    return true;
-  const struct ep_labels *labels = self->search.labels;
-  uint64_t label = ep_label_of(labels, *count);
-  if (condition != EP_NONE && label == ep_region_label(self, condition) &&
-      self->places[condition].count.kind != EP_ZERO) {
-    *count = self->places[condition].count;
-    return self->places[condition].is_found;
-  }
-  if (count->kind == EP_COUNTER)
-    return true;
-  uint32_t stretch =
-      ep_find_first(self->search, *count, 0, ep_last_stretch(self->search));
-  if (stretch != EP_NONE) {
-    *count = self->sums.of_stretches[stretch];
-    return true;
-  }
-  if (label && ep_label_of(self->search.spare_labels, *count))
+/// Returns false if the region has to keep clang's counts.
+static bool measure(const struct measurer *self, uint32_t index) {
+  const struct ep_function *function = self->function;
+  struct ep_region *region = &function->mapping->regions.items[index];
+  struct ep_tie tie = ep_tie(function, index);
+  struct ep_count own = tie.own_count, other = {0};
+  if (own.kind == EP_COUNTER && own.index < function->graph->counter_count &&
+      function->graph->counted[own.index] == EP_SEVERAL &&
+      tie.other_count.kind != EP_ZERO)
     return false;
-  *count = never(self, *count);
+
+  if (tie.other_count.kind != EP_ZERO)
+    other = count_other_side(self, tie);
+  // From LLVM 20 on, a case has only one side.
+  bool is_case =
+      !tie.other_is_true && leaves_switch(function, tie.counted_edge);
+  if (other.kind == EP_ZERO && !is_case)
+    own = other;
+  else if (ep_is_expression(own))
+    own = ep_sum_of_other_edges(&function->sums, tie.other_edge);
+  claim(self, tie.counted_edge);
+  claim(self, tie.other_edge);
+  region->count = tie.other_is_true ? other : own;
+  region->false_count = tie.other_is_true ? own : other;
   return true;
 }
 
-void ep_measure_branch(struct ep_measurer *measurer, struct ep_item item) {
-  const struct ep_region *region = &measurer->regions[item.region];
-  struct ep_place *place = &measurer->places[item.region];
-  *place = (struct ep_place){.is_found = true,
-                             .count = region->count,
-                             .false_count = region->false_count};
-  struct ep_tie tie =
-      ep_tie(measurer->search.graph, region, measurer->sums.mapping);
-  struct ep_count *other =
-      tie.other_is_true ? &place->count : &place->false_count;
-  struct ep_count *own =
-      tie.other_is_true ? &place->false_count : &place->count;
-
-  struct ep_count count;
-  if (!count_other_side(measurer, tie, &count)) {
-    place->is_found = count_by_label(measurer, item.parent, other);
-    place->is_found &= count_by_label(measurer, item.parent, own);
-    return;
+size_t ep_measure_branches(const struct ep_function *function) {
+  struct measurer self = {
+      function, ep_allocate(ep_stretch_count(function->graph), sizeof(bool))};
+  size_t derived = 0;
+  for (size_t i = 0; i < function->outline.count; ++i) {
+    uint32_t region = function->outline.items[i].region;
+    if (ep_is_branch(&function->mapping->regions.items[region]))
+      derived += !measure(&self, region);
   }
-  *other = count;
-  // For a missing default, the remaining side is all the cases.
-  if (ep_is_expression(*own))
-    *own = ep_sum_of_other_edges(&measurer->sums, tie.other_edge);
-}
-
-void ep_measure_dead_branch(struct ep_measurer *measurer, struct ep_item item) {
-  const struct ep_region *region = &measurer->regions[item.region];
-  struct ep_place *place = &measurer->places[item.region];
-  if (region->count.kind != EP_ZERO)
-    place->count = never(measurer, region->count);
-  if (region->false_count.kind != EP_ZERO)
-    place->false_count = never(measurer, region->false_count);
+  free(self.is_claimed);
+  return derived;
 }

@@ -1,6 +1,5 @@
 #include "calls.h"
 
-#include "cleanups.h"
 #include "ir/edit.h"
 
 #include <llvm-c/Core.h>
@@ -68,10 +67,22 @@ static bool surely_returns(LLVMValueRef callee) {
   return LLVMIsAReturnInst(it);
 }
 
+/// Clang turns memcpy, memmove and memset into intrinsics, and uses those for
+/// structures too. Only one of a fixed size between variables cannot crash.
+static bool may_crash_in_library(LLVMValueRef call) {
+  return LLVMIsAMemIntrinsic(call) &&
+         !(LLVMIsAConstantInt(LLVMGetOperand(call, 2)) &&
+           variable_at(LLVMGetOperand(call, 0)) &&
+           (LLVMIsAMemSetInst(call) || variable_at(LLVMGetOperand(call, 1))));
+}
+
 bool ep_is_barrier(LLVMValueRef instruction) {
   static const char *const intrinsics[] = {
       "llvm.coro.await", "llvm.coro.destroy",   "llvm.coro.resume",
       "llvm.debugtrap",  "llvm.eh.sjlj.setjmp", "llvm.trap"};
+  // Before optimisation, only musttail is marked. Nothing may follow that.
+  if (LLVMIsACallInst(instruction) && LLVMIsTailCall(instruction))
+    return false;
   if (!LLVMIsAIntrinsicInst(instruction))
     return (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction) ||
             LLVMIsACallBrInst(instruction)) &&
@@ -79,60 +90,13 @@ bool ep_is_barrier(LLVMValueRef instruction) {
   for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; ++i)
     if (ep_calls_intrinsic(instruction, intrinsics[i]))
       return true;
-  return false;
+  return may_crash_in_library(instruction);
 }
 
-/// It errs towards yes: cleanups need not lead out of the function.
-static bool could_be_tail_call(LLVMValueRef call) {
-  // Every loop has a counter or a branch, but for one that nothing leads to.
-  enum { MAX_JUMPS = 64 };
-  LLVMValueRef it = LLVMGetNextInstruction(call);
-  for (unsigned jumps = 0; jumps < MAX_JUMPS;) {
-    if (LLVMIsAReturnInst(it) || ep_is_cleanup_switch(it))
-      return true;
-    if (ep_is_barrier(it) || ep_is_increment(it))
-      return false;
-    if (!LLVMIsATerminatorInst(it)) {
-      it = LLVMGetNextInstruction(it);
-    } else if (LLVMGetNumSuccessors(it) == 1) {
-      it = LLVMGetFirstInstruction(LLVMGetSuccessor(it, 0));
-      ++jumps;
-    } else {
-      return false;
-    }
-  }
-  return true;
-}
-
-static void list_tail_callees(LLVMValueRef function, ep_values *callees) {
-  EP_FOR_EACH_INSTRUCTION (it, function) {
-    LLVMValueRef callee =
-        LLVMIsACallInst(it) ? LLVMIsAFunction(LLVMGetCalledValue(it)) : NULL;
-    if (callee && !LLVMIsDeclaration(callee) && could_be_tail_call(it))
-      EP_APPEND(*callees, callee);
-  }
-}
-
-struct ep_cycles ep_find_tail_cycles(LLVMModuleRef module) {
-  ep_values functions = {0};
-  for (LLVMValueRef it = LLVMGetFirstFunction(module); it;
-       it = LLVMGetNextFunction(it))
-    EP_APPEND(functions, it);
-  return ep_find_cycles_among(functions, list_tail_callees);
-}
-
-bool ep_may_need_to_jump(LLVMValueRef call,
-                         const struct ep_cycles *tail_cycles) {
-  if (!LLVMIsACallInst(call))
-    return false;
-  // Before optimisation, only musttail is marked.
-  if (LLVMIsTailCall(call))
-    return true;
-  LLVMValueRef caller = ep_function_of(call);
-  LLVMValueRef callee = LLVMGetCalledValue(call);
-  if (LLVMIsAFunction(callee))
-    return ep_share_a_cycle(tail_cycles, caller, callee);
-  // The handlers of a threaded interpreter all have one type.
-  return !LLVMIsAInlineAsm(callee) && LLVMCountParams(caller) &&
-         LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(caller);
+const char *ep_callee_name(LLVMValueRef instruction) {
+  LLVMValueRef callee =
+      LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)
+          ? LLVMIsAGlobalValue(LLVMGetCalledValue(instruction))
+          : NULL;
+  return callee ? LLVMGetValueName2(callee, &(size_t){0}) : "";
 }

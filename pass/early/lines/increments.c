@@ -1,7 +1,7 @@
 #include "increments.h"
 
-#include "calls.h"
 #include "ir/edit.h"
+#include "ir/intrinsics.h"
 
 #include <llvm-c/Core.h>
 
@@ -9,7 +9,8 @@ void ep_remove_stray_increments(LLVMValueRef first) {
   ep_values strays = {0};
   EP_FOR_EACH_INSTRUCTION (it, ep_function_of(first))
     if (it != first && ep_is_increment(it) &&
-        !ep_constant_operand(it, EP_INDEX_OPERAND) &&
+        LLVMGetOperand(it, EP_INDEX_OPERAND) ==
+            LLVMGetOperand(first, EP_INDEX_OPERAND) &&
         LLVMGetOperand(it, EP_NAME_OPERAND) ==
             LLVMGetOperand(first, EP_NAME_OPERAND))
       EP_APPEND(strays, it);
@@ -98,16 +99,16 @@ static void carry_out(LLVMBuilderRef builder, struct plan plan,
              arguments);
 }
 
-void ep_add_increments(const struct ep_graph *graph, LLVMValueRef example,
-                       const struct ep_numbers *numbers) {
+void ep_add_increments(const struct ep_stretches *stretches,
+                       LLVMValueRef example, const struct ep_numbers *numbers) {
   update_intrinsics(ep_function_of(example),
                     LLVMGetOperand(example, EP_NAME_OPERAND), numbers);
   LLVMBuilderRef builder =
       LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(example)));
   EP_LIST(struct plan) plans = {0};
-  for (size_t i = 0; i < graph->stretches.count; ++i)
+  for (size_t i = 0; i < stretches->sites.count; ++i)
     if (numbers->of_stretches[i] != EP_NONE)
-      EP_APPEND(plans, make_plan(builder, graph->stretches.items[i].site,
+      EP_APPEND(plans, make_plan(builder, stretches->sites.items[i],
                                  numbers->of_stretches[i]));
   for (size_t i = 0; i < plans.count; ++i)
     carry_out(builder, plans.items[i], example);

@@ -17,7 +17,6 @@ struct outliner {
   uint32_t *first_entries;       ///< For each file that is yet to be read.
   EP_LIST(struct frame) frames;
   EP_LIST(struct ep_item) open;
-  uint32_t line; ///< The last that has been marked.
   ep_outline outline;
 };
 
@@ -50,38 +49,6 @@ static const struct ep_item *advance(struct outliner *self,
   return NULL;
 }
 
-/// llvm-cov skips a line on which the first region to start or to end is a
-/// skipped one that starts, unless some code starts on it too.
-static bool skips_line(const struct outliner *self, uint32_t line,
-                       const struct ep_region *around) {
-  size_t next = self->frames.items[0].next;
-  for (size_t i = next; i < self->entries.count; ++i) {
-    const struct ep_region *region = self->entries.items[i].region;
-    if (region->file || region->start.line > line)
-      return i > next;
-    if (i == next ? region->kind != EP_SKIPPED ||
-                        ep_is_before(around->end, region->start)
-                  : region->kind <= EP_EXPANSION)
-      return false;
-  }
-  return next < self->entries.count;
-}
-
-/// Marks the lines up to `last`, or for as long as any region is open.
-static void mark_lines(struct outliner *self, uint32_t last) {
-  while (self->line < last) {
-    const struct ep_item *around =
-        advance(self, (struct ep_position){self->line++, UINT32_MAX});
-    if (!around)
-      self->line = last;
-    else if (region_of(self, *around)->kind != EP_SKIPPED &&
-             region_of(self, *around)->kind != EP_EXPANSION &&
-             !skips_line(self, self->line, region_of(self, *around)))
-      EP_APPEND(self->outline,
-                (struct ep_item){around->region, self->line, EP_NONE, EP_NONE});
-  }
-}
-
 static void enter(struct outliner *self, uint32_t file, uint32_t parent,
                   uint32_t use) {
   if (self->first_entries[file] != EP_NONE)
@@ -93,7 +60,7 @@ static void enter(struct outliner *self, uint32_t file, uint32_t parent,
 
 static void add_region(struct outliner *self, const struct ep_region *region,
                        struct frame frame) {
-  struct ep_item item = {(uint32_t)(region - self->mapping->regions.items), 0,
+  struct ep_item item = {(uint32_t)(region - self->mapping->regions.items),
                          frame.parent, frame.use};
   const struct ep_item *around = advance(self, region->start);
   if (around)
@@ -114,10 +81,7 @@ static void read_file(struct outliner *self, uint32_t file) {
         frame->next < self->entries.count
             ? self->entries.items[frame->next].region
             : NULL;
-    bool is_over = !region || region->file != frame->file;
-    if (!frame->file)
-      mark_lines(self, is_over ? UINT32_MAX : region->start.line);
-    if (is_over) {
+    if (!region || region->file != frame->file) {
       self->open.count = frame->outside;
       --self->frames.count;
     } else {
@@ -131,7 +95,8 @@ ep_outline ep_make_outline(const struct ep_mapping *mapping) {
   struct outliner self = {.mapping = mapping,
                           .first_entries = ep_nones(mapping->files.count)};
   for (size_t i = 0; i < mapping->regions.count; ++i)
-    if (mapping->regions.items[i].kind != EP_MCDC_DECISION)
+    if (mapping->regions.items[i].kind != EP_MCDC_DECISION &&
+        mapping->regions.items[i].kind != EP_SKIPPED)
       EP_APPEND(self.entries, (struct entry){&mapping->regions.items[i]});
   EP_SORT(self.entries, compare_entries);
   for (size_t i = self.entries.count; i--;)

@@ -1,48 +1,33 @@
-// A function's regions in the order in which one reads them: each macro where
-// it is used, and with a mark at the start of each line of the function's own
-// file. Regions for MC/DC decisions have no count, and are left out.
+// A function's regions in the order in which one reads them, with each macro
+// where it is used. Skipped regions and those of MC/DC decisions have no count,
+// and are left out.
 
 #ifndef EVERPROF_OUTLINE_H
 #define EVERPROF_OUTLINE_H
 
 #include "mapping.h"
 
-struct ep_range {
-  struct ep_position start, end;
-};
-
-static inline struct ep_range ep_text_of(const struct ep_region *region) {
-  return (struct ep_range){region->start, region->end};
-}
-
-/// Code at a region's last character is mostly what its closing brace cleans
-/// up, on the way out of other regions too.
-static inline struct ep_range ep_without_brace(struct ep_range range) {
-  range.end.column -= range.end.column > 0;
-  return range;
-}
-
-static inline bool ep_is_same_count(struct ep_count a, struct ep_count b) {
-  return a.kind == b.kind && a.index == b.index;
-}
-
+/// Its members are indexes into the mapping's regions.
 struct ep_item {
-  /// An index into the mapping's regions. For a line, it is the region from
-  /// which llvm-cov takes the count at the line's start.
   uint32_t region;
-  uint32_t line; ///< 0 for a region.
-  /// For a region, the innermost code around it, or EP_NONE. That may be in the
+  /// The innermost region of code around it, or EP_NONE. That may be in the
   /// file where its macro is used.
   uint32_t parent;
   /// In a macro, the expansion in the function's own file that it comes from.
-  /// Else EP_NONE.
+  /// Else EP_NONE, as also in a macro whose use clang has lost.
   uint32_t use;
 };
 
 typedef EP_LIST(struct ep_item) ep_outline;
 
-/// Lines that llvm-cov gives no count, such as comments, get no mark. The
-/// caller frees the items.
+/// The caller frees the items.
 ep_outline ep_make_outline(const struct ep_mapping *mapping);
+
+/// The regions in a macro's argument all have the text of its parameter.
+static inline bool ep_have_same_text(const struct ep_region *a,
+                                     const struct ep_region *b) {
+  return a->file == b->file && !ep_compare_positions(a->start, b->start) &&
+         !ep_compare_positions(a->end, b->end);
+}
 
 #endif

@@ -1,157 +1,235 @@
-// Finds where a region of code begins: by its first anchor if it has one, and
-// otherwise by its label and by what comes before it.
+// A region with a counter of its own begins where that is incremented. Any
+// other begins at or just before its first anchor: not always at it, since that
+// may be in a loop. The simulation tells which stretch there has the region's
+// count.
+//
+// All the code of a macro has one position, so there the regions are taken in
+// the order in which they are written, each at the next stretch that has its
+// count.
 
-#include "measure.h"
+#include "regions.h"
 
-uint32_t ep_earliest_in(const struct ep_measurer *measurer, uint32_t region,
-                        struct ep_position point) {
-  uint32_t earliest =
-      ep_earliest_at(measurer->search, ep_range_of(measurer, region), point);
-  if (earliest != EP_NONE)
-    return earliest;
-  if (region == EP_NONE || measurer->places[region].latest_stretch == EP_NONE)
-    return 0;
-  return ep_rewind(measurer->search, measurer->places[region].latest_stretch,
-                   measurer->regions[region].count);
+struct matcher {
+  const struct ep_function *function;
+  const struct ep_region *regions;
+  uint32_t *stretches; ///< The result.
+  bool *has_region;    ///< For each counter, whether a region has had it.
+  uint32_t latest;     ///< The stretch of the latest region that has one.
+  struct {
+    uint32_t anchor;      ///< The first of its code, or EP_NONE.
+    uint32_t first, last; ///< The stretches that its code lies between.
+    bool has_begun;       ///< Its first region has been seen.
+  } macro;
+};
+
+static uint64_t simulated(const struct matcher *self, uint32_t region) {
+  return ep_simulated(self->function, self->regions[region].count);
 }
 
-uint32_t ep_find_unlabelled(const struct ep_measurer *measurer,
-                            uint32_t region) {
-  const struct ep_region *regions = measurer->regions;
-  struct ep_range range = ep_without_brace(ep_text_of(&regions[region]));
-  // Dead code may well have a live label or case in it.
-  for (uint32_t i = region + 1;
-       i < measurer->sums.mapping->regions.count && !regions[i].file &&
-       ep_is_before(regions[i].start, range.end);
-       ++i)
-    if (regions[i].kind == EP_CODE &&
-        ep_region_label(measurer, i) != ep_region_label(measurer, region))
-      range.end = regions[i].start;
-  uint32_t anchor = ep_anchors_in(measurer->search, range).first;
-  if (anchor != EP_NONE)
-    return ep_stretch_of(measurer->search, anchor);
-  const struct ep_anchor_table *hints = &measurer->search.graph->anchors.hints;
-  anchor = ep_find_anchors(hints, range.start, range.end).first;
-  return anchor != EP_NONE ? hints->all.items[anchor].stretch : EP_NONE;
+static uint32_t stretch_of(const struct matcher *self, uint32_t anchor) {
+  const ep_anchor_list *all = &self->function->anchors.all;
+  return anchor < all->count ? all->items[anchor].stretch : EP_NONE;
 }
 
-static uint32_t find_by_code(const struct ep_measurer *self,
-                             struct ep_item item) {
-  uint32_t region = item.region;
-  struct ep_count count = self->regions[region].count;
-  uint32_t anchor = ep_anchors_in(self->search, self->ranges[region]).first;
-  uint32_t found = ep_find_before(self->search, anchor, count);
-  if (found == EP_NONE)
-    found = ep_find_hinted(self->search, self->ranges[region], count);
-  if (found != EP_NONE || anchor == EP_NONE)
-    return found;
-  // Clang has overlooked a jump, if code that has its parent's count is not
-  // where the label is.
-  uint32_t stretch = ep_stretch_of(self->search, anchor);
-  return ep_has_count_of_parent(self, item)
-             ? stretch
-             : ep_find_last(self->search, count, 0, stretch);
+static bool has_count_of_parent(const struct matcher *self,
+                                struct ep_item item) {
+  return item.parent != EP_NONE &&
+         ep_is_same_count(self->regions[item.region].count,
+                          self->regions[item.parent].count);
 }
 
-/// The first stretch with the label that can come after the code before the
-/// region, or else the last that cannot.
-static uint32_t find_nearby(const struct ep_measurer *self,
-                            struct ep_item item) {
-  const struct ep_region *region = &self->regions[item.region];
-  uint32_t earliest = ep_earliest_in(self, item.parent, region->start);
-  uint32_t found = ep_find_first(self->search, region->count, earliest,
-                                 ep_last_stretch(self->search));
+/// Returns a stretch that has the region's count and leads to `anchor` with no
+/// other anchor in between. If there is none, clang's count is wrong, as it is
+/// after a call that never returns, and this returns the anchor's own.
+static uint32_t find_before(const struct matcher *self, uint32_t region,
+                            uint32_t anchor) {
+  uint32_t own = stretch_of(self, anchor);
+  uint32_t found =
+      ep_last_with_count(&self->function->simulation, simulated(self, region),
+                         anchor ? stretch_of(self, anchor - 1) : 0, own);
+  return found != EP_NONE ? found : own;
+}
+
+/// For a region that has no anchor to go by.
+static uint32_t find_by_count(const struct matcher *self, uint32_t region,
+                              uint32_t low, uint32_t high) {
+  const struct ep_simulation *simulation = &self->function->simulation;
+  uint32_t found =
+      ep_first_with_count(simulation, simulated(self, region), low, high);
+  // The increment of a for loop is written before the body, but runs after it.
   return found != EP_NONE
              ? found
-             : ep_find_last(self->search, region->count, 0, earliest);
+             : ep_last_with_count(simulation, simulated(self, region), 0, low);
 }
 
-static uint32_t find_in_own_file(const struct ep_measurer *self,
+/// A constant has no code, and is reached with the code before it on its line.
+static uint32_t anchor_on_line(const struct matcher *self,
+                               struct ep_item item) {
+  struct ep_position end = self->regions[item.region].start,
+                     start = {end.line, 0};
+  if (item.parent != EP_NONE &&
+      ep_is_before(start, self->regions[item.parent].start))
+    start = self->regions[item.parent].start;
+  ++end.column;
+  return ep_anchors_between(&self->function->anchors, start, end).first;
+}
+
+static uint32_t find_in_own_file(const struct matcher *self,
                                  struct ep_item item) {
-  if (self->regions[item.region].kind == EP_GAP)
-    return find_nearby(self, item);
-  uint32_t found = find_by_code(self, item);
-  if (found == EP_NONE)
-    found = find_nearby(self, item);
-  return found != EP_NONE ? found : ep_find_unlabelled(self, item.region);
-}
-
-/// Whether this is something like a constant, which has no code, and is reached
-/// with the line that it is on.
-static bool goes_with_line(const struct ep_measurer *self,
-                           struct ep_item item) {
-  bool is_in_macro = item.use != EP_NONE;
-  const struct ep_region *text =
-      &self->regions[is_in_macro ? item.use : item.region];
-  if (!self->has_positions || text->file || !ep_has_count_of_parent(self, item))
-    return false;
-  struct ep_range code =
-      is_in_macro ? ep_text_of(text) : self->ranges[item.region];
-  return ep_anchors_in(self->search, code).first == EP_NONE &&
-         (self->regions[item.parent].file ||
-          self->places[item.parent].latest_line == text->start.line);
-}
-
-static uint32_t find(const struct ep_measurer *self, struct ep_item item) {
   const struct ep_region *region = &self->regions[item.region];
-  if (region->count.kind == EP_ZERO || goes_with_line(self, item))
-    return EP_NONE;
-  // The first region's count is also that of the function's calls.
+  uint32_t anchor =
+      ep_anchors_between(&self->function->anchors, region->start, region->end)
+          .first;
+  if (anchor != EP_NONE)
+    return find_before(self, item.region, anchor);
+  if (!has_count_of_parent(self, item))
+    return find_by_count(self, item.region, self->latest, EP_NONE);
+  anchor = anchor_on_line(self, item);
+  return anchor == EP_NONE ? EP_NONE : find_before(self, item.region, anchor);
+}
+
+/// From LLVM 22 on, the code of a macro's arguments is said to be where they
+/// are written, which is before `end`.
+static void enter_macro(struct matcher *self, struct ep_item item,
+                        struct ep_position end) {
+  struct ep_position start = self->regions[item.region].start;
+  const struct ep_anchors *anchors = &self->function->anchors;
+  struct ep_position line_end = {start.line + 1, 0};
+  self->macro.anchor =
+      ep_anchors_between(anchors, start,
+                         ep_is_before(end, line_end) ? end : line_end)
+          .first;
+  self->macro.last =
+      self->macro.anchor == EP_NONE
+          ? EP_NONE
+          : stretch_of(self, ep_anchors_between(anchors, start, end).last + 1);
+  self->macro.first = self->latest;
+  self->macro.has_begun = false;
+}
+
+static uint32_t find_start_of_macro(const struct matcher *self,
+                                    struct ep_item item) {
+  if (self->macro.anchor != EP_NONE)
+    return find_before(self, item.region, self->macro.anchor);
+  if (!has_count_of_parent(self, item))
+    return find_by_count(self, item.region, self->latest, EP_NONE);
+  uint32_t anchor =
+      anchor_on_line(self, (struct ep_item){item.use, item.parent, EP_NONE});
+  return anchor == EP_NONE ? EP_NONE : find_before(self, item.region, anchor);
+}
+
+static uint32_t find_in_macro(const struct matcher *self, struct ep_item item) {
+  if (!self->macro.has_begun)
+    return find_start_of_macro(self, item);
+  // The regions in an argument are in no order.
+  bool is_in_argument =
+      item.parent != EP_NONE && ep_have_same_text(&self->regions[item.region],
+                                                  &self->regions[item.parent]);
+  uint32_t low = is_in_argument ? self->macro.first : self->latest;
+  if (!has_count_of_parent(self, item))
+    return find_by_count(self, item.region, low, EP_NONE);
+  uint32_t parent = self->stretches[item.parent];
+  uint32_t found =
+      ep_first_with_count(&self->function->simulation,
+                          simulated(self, item.region), low, self->macro.last);
+  return found != EP_NONE && parent != EP_NONE ? found : parent;
+}
+
+static uint32_t find(struct matcher *self, struct ep_item item) {
+  const struct ep_region *region = &self->regions[item.region];
+  uint32_t counted = ep_counted_by(self->function->graph, region->count);
+  if (counted != EP_NONE && !self->has_region[region->count.index]) {
+    self->has_region[region->count.index] = true;
+    return counted;
+  }
   if (!item.region)
-    return ep_counted_by(self->search.graph, region->count);
-  return self->has_positions && !region->file ? find_in_own_file(self, item)
-                                              : ep_find_in_macro(self, item);
+    return self->function->entry;
+  return region->count.kind == EP_ZERO ? EP_NONE
+         : !region->file               ? find_in_own_file(self, item)
+         : item.use != EP_NONE         ? find_in_macro(self, item)
+                                       : EP_NONE;
 }
 
-static void settle(struct ep_measurer *self, struct ep_item item,
-                   uint32_t stretch) {
-  struct ep_place *place = &self->places[item.region];
-  *place = (struct ep_place){.is_found = true, .latest_stretch = stretch};
-  if (stretch != EP_NONE) {
-    place->count = self->sums.of_stretches[stretch];
-  } else if (ep_has_count_of_parent(self, item)) {
-    const struct ep_place *parent = &self->places[item.parent];
-    place->is_found = parent->is_found;
-    place->count = parent->latest_count;
-    place->latest_stretch = parent->latest_stretch;
-  } else if (ep_region_label(self, item.region) &&
-             !self->search.labels->has_endless_loop) {
-    // Anything else that has no stretch is dead code.
-    place->is_found = false;
-    place->count = self->regions[item.region].count;
+/// Where the next region of the function's own file starts, after the one at
+/// `index` in the outline and all that starts with it.
+static struct ep_position start_of_next(const struct matcher *self,
+                                        size_t index) {
+  const ep_outline *outline = &self->function->outline;
+  struct ep_position end = self->regions[outline->items[index].region].end;
+  while (++index < outline->count) {
+    const struct ep_region *it = &self->regions[outline->items[index].region];
+    if (!it->file && ep_is_before(end, it->start))
+      return it->start;
   }
-  place->latest_count = place->count;
-  place->latest_line = self->regions[item.region].start.line;
+  return (struct ep_position){UINT32_MAX, 0};
 }
 
-static void continue_piece(struct ep_measurer *self, uint32_t region,
-                           uint32_t first_piece) {
-  const struct ep_region *first = &self->regions[first_piece];
-  self->places[region] = self->places[first_piece];
-  self->places[region].latest_line = self->regions[region].start.line;
-  self->ranges[region].start = first->file ? self->macro.name : first->start;
+///   #define CLEAR(p) SET(p, 0)
+///   if (x)
+///     CLEAR(p);
+///
+/// Clang gives the text of CLEAR the count from before the `if`, and only that
+/// of SET the right one.
+static void follow_inner_macros(const struct matcher *self) {
+  const ep_outline *outline = &self->function->outline;
+  for (size_t i = outline->count; i-- > 2;) {
+    uint32_t outer = outline->items[i - 2].region,
+             inner = outline->items[i].region;
+    const struct ep_region *use = &self->regions[outline->items[i - 1].region];
+    if (use->kind == EP_EXPANSION && use->file &&
+        use->file == self->regions[outer].file &&
+        use->expanded_file == self->regions[inner].file &&
+        self->regions[outer].kind == EP_CODE &&
+        self->regions[outer - 1].file != use->file &&
+        !ep_compare_positions(use->start, self->regions[outer].start) &&
+        has_count_of_parent(self, outline->items[i - 2]))
+      self->stretches[outer] = self->stretches[inner];
+  }
 }
 
-void ep_measure_region(struct ep_measurer *measurer, struct ep_item item,
-                       uint32_t first_piece) {
-  if (first_piece != EP_NONE &&
-      measurer->places[first_piece].latest_stretch != EP_NONE) {
-    continue_piece(measurer, item.region, first_piece);
-    return;
+uint32_t *ep_match_regions(const struct ep_function *function) {
+  struct matcher self = {
+      function, function->mapping->regions.items,
+      ep_nones(function->mapping->regions.count),
+      ep_allocate(function->graph->counter_count, sizeof(bool)),
+      .latest = function->entry};
+  for (size_t i = 0; i < function->outline.count; ++i) {
+    struct ep_item item = function->outline.items[i];
+    const struct ep_region *region = &self.regions[item.region];
+    if (region->kind == EP_EXPANSION && !region->file)
+      enter_macro(&self, item, start_of_next(&self, i));
+    if (region->kind != EP_CODE)
+      continue;
+    uint32_t stretch = self.stretches[item.region] = find(&self, item);
+    if (stretch != EP_NONE)
+      self.latest = stretch;
+    if (!self.macro.has_begun)
+      self.macro.first = self.latest;
+    self.macro.has_begun = true;
   }
-  const struct ep_region *region = &measurer->regions[item.region];
-  uint32_t stretch = find(measurer, item);
-  settle(measurer, item, stretch);
-  if (region->kind == EP_GAP)
-    return;
-  if (stretch != EP_NONE)
-    measurer->previous = stretch;
-  uint32_t counted = ep_counted_by(measurer->search.graph, region->count);
-  if (stretch != EP_NONE && counted != EP_NONE &&
-      !ep_has_count_of_parent(measurer, item)) {
-    measurer->previous_counted = stretch;
-    measurer->counted_regions[counted] =
-        region->file ? measurer->macro.name : region->start;
+  follow_inner_macros(&self);
+  free(self.has_region);
+  return self.stretches;
+}
+
+void ep_measure_regions(const struct ep_function *function,
+                        const uint32_t *stretches) {
+  struct ep_region *regions = function->mapping->regions.items;
+  for (size_t i = 0; i < function->outline.count; ++i) {
+    struct ep_item item = function->outline.items[i];
+    struct ep_region *it = &regions[item.region];
+    if (it->kind != EP_CODE && it->kind != EP_GAP)
+      continue;
+    if (stretches[item.region] != EP_NONE) {
+      it->count = function->sums.of_stretches[stretches[item.region]];
+    } else if (ep_simulated(function, it->count)) {
+      // Its count only colours its text.
+      it->kind = EP_GAP;
+      it->count = item.parent != EP_NONE
+                      ? regions[item.parent].count
+                      : function->sums.of_stretches[function->entry];
+    } else {
+      it->count = (struct ep_count){0};
+    }
   }
-  ep_pass_do_once(measurer, item);
 }

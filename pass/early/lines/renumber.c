@@ -1,7 +1,6 @@
 #include "renumber.h"
 
 #include "base/base.h"
-#include "note.h"
 
 /// A signature stands for a set of counts, as the sum of a hash for each.
 struct signatures {
@@ -27,7 +26,7 @@ static struct signatures sign(const struct ep_mapping *mapping,
   uint64_t hash = 0;
   for (size_t i = 0; i < mapping->regions.count; ++i) {
     const struct ep_region *region = &mapping->regions.items[i];
-    if (region->kind == EP_SKIPPED)
+    if (region->count.kind == EP_ZERO && region->false_count.kind == EP_ZERO)
       continue;
     *signature_of(&self, region->count) += hash = ep_hash(hash, 1);
     *signature_of(&self, region->false_count) += hash = ep_hash(hash, 2);
@@ -71,7 +70,7 @@ static struct ep_count replace(const struct replacements *self,
 static void rewrite(struct ep_mapping *mapping, struct replacements *self,
                     const struct signatures *signatures) {
   struct ep_expression *expressions = mapping->expressions.items;
-  // Clang's are needed only by regions that were not found.
+  // Clang's are needed only by branches that stay derived.
   for (size_t i = 0; i < self->first_sum; ++i)
     if (signatures->of_expressions[i])
       self->kept = self->first_sum;
@@ -99,8 +98,7 @@ struct ep_numbers ep_renumber(const struct ep_graph *graph,
                               struct ep_mapping *mapping, size_t first_sum,
                               uint64_t clang_hash) {
   uint32_t first_new = graph->counter_count;
-  // There is one more provisional counter, for what never happens.
-  size_t provisional = graph->stretches.count + 1;
+  size_t provisional = graph->stretches.count;
   struct signatures signatures =
       sign(mapping, first_new + provisional, first_sum);
   EP_LIST(struct entry) needed = {0};
@@ -127,7 +125,6 @@ struct ep_numbers ep_renumber(const struct ep_graph *graph,
     }
     numbers.of_stretches[entry.stretch] = numbers.counter_count - 1;
   }
-  numbers.hash = needed.count ? ep_measured_hash(numbers.hash) : clang_hash;
   rewrite(mapping, &replacements, &signatures);
 
   free(needed.items);

@@ -9,12 +9,13 @@
 #ifndef EVERPROF_RENUMBER_H
 #define EVERPROF_RENUMBER_H
 
-#include "graph.h"
+#include "flow/graph.h"
+#include "mapping.h"
 
 struct ep_numbers {
   uint32_t *of_stretches; ///< EP_NONE where no new counter is needed.
   uint32_t counter_count; ///< Clang's and the new ones.
-  uint64_t hash;          ///< Clang's own if there are no new ones.
+  uint64_t hash;          ///< Of clang's, and of what each counter means.
 };
 
 /// Replaces the provisional counters in a mapping, and drops the expressions

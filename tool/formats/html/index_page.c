@@ -99,6 +99,8 @@ void put_index(FILE *to, const struct site *site) {
   go_to_slot(&template, "totals");
   put_totals(to, site->model, &site->model->totals, site->model->patch.lines);
   go_to_slot(&template, "patch");
+  if (site->model->derived_functions)
+    fprintf(to, "<p class=\"notice\">%s</p>\n", describe_derived(site->model));
   if (site->model->patch.ref)
     put_patch(to, site);
   go_to_slot(&template, "root");

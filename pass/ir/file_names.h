@@ -1,0 +1,26 @@
+// The global in which clang lists the files that a module's mappings refer to:
+//
+//   @__llvm_coverage_mapping = private constant
+//       { { i32 0, i32 size, i32 0, i32 version }, [size x i8] }
+//
+// The bytes are the number of names, their size, their compressed size or 0,
+// and then each name after its length. The first name is that of the folder in
+// which the compiler ran. A mapping finds the list by a hash of those bytes.
+
+#ifndef EVERPROF_IR_FILE_NAMES_H
+#define EVERPROF_IR_FILE_NAMES_H
+
+#include "list.h"
+
+#include <llvm-c/Types.h>
+
+typedef EP_LIST(char *) ep_file_names;
+
+/// There are none if the module has no such list. The caller frees each name,
+/// and the items.
+ep_file_names ep_read_file_names(LLVMModuleRef module);
+
+/// Adds another list to a module that has one, and returns its hash.
+uint64_t ep_add_file_names(LLVMModuleRef module, const ep_file_names *names);
+
+#endif
