@@ -135,29 +135,28 @@ static void mask_starts(struct marker *self, size_t region_count,
   free(masked.slots);
 }
 
-void ep_mark_lines(struct ep_mapping *mapping, const ep_lines *lines,
-                   const bool *needs_no_mask, struct ep_count calls,
-                   bool is_partial) {
+void ep_mark_lines(struct ep_mapping *mapping, struct ep_marking marking) {
   size_t region_count = mapping->regions.count;
   uint32_t source = mapping->files.items[0];
   struct marker self = {
       mapping, mapping->regions.items[0].start.line, {0}, {0}};
   uint32_t column =
-      is_partial ? EP_PARTIAL_FIRST_LINE_COLUMN : EP_FIRST_LINE_COLUMN;
+      marking.is_partial ? EP_PARTIAL_FIRST_LINE_COLUMN : EP_FIRST_LINE_COLUMN;
   add(&self, source,
       (struct ep_region){.kind = EP_GAP,
                          .start = {self.first_line, column},
                          .end = {self.first_line, column + 1},
-                         .count = calls});
-  for (size_t i = 0; i < lines->count; ++i) {
-    struct ep_line line = lines->items[i];
+                         .count = marking.calls});
+  for (size_t i = 0; i < marking.lines.count; ++i) {
+    struct ep_line line = marking.lines.items[i];
     ep_add_key(&self.marked, ep_pair(line.source, line.number));
     if (line.source != source || line.number != self.first_line ||
-        !ep_is_same_count(line.count, calls))
+        !ep_is_same_count(line.count, marking.calls) ||
+        (marking.marks_first_line && line.number > 1))
       mark_code(&self, line);
   }
   hide_other_lines(&self, region_count);
-  mask_starts(&self, region_count, needs_no_mask);
+  mask_starts(&self, region_count, marking.needs_no_mask);
   ep_sort_regions(mapping);
   free(self.extra_files.slots);
   free(self.marked.slots);

@@ -53,13 +53,21 @@ struct ep_line {
 /// Sorted by source, and then by number.
 typedef EP_LIST(struct ep_line) ep_lines;
 
-/// Marks `lines` as code, and all else that the mapping covers as not code.
-/// `needs_no_mask` says for each region whether it starts on one of `lines`,
-/// and never runs more often than that line. `calls` is the first region's
-/// count.
-void ep_mark_lines(struct ep_mapping *mapping, const ep_lines *lines,
-                   const bool *needs_no_mask, struct ep_count calls,
-                   bool is_partial);
+struct ep_marking {
+  ep_lines lines;
+  /// For each region, whether it starts on one of the lines, and never runs
+  /// more often than that line.
+  const bool *needs_no_mask;
+  struct ep_count calls; ///< The count of the first region.
+  /// The instantiations of a constructor need not have the same first region,
+  /// and llvm-cov would not add theirs up. This gives their first line a mark
+  /// anyway.
+  bool marks_first_line;
+  bool is_partial; ///< Some branch is still derived.
+};
+
+/// Marks the lines as code, and all else that the mapping covers as not code.
+void ep_mark_lines(struct ep_mapping *mapping, struct ep_marking marking);
 
 /// Marks as not code each line whose count includes one of the counters for
 /// which `is_unsound` is set. That has `counter_count` entries.

@@ -17,6 +17,26 @@ bool ep_calls_intrinsic(LLVMValueRef instruction, const char *prefix) {
              prefix);
 }
 
+bool ep_only_computes(LLVMValueRef it) {
+  switch (LLVMGetInstructionOpcode(it)) {
+  case LLVMSDiv:
+  case LLVMSRem:
+  case LLVMUDiv:
+  case LLVMURem:
+    return LLVMIsAConstantInt(LLVMGetOperand(it, 1)) &&
+           LLVMConstIntGetSExtValue(LLVMGetOperand(it, 1)) > 0;
+  case LLVMExtractValue:
+  case LLVMGetElementPtr:
+  case LLVMInsertElement:
+  case LLVMInsertValue:
+  case LLVMSelect:
+    return true;
+  default:
+    return LLVMIsABinaryOperator(it) || LLVMIsACastInst(it) ||
+           LLVMIsACmpInst(it);
+  }
+}
+
 LLVMValueRef ep_function_of(LLVMValueRef instruction) {
   return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }

@@ -17,6 +17,9 @@
 bool ep_starts_with(const char *string, const char *prefix);
 bool ep_calls_intrinsic(LLVMValueRef instruction, const char *prefix);
 
+/// Whether an instruction works out a value from its operands, and cannot trap.
+bool ep_only_computes(LLVMValueRef it);
+
 LLVMValueRef ep_function_of(LLVMValueRef instruction);
 
 /// Typed pointers, which LLVM 15 and 16 can still use, need casts.

@@ -69,15 +69,6 @@ static bool only_converts(LLVMValueRef it) {
          LLVMIsAInsertValueInst(it);
 }
 
-static bool only_computes(LLVMValueRef it) {
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(it);
-  bool may_trap = opcode == LLVMSDiv || opcode == LLVMUDiv ||
-                  opcode == LLVMSRem || opcode == LLVMURem;
-  return only_converts(it) || (LLVMIsABinaryOperator(it) && !may_trap) ||
-         LLVMIsACmpInst(it) || LLVMIsASelectInst(it) ||
-         LLVMIsAGetElementPtrInst(it) || LLVMIsAInsertElementInst(it);
-}
-
 /// Fails unless straight code with no call leads to a return, past some update.
 static bool find_path(struct path *path) {
   bool has_update = false;
@@ -96,7 +87,7 @@ static bool find_path(struct path *path) {
       return has_update;
     has_update |= is_update(it);
     if (!is_update(it) && !LLVMIsALoadInst(it) && !LLVMIsAPHINode(it) &&
-        !only_computes(it) && !ep_is_annotation(it))
+        !ep_only_computes(it) && !ep_is_annotation(it))
       return false;
     it = LLVMGetNextInstruction(it);
   }

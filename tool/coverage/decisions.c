@@ -24,6 +24,10 @@ static int by_place(const void *left, const void *right) {
                                  : compare_ranges(range_of(a), range_of(b));
   if (!order)
     order = (b->kind == EP_MCDC_DECISION) - (a->kind == EP_MCDC_DECISION);
+  // Of the decisions in a macro's argument, the first gets the first
+  // conditions.
+  if (!order && a->kind == EP_MCDC_DECISION)
+    return EP_COMPARE(b, a);
   return order ? order : EP_COMPARE(a, b);
 }
 

@@ -30,6 +30,7 @@ struct finder {
   struct ep_table lines, positions; ///< Those that instructions have had.
   struct ep_table brace_ends;       ///< For when there is no text.
   struct ep_position *counter_uses; ///< For a counter in a macro, of its use.
+  bool is_in_prologue;
 };
 
 static bool calls_destructor(LLVMValueRef call) {
@@ -42,8 +43,29 @@ static bool calls_destructor(LLVMValueRef call) {
           !strcmp(name + length - 4, "D2Ev"));
 }
 
+/// Whether an instruction only leads to a value that is not used, as in
+/// `(void)x`.
+static bool is_needless(LLVMValueRef it) {
+  enum { MAX_STEPS = 8 };
+  for (unsigned steps = 0; steps < MAX_STEPS; ++steps) {
+    LLVMUseRef use = LLVMGetFirstUse(it);
+    if (ep_calls_intrinsic(it, "llvm.assume"))
+      return true;
+    if (!ep_only_computes(it) &&
+        !(LLVMIsALoadInst(it) && !LLVMGetVolatile(it) &&
+          LLVMGetOrdering(it) == LLVMAtomicOrderingNotAtomic))
+      return false;
+    if (!use || LLVMGetNextUse(use))
+      return !use;
+    it = LLVMGetUser(use);
+  }
+  return false;
+}
+
 static enum evidence evidence_of(const struct finder *self, LLVMValueRef it) {
   LLVMValueRef next = LLVMGetNextInstruction(it);
+  if (is_needless(it))
+    return NOT_CODE;
   switch (LLVMGetInstructionOpcode(it)) {
   case LLVMAlloca:
   case LLVMBitCast: // With typed pointers, for the sake of a lifetime.
@@ -80,7 +102,8 @@ static enum evidence evidence_of(const struct finder *self, LLVMValueRef it) {
 
 /// What the text at an instruction's position adds to the evidence.
 static enum evidence weigh_text(const struct finder *self,
-                                enum evidence evidence, struct ep_place place) {
+                                enum evidence evidence, struct ep_place place,
+                                bool only_goes_on) {
   const struct ep_text *text =
       ep_text_of(self->function->locator.sources, place.source);
   struct ep_position position = place.position;
@@ -99,12 +122,18 @@ static enum evidence weigh_text(const struct finder *self,
        *ep_text_at(text, (struct ep_position){position.line,
                                               position.column - 1}) == '}'))
     return NOT_CODE;
+  // This tests the operand before it, or is the join after both.
+  if (ep_starts_with(at, "&&") || ep_starts_with(at, "||"))
+    return NOT_CODE;
   if (evidence != CODE_IF_FIRST_ON_LINE)
     return evidence;
   struct ep_token token = ep_token_at(text, position);
-  return ep_token_is(token, "{ do try catch else") ? NOT_CODE
-         : ep_token_is(token, "break continue goto return co_return ~")
-             ? CODE_IF_FIRST_AT_POSITION
+  if (ep_token_is(token, "break continue goto return co_return ~"))
+    return CODE_IF_FIRST_AT_POSITION;
+  return only_goes_on ||
+                 ep_token_is(token,
+                             "{ do for while try catch else case default")
+             ? NOT_CODE
              : evidence;
 }
 
@@ -116,13 +145,33 @@ static bool starts_arm_of_macro(const struct finder *self, uint32_t stretch,
          !ep_compare_positions(self->counter_uses[it->counter], position);
 }
 
+/// Whether an instruction is a jump to the next block, or to code that nothing
+/// else leads to. That is all there is of an assertion that is switched off.
+static bool only_goes_on(const struct finder *self, uint32_t stretch,
+                         LLVMValueRef it) {
+  const struct ep_graph *graph = self->function->graph;
+  uint32_t next = ep_stretch_at(graph, stretch)->next;
+  if (!LLVMIsABranchInst(it) || next == EP_NONE)
+    return false;
+  return LLVMGetSuccessor(it, 0) ==
+             LLVMGetNextBasicBlock(LLVMGetInstructionParent(it)) ||
+         (ep_only_source(graph, next) == stretch &&
+          ep_stretch_at(graph, next)->kind == EP_JOINED);
+}
+
 static void consider(struct finder *self, uint32_t stretch, LLVMValueRef it) {
+  // The copies of a coroutine's parameters are said to be at its first
+  // co_await.
+  if (ep_calls_intrinsic(it, "llvm.coro.id") ||
+      ep_calls_intrinsic(it, "llvm.coro.suspend"))
+    self->is_in_prologue = ep_calls_intrinsic(it, "llvm.coro.id");
   enum evidence evidence = evidence_of(self, it);
-  if (evidence == NOT_CODE)
+  if (evidence == NOT_CODE || self->is_in_prologue)
     return;
   struct ep_place place = ep_locate(&self->function->locator, it);
   if (place.source == EP_NONE ||
-      (evidence = weigh_text(self, evidence, place)) == NOT_CODE)
+      (evidence = weigh_text(self, evidence, place,
+                             only_goes_on(self, stretch, it))) == NOT_CODE)
     return;
   size_t known_lines = self->lines.count;
   uint32_t line =

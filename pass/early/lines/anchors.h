@@ -3,7 +3,9 @@
 //
 // - What only marks or arranges, such as an alloca, a phi or the start of a
 // lifetime
+// - What has no effect, such as `(void)x`, or the jumps of `do` and `for (;;)`
 // - What stands at a closing bracket, which is a jump, a return or a cleanup
+// - What stands at `&&` or `||`, so that `&& b` has run only if `b` has
 // - A jump or a cleanup that has only kept the position of the code before it
 
 #ifndef EVERPROF_ANCHORS_H

@@ -25,25 +25,16 @@ bool ep_is_quiet(LLVMValueRef it) {
            LLVMIsAAllocaInst(variable_at(LLVMGetOperand(it, 1)));
   case LLVMCall:
     return ep_is_annotation(it);
-  case LLVMSDiv:
-  case LLVMSRem:
-  case LLVMUDiv:
-  case LLVMURem:
-    return LLVMIsAConstantInt(LLVMGetOperand(it, 1)) &&
-           LLVMConstIntGetSExtValue(LLVMGetOperand(it, 1)) > 0;
   case LLVMAlloca:
     return LLVMIsAConstantInt(LLVMGetOperand(it, 0));
   case LLVMBr:
-  case LLVMExtractValue:
-  case LLVMGetElementPtr:
   case LLVMPHI:
   case LLVMRet:
-  case LLVMSelect:
+
   case LLVMSwitch:
     return true;
   default:
-    return LLVMIsABinaryOperator(it) || LLVMIsACastInst(it) ||
-           LLVMIsACmpInst(it);
+    return ep_only_computes(it);
   }
 }
 

@@ -2,7 +2,10 @@
 
 #include "base/base.h"
 #include "flow/entries.h"
+#include "ir/edit.h"
 #include "line_marks.h"
+
+#include <llvm-c/Core.h>
 
 struct counter {
   const struct ep_function *function;
@@ -81,6 +84,16 @@ static bool *find_harmless_starts(const struct counter *self,
   return is_harmless;
 }
 
+/// A lambda or a macro's function is left out: marks add up, and its first line
+/// is one of another function too.
+static bool may_be_instantiation(const struct ep_function *function) {
+  const char *name = LLVMGetValueName2(function->code, &(size_t){0});
+  return LLVMGetLinkage(function->code) != LLVMExternalLinkage &&
+         !function->locator.is_in_macro &&
+         (ep_starts_with(name, "_ZN") || ep_starts_with(name, "??0")) &&
+         !strstr(name, "closure");
+}
+
 void ep_count_lines(const struct ep_function *function, ep_anchor_list *anchors,
                     const uint32_t *region_stretches, bool is_partial) {
   struct ep_mapping *mapping = function->mapping;
@@ -94,8 +107,10 @@ void ep_count_lines(const struct ep_function *function, ep_anchor_list *anchors,
 
   widen_empty_regions(mapping);
   bool *is_harmless = find_harmless_starts(&self, region_stretches);
-  ep_mark_lines(mapping, &self.lines, is_harmless,
-                function->sums.of_stretches[function->entry], is_partial);
+  ep_mark_lines(
+      mapping, (struct ep_marking){self.lines, is_harmless,
+                                   function->sums.of_stretches[function->entry],
+                                   may_be_instantiation(function), is_partial});
   free(is_harmless);
   free(self.tree);
   free(self.lines.items);

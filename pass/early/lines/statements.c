@@ -88,6 +88,7 @@ struct reader {
   struct ep_placement placement;
   struct ep_tally seen, total;
   uint32_t latest;            ///< The stretch of the latest statement.
+  uint32_t passed_calls;      ///< A bit for each stretch from there on.
   uint64_t breaks, continues; ///< Out of the innermost loop or switch.
 };
 
@@ -118,12 +119,9 @@ static uint64_t take_counter(struct reader *self, size_t index) {
   return self->placement.function->simulation.of_counters[counter];
 }
 
-static void pass_macro(struct reader *self) {
-  ++self->seen.macros;
-  if (is_lost(self) || self->seen.macros < self->total.macros ||
-      self->total.counters == self->placement.counters.count)
-    return;
-  for (size_t i = 0; i < next_counter(self); ++i) {
+/// Moves past the code of the counters from `first` up to the next.
+static void pass_counters(struct reader *self, size_t first) {
+  for (size_t i = first; !is_lost(self) && i < next_counter(self); ++i) {
     uint32_t counted = ep_counted_by(
         self->placement.function->graph,
         (struct ep_count){EP_COUNTER, self->placement.counters.items[i]});
@@ -132,22 +130,22 @@ static void pass_macro(struct reader *self) {
   }
 }
 
-/// Moves past the call of a function of that name, if the straight code has
-/// one.
+/// Moves past the first call of a function of that name, from stretch `it` on,
+/// that the statement has not had yet.
 static void pass_call(struct reader *self, struct ep_token name, uint32_t it) {
-  enum { MAX_CALLS = 32 };
   const struct ep_function *function = self->placement.function;
   char mangled[128];
   int digits = snprintf(mangled, sizeof mangled, "%zu%.*s", name.length,
                         (int)name.length, name.start) -
                (int)name.length;
   uint64_t count = function->simulation.of_stretches[it];
-  for (unsigned calls = 0; calls < MAX_CALLS && it != EP_NONE; ++calls) {
+  for (uint32_t bit = 1; bit && it != EP_NONE; bit <<= 1) {
     const char *callee =
         ep_callee_name(function->stretches.sites.items[it].last);
     it = ep_first_with_count(&function->simulation, count, it + 1, EP_NONE);
-    if (it != EP_NONE &&
+    if (it != EP_NONE && !(self->passed_calls & bit) &&
         (strstr(callee, mangled) || !strcmp(callee, mangled + digits))) {
+      self->passed_calls |= bit;
       self->latest = it > self->latest ? it : self->latest;
       return;
     }
@@ -177,6 +175,8 @@ static bool looks_like_macro(struct ep_token name) {
 
 static void read_expression(struct reader *self, size_t end) {
   const struct ep_invocation *text = self->text;
+  bool is_conditional = false;
+  self->passed_calls = 0;
   for (uint32_t first = self->latest; self->at < end; ++self->at) {
     size_t brace = body_of_lambda(text, self->at);
     struct ep_token it = text->tokens.items[self->at].token;
@@ -185,10 +185,12 @@ static void read_expression(struct reader *self, size_t end) {
     } else if (ep_token_is(it, "? && || and or") &&
                !is(text, self->at - 1, "auto")) {
       take_counter(self, self->at);
+      pass_counters(self, next_counter(self) - 1);
+      is_conditional = true;
     } else if (ep_is_word(it) && is(text, self->at + 1, "(")) {
-      if (looks_like_macro(it))
-        pass_macro(self);
-      else if (!is_lost(self))
+      if (looks_like_macro(it) && ++self->seen.macros == self->total.macros)
+        pass_counters(self, 0);
+      else if (!is_lost(self) && !is_conditional)
         pass_call(self, it, first);
     }
   }

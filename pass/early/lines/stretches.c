@@ -29,7 +29,8 @@ struct cutter {
   ep_values blocks;      ///< Numbered.
   struct ep_cleanups cleanups;
   EP_LIST(struct visit) visits;
-  uint32_t *latest_visits;            ///< For each block, or EP_NONE.
+  uint32_t *latest_visits; ///< For each block, or EP_NONE.
+  uint32_t *exits;         ///< For each block, the latest stretch that ends it.
   struct ep_table visit_table;        ///< By block and destination.
   EP_LIST(struct ep_side_edge) jumps; ///< From stretches to visits.
   EP_LIST(struct side_edge) side_edges;
@@ -163,12 +164,40 @@ static LLVMValueRef jump_past(LLVMValueRef branch) {
   return targets[0] != targets[1] ? NULL : ends[0] ? ends[0] : ends[1];
 }
 
+///   while (a && b)
+///
+/// Clang works out such a condition as a phi, and only then branches. This
+/// returns the end of the one operand that can make the condition have
+/// `outcome`, if any.
+static uint32_t only_way_to(const struct cutter *self, LLVMValueRef condition,
+                            bool outcome) {
+  uint32_t first = EP_NONE;
+  LLVMValueRef operand = NULL;
+  for (unsigned i = 0;
+       LLVMIsAPHINode(condition) && i < LLVMCountIncoming(condition); ++i) {
+    LLVMValueRef value = LLVMGetIncomingValue(condition, i);
+    if (LLVMIsAConstantInt(value) && LLVMIsNull(value) == outcome)
+      continue;
+    if (LLVMIsAConstant(value) || (operand && value != operand))
+      return EP_NONE;
+    // It comes in a second time, by way of its counter.
+    operand = value;
+    uint32_t end =
+        self->exits[number_of(self, LLVMGetIncomingBlock(condition, i))];
+    first = end < first ? end : first;
+  }
+  return first;
+}
+
 static void follow_branch(struct cutter *self, LLVMValueRef branch) {
   uint32_t from = newest(self);
   LLVMValueRef jump = LLVMIsConditional(branch) ? jump_past(branch) : branch;
   if (!jump) {
-    lead_to(self, from, branch, LLVMGetSuccessor(branch, 0));
-    lead_to(self, from, branch, LLVMGetSuccessor(branch, 1));
+    for (unsigned i = 0; i < 2; ++i) {
+      lead_to(self, from, branch, LLVMGetSuccessor(branch, i));
+      ep_stretch_at(self->graph, newest(self))->only_after =
+          only_way_to(self, LLVMGetCondition(branch), !i);
+    }
     return;
   }
   // The arms have not been looked at. If a flag chooses, they only end a
@@ -186,6 +215,8 @@ static bool never_returns(LLVMValueRef call) {
 }
 
 static void follow(struct cutter *self, LLVMValueRef terminator) {
+  self->exits[number_of(self, LLVMGetInstructionParent(terminator))] =
+      newest(self);
   self->destination = ep_destination_after(&self->cleanups,
                                            LLVMGetInstructionParent(terminator),
                                            self->site.destination);
@@ -340,6 +371,7 @@ struct ep_stretches ep_cut_into_stretches(LLVMValueRef increment) {
   self.cleanups = ep_find_cleanups(&self.blocks);
   self.result.cleanup_slot = self.cleanups.slot;
   self.latest_visits = ep_nones(self.blocks.count);
+  self.exits = ep_nones(self.blocks.count);
 
   cut_blocks(&self, function);
   for (size_t i = 0; i < self.jumps.count; ++i)
@@ -352,6 +384,7 @@ struct ep_stretches ep_cut_into_stretches(LLVMValueRef increment) {
   free((void *)self.cleanups.holders);
   free(self.visits.items);
   free(self.latest_visits);
+  free(self.exits);
   free(self.visit_table.slots);
   free(self.jumps.items);
   free(self.side_edges.items);

@@ -127,8 +127,10 @@ struct ep_dominance *ep_find_dominators(const struct ep_graph *graph) {
   for (uint32_t i = 0; i < count; ++i) {
     EP_FOR_EACH_SOURCE (source, graph, i)
       add_arc(&self, source, i);
-    EP_FOR_EACH_EDGE (edge, graph, i)
-      add_arc(&self, i, edge);
+    const struct ep_stretch *it = ep_stretch_at(graph, i);
+    if (it->branch != EP_NONE)
+      add_arc(&self, it->only_after != EP_NONE ? it->only_after : it->branch,
+              i);
   }
   for (size_t i = 0; i < graph->side_edges.count; ++i)
     add_arc(&self, graph->side_edges.items[i].from,

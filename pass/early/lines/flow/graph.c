@@ -6,6 +6,7 @@ uint32_t ep_add_stretch(struct ep_graph *graph, enum ep_stretch_kind kind) {
   EP_APPEND(graph->stretches, (struct ep_stretch){.kind = kind,
                                                   .next = EP_NONE,
                                                   .branch = EP_NONE,
+                                                  .only_after = EP_NONE,
                                                   .last_source = EP_NONE,
                                                   .earlier_source = EP_NONE,
                                                   .is_quiet = true});

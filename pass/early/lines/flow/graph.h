@@ -34,6 +34,9 @@ struct ep_stretch {
   uint32_t next;       ///< The only stretch that follows it.
   uint32_t edge_count; ///< Or else, how many edges follow it.
   uint32_t branch;     ///< For an edge, the stretch that it leaves.
+  /// For an edge that is only taken after one of the ways to its branch, that
+  /// way.
+  uint32_t only_after;
   /// Its sources are the stretches whose `next` it is. They form a list, from
   /// the last to the first.
   uint32_t last_source, earlier_source;

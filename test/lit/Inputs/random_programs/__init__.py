@@ -14,6 +14,6 @@ prelude.h       What every program includes
 step.c          What it calls, which ends the run
 build.py        Options, targets and compiling
 runs.py         Running, in each ending
-report.py       What llvm-cov says, and where that is wrong
+report.py       What our report and llvm-cov say, and where that is wrong
 check.py        All that for one seed
 """

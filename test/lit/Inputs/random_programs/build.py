@@ -80,6 +80,7 @@ def build_command(rng, settings, source, has_coroutines):
         counters = "bias"
     options = [rng.choice(["-O0", "-O0", "-O1", "-O2", "-O2", "-O3", "-Os"])]
     options += rng.choice([[], ["-g"]])
+    options += rng.choice([[], ["-fno-optimize-sibling-calls"], ["-fno-optimize-sibling-calls"]])
     options += rng.choice([[], [], ["-flto=thin"], ["-flto=full"]])
     if rng.random() < 0.3 and settings.llvm >= 18:
         options.append("-fcoverage-mcdc")

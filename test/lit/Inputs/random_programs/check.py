@@ -9,7 +9,7 @@ from pathlib import Path
 from .build import Failure, Target, build_command, output_of, shown
 from .flow import ALL_CALLS, CALLS_THAT_CAN_JUMP
 from .program import generate
-from .report import compare, read_report
+from .report import Leeway, compare, read_report
 from .runs import is_possible, run
 
 # Runs are cheap and reports are not, so those with one ending share a report.
@@ -50,7 +50,8 @@ def check(settings, seed):
     command = build_command(rng, settings, source, has_coroutines="Task" in text)
     try:
         output_of(command)
-        judge(settings, program, source, verdict)
+        check_doctor(settings, source)
+        judge(settings, program, source, command, verdict)
     except (Failure, AssertionError) as failure:
         verdict.broken = True
         verdict.messages.append(str(failure))
@@ -61,7 +62,12 @@ def check(settings, seed):
     return verdict
 
 
-def judge(settings, program, source, verdict):
+def check_doctor(settings, source):
+    verdict = output_of(["everprof", "doctor", "program.exe"], source.parent)
+    assert "derived" in settings.flags or " measured, 0 derived" in verdict, verdict
+
+
+def judge(settings, program, source, command, verdict):
     target, seed, flow = settings.target, verdict.seed, program.flow
     whole_run = run(target, source.parent, flow.tallies, seed, "none", [0])
     for ending in settings.endings:
@@ -73,9 +79,17 @@ def judge(settings, program, source, verdict):
             rng = random.Random(f"{seed} {ending}")
             calls = [rng.randint(1, last) for _ in range(RUNS_PER_ENDING)]
             tallies = run(target, source.parent, flow.tallies, seed, ending, calls)
-        report = read_report(source, ending, settings.llvm)
-        has_hits = "hit" in settings.flags
-        figures, messages = compare(program.all_lines(), flow.solve(tallies), report, has_hits)
+        leeway = Leeway(
+            is_measured="derived" not in settings.flags,
+            has_hits="hit" in settings.flags,
+            has_mcdc="-fcoverage-mcdc" in command,
+            has_jumps="-O0" not in command and "-fno-optimize-sibling-calls" not in command,
+            returns_twice=ending in ("fork", "longjmp"),
+            guesses_arguments=settings.llvm < 22,
+            every_call_returns=ending == "none",
+        )
+        report = read_report(source, ending, settings.llvm, leeway.is_measured)
+        figures, messages = compare(program, flow.solve(tallies), report, leeway)
         programs = collections.Counter({"programs": 1, "wrong programs": int(bool(messages))})
         verdict.figures[ending] = figures + programs
         if messages:

@@ -20,6 +20,8 @@ class CxxStatements(Statements):
             self.range_for: 2,
             self.try_catch: 3,
             self.local_lambda: 1.5 * place.may_declare,
+            self.lambda_argument: place.may_declare * self.may_start_argument(),
+            self.local_class: place.may_declare * (not self.out.macro_line),
             self.run_coroutine: 2 * may_start,
         }
 
@@ -54,17 +56,21 @@ class CxxStatements(Statements):
             self.out.put("throw;" if place.in_handler else "throw 1;")
             self.leave()
 
+    def failing_arm(self):
+        return self.rng.choice(["throw 1", "throw 1", super().failing_arm()])
+
     def range_for(self, place):
         out, place = self.out, place.but(loops=place.loops + 1)
         entries, true, false = out.here, self.flow.unknown(), self.flow.unknown()
         # The iterators of Steps make calls.
         items = self.rng.choice(["items", "Steps()"])
         out.put(f"for (int item : {items})")
-        out.branch(true, false)
+        head, (true, false) = out.current, self.branch((true, false))
         # A run may end as the item is fetched, before the body.
-        leave = self.loop_body(place, true if items == "items" else self.flow.unknown())
+        leave = self.loop_body(place, true if items == "items" else out.mine(self.flow.unknown()))
         if items == "items":
             self.flow.equate(true + false, entries + out.here)
+        out.loop(head, out.here if items == "items" else None)
         out.here = false
         self.land(leave)
 
@@ -75,29 +81,52 @@ class CxxStatements(Statements):
         after = out.here
         # step() throws a long, and the program an int.
         for caught in self.rng.choice([["..."], ["long"], ["int", "..."], ["long", "int"]]):
-            out.lose_count()
+            out.arrive()
             if self.chance(0.5):
                 out.put(f" catch ({caught}) ")
-                out.region(out.here)
             else:
-                # Clang gives this line the count of the try.
-                out.line(f"catch ({caught}) ", checked=False)
+                out.line(f"catch ({caught}) ")
             handler = place.but(in_handler=True, may_suspend=False, may_setjmp=False)
             self.block(handler, last=self.fail if self.chance(0.2) else None)
             after += out.here
         out.here = after
 
-    def local_lambda(self, place):
-        out, name = self.out, self.out.name("lambda")
-        outside = out.here
-        out.put(f"auto {name} = [&]() ")
-        out.region(self.flow.unknown())
+    def inner_function(self, place):
+        """Its first line is one of the outer function too, and has the greater count."""
+        out = self.out
+        outside, out.current.is_checked = out.here, False
+        out.arrive()
         self.function_body(Place(depth=place.depth, loops=place.loops), "return;", length=2)
-        out.put(";")
         out.here = outside
-        for _ in range(self.rng.randint(1, 2)):
+
+    def call_at_times(self, call):
+        for _ in range(self.rng.choice([0, 1, 1, 2])):
             self.begin_line()
-            self.call([f"{name}();"])
+            self.call([call])
+
+    def local_lambda(self, place):
+        name = self.out.name("lambda")
+        self.out.put(f"auto {name} = [&]() ")
+        self.inner_function(place)
+        self.out.put(";")
+        self.call_at_times(f"{name}();")
+
+    def lambda_argument(self, place):
+        self.out.put("CALL([&]() ")
+        with self.out.macro_argument():
+            self.inner_function(place)
+            self.out.put(");")
+        self.out.lose_count()
+
+    def local_class(self, place):
+        out, name = self.out, self.out.name("Local")
+        out.lines[-1].text += f"struct {name} {{"
+        with out.indented():
+            out.line("void run(int d) ")
+            self.inner_function(place)
+        out.line("};")
+        self.begin_line()
+        self.call([f"{name}().run(d);"])
 
     def suspend(self, place):
         self.out.put(self.rng.choice(["co_await std::suspend_always();", "co_yield x;"]))
@@ -113,16 +142,18 @@ class CxxStatements(Statements):
             self.begin_line()
             entries, tests = out.here, self.flow.unknown()
             out.put("while (")
-            out.region(tests)
+            head, out.here = out.current, out.mine(tests)
             unfinished, finished = self.branch(self.split("!task.done()"))
             out.put(" && ")
-            out.region(unfinished)
+            out.here = unfinished
             out.step()
             out.here, abandoned = self.branch(self.split(" >= 0"))
             out.put(")")
-            out.line("  task.resume();")
+            out.line("  ")
+            out.put("task.resume();")
             out.lose_count()
             self.flow.equate(tests, entries + out.here)
+            out.loop(head, out.here)
         out.here = finished + abandoned
         out.line("}")
         out.lose_count()

@@ -1,6 +1,6 @@
 """Random conditions and values. A condition returns how often it is true and false."""
 
-from .flow import tallied
+from .flow import NEVER, tallied
 from .source import Source
 
 
@@ -59,7 +59,7 @@ class Expressions:
 
     def branch(self, sides):
         self.out.branch(*sides)
-        return sides
+        return tuple(map(self.out.mine, sides))
 
     def leaf(self, place):
         if self.chance(0.8):
@@ -70,16 +70,24 @@ class Expressions:
         self.out.put(")")
         return self.branch((false, true) if opening == "!(" else (true, false))
 
+    def separate(self, operator, must_break=False):
+        """Writes an operator, at times at the end of a line or at the start of one."""
+        out = self.out
+        if out.in_macro or not (must_break or self.chance(0.25)):
+            out.put(f" {operator} ")
+        elif self.chance(0.5):
+            out.put(f" {operator}")
+            out.line("    ")
+        else:
+            out.line(f"    {operator} ")
+
     def join(self, left, operator, place, size=1):
         """Writes the rest of an && or ||, given the sides of its left operand."""
         out = self.out
         true, false = left
-        out.put(f" {operator} ")
-        out.here = true if operator == "&&" else false
         # In a template, the branches of a line can only be compared as a sum.
-        if not out.in_macro and (out.in_template or self.chance(0.2)):
-            out.line("    ")
-        out.region(out.here)
+        self.separate(operator, must_break=out.in_template)
+        out.here = true if operator == "&&" else false
         right_true, right_false = self.condition(place, size, nested=True)
         if operator == "&&":
             return right_true, false + right_false
@@ -96,7 +104,7 @@ class Expressions:
         if size == 1:
             return self.leaf(place)
         if self.chance(0.15):
-            with out.macro():
+            with out.macro(self.rng.choice([1, 1, 2])):
                 return self.parenthesised(place, size)
         if self.chance(0.15):
             out.put("!")
@@ -114,22 +122,31 @@ class Expressions:
         self.pick(kinds)(place)
 
     def choice(self, place):
-        out = self.out
-        true, false = self.condition(place)
-        out.put(" ? ")
-        out.region(true)
+        out, fails = self.out, self.chance(0.2)
+        if fails:
+            out.step()
+        true, false = self.branch(self.split(" >= 0")) if fails else self.condition(place)
+        self.separate("?")
+        out.here = true
         self.operand(place)
         after_true = out.here
-        out.put(" : ")
-        out.region(false)
-        self.operand(place)
+        self.separate(":")
+        out.here = false
+        if fails:
+            out.put(self.failing_arm())
+            out.here = NEVER
+        else:
+            self.operand(place)
         out.here += after_true
+
+    def failing_arm(self):
+        return "(give_up(), 0)"
 
     def gnu_choice(self, place):
         out = self.out
         true, false = self.branch(self.bare_leaf(place))
         out.put(" ?: ")
-        out.region(false)
+        out.here = false
         self.operand(place)
         out.here += true
 

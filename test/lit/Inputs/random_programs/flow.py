@@ -7,15 +7,27 @@ ALL_CALLS, CALLS_THAT_CAN_JUMP, RESERVED = 0, 1, 5
 class Count:
     """A sum of variables, each with a factor. Tallies are numbered from 0, unknowns below it."""
 
-    def __init__(self, terms=()):
+    def __init__(self, terms=(), origins=()):
         self.terms = {variable: factor for variable, factor in dict(terms).items() if factor}
+        # How much of it has come straight from the code of each line.
+        self.origins = dict(origins)
 
     def __add__(self, other):
         variables = self.terms.keys() | other.terms.keys()
-        return Count({v: self.terms.get(v, 0) + other.terms.get(v, 0) for v in variables})
+        lines = self.origins.keys() | other.origins.keys()
+        return Count(
+            {v: self.terms.get(v, 0) + other.terms.get(v, 0) for v in variables},
+            {line: self.part_from(line) + other.part_from(line) for line in lines},
+        )
 
     def __sub__(self, other):
-        return self + Count({variable: -factor for variable, factor in other.terms.items()})
+        return Count(self.terms) + Count({v: -factor for v, factor in other.terms.items()})
+
+    def coming_from(self, line):
+        return Count(self.terms, {line: Count(self.terms)})
+
+    def part_from(self, line):
+        return self.origins.get(line, NEVER)
 
     def value(self, values):
         """Returns None if the tallies do not settle it."""

@@ -27,6 +27,12 @@ void disarm(struct landing *landing);
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define ASSERT(condition) ((condition) ? (void)0 : give_up())
+#define WITH_V(...)                                                            \
+  do {                                                                         \
+    ++v;                                                                       \
+    __VA_ARGS__                                                                \
+  } while (0)
+#define CALL(...) (++v, __VA_ARGS__())
 #define TRACE(site) step(site)
 #define TRACE_IF(condition, call)                                              \
   do {                                                                         \

@@ -19,8 +19,8 @@ def generate(rng, cxx, llvm):
 
 
 def begin(writer, heading):
-    writer.out.line(checked=False)
-    writer.out.lose_count()
+    writer.out.line()
+    writer.out.arrive()
     writer.out.line(heading)
 
 
@@ -78,25 +78,27 @@ def recursive_function(writer):
 
 def class_(writer):
     out, name = writer.out, writer.out.name("Class")
-    out.line(checked=False)
-    out.line(f"struct {name} : Counted {{", checked=False)
+    out.line()
+    out.line(f"struct {name} : Counted {{")
     with out.indented():
-        out.line("int d, value;", checked=False)
-        out.lose_count()
+        out.line("int d, value;")
+        out.arrive()
         if writer.chance(0.5):
             out.line(f"explicit {name}(int d) : d(d), value(d) ")
         else:
-            out.line(f"explicit {name}(int d)", checked=False)
-            # Older versions have no region for an initialiser.
-            out.line("    : d(d), value(", checked=writer.llvm >= 19)
+            # The base's constructor is called from here.
+            out.line(f"explicit {name}(int d)")
+            out.enter(out.here)
+            out.line("    : ")
+            out.put("d(d), value(")
             out.step()
             out.put(")")
-            # Without one, the brace's count is also that of the function's calls.
-            out.line(checked=writer.llvm >= 19)
+            # Before LLVM 17, this is the function's first line.
+            out.line(checked=False)
         writer.function_body(Place(depth=2, loops=1), "return;", length=1)
         begin(writer, f"~{name}() {writer.rng.choice(['', 'noexcept(false) '])}")
         writer.function_body(Place(depth=2, loops=1), "return;", length=1)
-    out.line("};", checked=False)
+    out.line("};")
     writer.classes.append(name)
     return use_of(writer, f"value_of({name}(d))")
 

@@ -48,10 +48,6 @@ class Place:
 
 
 class Statements(Expressions):
-    def __init__(self, rng, llvm):
-        super().__init__(rng, llvm)
-        self.open_jumps = []  # The targets of jumps out of the statements being written.
-
     def simple_kinds(self, place):
         """Those that need no braces around them, with their weights."""
         return {
@@ -60,6 +56,7 @@ class Statements(Expressions):
             self.plain_call: 3 * bool(self.procedures and place.may_call),
             self.long_call: 1,
             self.library_macro: 2,
+            self.simple_macro: 2,
         }
 
     def compound_kinds(self, place):
@@ -74,8 +71,12 @@ class Statements(Expressions):
             self.goto_back: 0.5,
             self.statement_macro: 2,
             self.block: 0.5,
+            self.block_argument: self.may_start_argument(),
             self.setjmp: 3 * (place.may_setjmp and place.may_declare),
         }
+
+    def may_start_argument(self):
+        return not (self.out.in_macro or self.out.macro_line or self.out.in_template)
 
     def begin_line(self):
         self.out.line()
@@ -94,19 +95,16 @@ class Statements(Expressions):
         out, inner = self.out, place.but(may_declare=not self.out.in_macro)
         with out.indented():
             for _ in range(length or self.rng.choice([1, 1, 2, 3])):
-                jumps = len(self.open_jumps)
                 if self.declares(inner):
                     inner = inner.but(objects=inner.objects + 1)
                 else:
                     self.statement(inner)
             if last:
-                jumps = len(self.open_jumps)
                 self.begin_line()
                 last(inner)
-        # If the last statement can jump away, clang gives the brace an earlier count.
-        out.line("}", checked=len(self.open_jumps) == jumps)
+        out.line("}")
         if inner.objects > place.objects:
-            out.lose_count()
+            out.arrive()
 
     def declares(self, place):
         """May write a line that declares an object with a destructor."""
@@ -118,21 +116,22 @@ class Statements(Expressions):
 
     def function_body(self, place, leave, length=None, last=None):
         """`leave` is the statement that returns."""
-        out, outer_jumps = self.out, self.open_jumps
-        self.open_jumps = []
+        out = self.out
         out.put("{")
+        out.enter(out.here)
         volatile = "volatile " if place.may_setjmp else ""
-        out.line(f"  {volatile}unsigned x = d, n1, n2, n3;")
+        out.line(f"  {volatile}unsigned n1, n2, n3, n4;")
+        out.line("  ")
+        out.put(f"{volatile}unsigned x = d;")
         place = place.with_targets(Target(leave, place))
         self.contents(place, length or self.rng.randint(2, 4), last)
-        self.open_jumps = outer_jumps
 
-    def body(self, place, count, last=None):
+    def body(self, place, count, last=None, may_nest=False):
         """Writes what an if or a loop controls. Returns whether it has braces."""
         out = self.out
         if self.chance(0.65):
             out.put(" ")
-            out.region(count)
+            out.here = count
             self.block(place, last=last)
             return True
         out.here = count
@@ -140,8 +139,12 @@ class Statements(Expressions):
             out.line("  ")
         else:
             out.put(" ")
-            out.region(count)
-        (last or self.pick(self.simple_kinds(place)))(place)
+        kinds = self.simple_kinds(place)
+        # No else may follow an if in there.
+        if may_nest and place.depth < MAX_DEPTH:
+            kinds |= {self.if_chain: 3, self.for_loop: 2}
+            place = place.deeper()
+        (last or self.pick(kinds))(place)
         return False
 
     def plain_step(self, place):
@@ -160,12 +163,15 @@ class Statements(Expressions):
     def long_call(self, place):
         """Clang evaluates arguments from left to right on all our targets."""
         out = self.out
-        out.put("x += sum(")
+        out.lines[-1].text += "x += sum("
+        head = out.current
         for index, after in enumerate([",", ",", ");"]):
             if index or self.chance(0.5):
                 out.line("    ")
             self.operand(place)
             out.put(after)
+        # The first line's own code may be only the call, which comes last.
+        head.count = head.count or out.here
 
     def library_macro(self, place):
         out = self.out
@@ -174,13 +180,11 @@ class Statements(Expressions):
             out.step("TRACE")
         elif kind == "TRACE_IF":
             out.put("TRACE_IF(")
-            with out.macro_arguments():
-                out.here, false = self.branch(self.bare_leaf(place))
+            out.here, false = self.branch(self.bare_leaf(place))
             out.put(", ")
             out.step()
             out.put(")")
             out.here += false
-            self.while_zero()
         else:
             out.put("ASSERT(")
             out.step()
@@ -188,14 +192,22 @@ class Statements(Expressions):
             out.put(")")
         out.put(";")
 
-    def while_zero(self):
-        """Older versions list no branch for a constant condition."""
-        if self.llvm >= 20:
-            self.out.branch(NEVER, self.out.here)
+    def simple_macro(self, place):
+        with self.out.macro(self.rng.choice([1, 2, 3])):
+            self.out.put("x += ")
+            self.value(place)
+        self.out.put(";")
+
+    def block_argument(self, place):
+        self.out.put("WITH_V(")
+        with self.out.macro_argument():
+            self.out.line("  {")
+            self.contents(place)
+            self.out.line(");")
 
     def statement_macro(self, place):
         out = self.out
-        with out.macro():
+        with out.macro(self.rng.choice([1, 1, 2])):
             if self.chance(0.3):
                 self.if_chain(place)
                 return
@@ -203,8 +215,7 @@ class Statements(Expressions):
             inner = place.but(targets=[t for t in place.targets if t.statement != "continue;"])
             out.put("do ")
             self.block(inner.with_targets(leave))
-            out.put(" while (0)")
-            self.while_zero()
+            out.lines[-1].text += " while (0)"
             self.land(leave)
         out.put(";")
 
@@ -217,15 +228,13 @@ class Statements(Expressions):
         if place.objects > target.objects:
             out.lose_count()
         target.arrivals += out.here
-        self.leave(target)
+        self.leave()
 
-    def leave(self, target=None):
-        self.open_jumps.append(target)
+    def leave(self):
         self.out.here = NEVER
 
     def land(self, target):
         self.out.here += target.arrivals
-        self.open_jumps = [other for other in self.open_jumps if other is not target]
 
     def whole_condition(self, place):
         return self.condition(place)
@@ -244,10 +253,9 @@ class Statements(Expressions):
                 out.line("else")
             if self.chance(0.4):
                 out.put(" ")
-                out.region(false)
                 self.if_chain(place)
             else:
-                self.body(place, false)
+                self.body(place, false, may_nest=True)
         out.here += after_true
 
     def only_if(self, sides, place, last):
@@ -284,10 +292,10 @@ class Statements(Expressions):
         leave, again = Target("break;", place), Target("continue;", place)
         inner = place.with_targets(leave, again)
         if braces:
-            self.out.region(count)
+            self.out.here = count
             self.block(inner)
         else:
-            self.body(inner, count)
+            self.body(inner, count, may_nest=True)
         self.land(again)
         return leave
 
@@ -295,15 +303,16 @@ class Statements(Expressions):
         out, place = self.out, place.but(loops=place.loops + 1)
         entries, tests, rounds = out.here, self.flow.unknown(), self.flow.unknown()
         out.put("for (int i = 0; ")
-        out.region(tests)
+        head, out.here = out.current, out.mine(tests)
         true, false = self.bounded(place, f"i < {self.rng.choice(['2', '3', 'd'])}")
+        out.here = out.mine(rounds)
         out.put("; ++i")
-        out.region(rounds)
         if self.chance(0.3):
             out.put(", ")
             out.step()
         out.put(")")
         self.flow.equate(tests, entries + out.here)
+        out.loop(head, out.here)
         leave = self.loop_body(place, true)
         self.flow.equate(rounds, out.here)
         out.here = false
@@ -314,22 +323,31 @@ class Statements(Expressions):
         bound = self.counter(place)
         entries, tests = out.here, self.flow.unknown()
         out.put("while (")
-        out.region(tests)
+        head, out.here = out.current, out.mine(tests)
         true, false = self.bounded(place, bound)
         out.put(")")
         leave = self.loop_body(place, true)
         self.flow.equate(tests, entries + out.here)
+        out.loop(head, out.here)
         out.here = false
         self.land(leave)
+
+    def go_round(self):
+        """Starts a loop whose first code is on the next line, unless this is a macro."""
+        out = self.out
+        if out.in_macro:
+            out.loop(out.current)
+        out.arrive()
+        return out.here
 
     def do_loop(self, place):
         out, place = self.out, place.but(loops=place.loops + 1)
         bound = self.counter(place)
-        entries, rounds = out.here, self.flow.unknown()
+        entries = out.here
         out.put("do ")
-        leave = self.loop_body(place, rounds, braces=True)
+        rounds = self.go_round()
+        leave = self.loop_body(place, out.here, braces=True)
         out.put(" while (")
-        out.region(out.here)
         true, out.here = self.bounded(place, bound)
         out.put(");")
         self.flow.equate(rounds, entries + true)
@@ -353,7 +371,7 @@ class Statements(Expressions):
         out.put("switch (")
         first_tally = self.switch_value(place)
         out.put(") {")
-        head, total = out.lines[-1], out.here
+        head, total = out.current, out.here
 
         def taken(values):
             if first_tally is None:
@@ -377,7 +395,7 @@ class Statements(Expressions):
         inner = place.with_targets(leave).but(may_declare=False)
         out.here = NEVER
         for label, count in cases:
-            out.here += count
+            out.here += count.coming_from(head)
             out.line(label)
             out.branch(count, total - count)
             if label != cases[-1][0] and self.chance(0.15):
@@ -387,9 +405,8 @@ class Statements(Expressions):
                 if self.chance(0.7):
                     self.begin_line()
                     self.jump_to(leave, inner)
-        # Clang gives this brace the count of the switch.
-        out.line("}", checked=False)
-        out.here += unmatched
+        out.line("}")
+        out.here += unmatched.coming_from(head)
         self.land(leave)
 
     def goto_forward(self, place):
@@ -409,8 +426,7 @@ class Statements(Expressions):
         inner = place.but(may_declare=False, loops=place.loops + 1)
         out.put(f"n{place.depth} = 2;")
         entries = out.here
-        out.lose_count()
-        rounds = out.here
+        rounds = self.go_round()
         out.line(f"{label}:")
         self.statement(inner)
         self.begin_line()
@@ -422,16 +438,13 @@ class Statements(Expressions):
     def setjmp(self, place, last=None):
         """No jump leaves the first block, so that it is always disarmed."""
         out, landing = self.out, self.out.name("landing")
-        out.put(f"struct landing {landing};")
+        out.lines[-1].text += f"struct landing {landing};"
         self.begin_line()
         direct, jumped = out.here, self.flow.unknown()
         out.put(f"if (setjmp({landing}.buffer) == 0) {{")
-        if self.llvm < 19:
-            # The condition's region starts after the macro, and has the second return too.
-            out.region(direct + jumped)
-            out.here = direct
         out.branch(direct, jumped)
-        out.line(f"  arm(&{landing});")
+        out.line("  ")
+        out.put(f"arm(&{landing});")
         self.contents(place.but(targets=()), last=last)
         after_direct, out.here = out.here, jumped
         if self.chance(0.7):
