@@ -8,6 +8,7 @@
 #include "ir/target.h"
 #include "late/bias.h"
 #include "late/hit_stores.h"
+#include "late/long_blocks.h"
 #include "late/naked.h"
 #include "late/register.h"
 
@@ -70,11 +71,14 @@ struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
             "thread counters need x86-64 or AArch64; use bias counters, with "
             "-fprofile-update=atomic for exact counts"};
 
-  bool has_uncounted = ep_uncount_naked_functions(module);
+  bool changed = ep_uncount_naked_functions(module);
+  // Hits and thread counters have a branch at each update anyway.
+  if (options.counters == EP_MODULE_BIAS || options.counters == EP_NO_BIAS)
+    changed |= ep_split_long_blocks(module);
   if (ep_are_hits(options.counters) && !ep_is_registered(module))
     ep_guard_hit_stores(module);
   struct ep_outcome outcome = ep_rewrite(module, options.counters);
-  outcome.changed |= has_uncounted;
+  outcome.changed |= changed;
   // The linker would take definitions made this late for duplicates. The
   // runtime has the biases too, and starts without being called.
   if (options.stage != EP_LINKING)

@@ -46,7 +46,9 @@ static struct ep_table find_braces(const struct ep_text *text) {
 }
 
 bool ep_unmap_consteval_functions(LLVMModuleRef module) {
-  ep_records records = ep_read_records(module);
+  ep_records records = ep_read_unused_records(module);
+  if (!records.count)
+    return false;
   struct ep_sources sources = ep_find_sources(module);
   struct {
     struct ep_table braces;
@@ -57,8 +59,7 @@ bool ep_unmap_consteval_functions(LLVMModuleRef module) {
     struct ep_record *record = &records.items[i];
     const struct ep_region *body = record->mapping.regions.items;
     uint32_t source = record->mapping.files.items[body->file];
-    if (record->hash || record->intrinsic || body->count.kind != EP_ZERO ||
-        source >= sources.names.count)
+    if (source >= sources.names.count)
       continue;
     if (!files[source].is_searched)
       files[source].braces = find_braces(ep_text_of(&sources, source));

@@ -96,18 +96,33 @@ static void find_intrinsics(const ep_records *records, LLVMValueRef function) {
     }
 }
 
-ep_records ep_read_records(LLVMModuleRef module) {
+/// Clang's symbol for a function that it has emitted ends in "u", before our
+/// hash.
+static bool is_unused(LLVMValueRef global) {
+  return !strchr(LLVMGetValueName2(global, &(size_t){0}), 'u');
+}
+
+static ep_records read_records(LLVMModuleRef module, bool only_unused) {
   ep_records records = {0};
   LLVMValueRef used = LLVMGetNamedGlobal(module, used_name);
   LLVMValueRef array = used ? LLVMGetInitializer(used) : NULL;
   for (int i = 0; array && i < LLVMGetNumOperands(array); ++i) {
     struct ep_record record;
-    if (!read_record(ep_without_cast(LLVMGetOperand(array, (unsigned)i)),
-                     &record))
+    LLVMValueRef global = ep_without_cast(LLVMGetOperand(array, (unsigned)i));
+    if ((only_unused && !is_unused(global)) || !read_record(global, &record))
       continue;
     record.list_index = (size_t)i;
     EP_APPEND(records, record);
   }
+  return records;
+}
+
+ep_records ep_read_unused_records(LLVMModuleRef module) {
+  return read_records(module, true);
+}
+
+ep_records ep_read_records(LLVMModuleRef module) {
+  ep_records records = read_records(module, false);
   EP_SORT(records, compare_names);
   for (LLVMValueRef function = LLVMGetFirstFunction(module);
        function && records.count; function = LLVMGetNextFunction(function))
@@ -185,7 +200,10 @@ static void replace_in_list(LLVMModuleRef module, const ep_records *records) {
 }
 
 void ep_write_records(LLVMModuleRef module, ep_records records) {
-  if (records.count)
+  bool has_changes = false;
+  for (size_t i = 0; i < records.count; ++i)
+    has_changes |= records.items[i].fate != EP_KEPT;
+  if (has_changes)
     replace_in_list(module, &records);
   for (size_t i = 0; i < records.count; ++i) {
     if (records.items[i].fate != EP_KEPT)

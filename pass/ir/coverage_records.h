@@ -27,6 +27,9 @@ typedef EP_LIST(struct ep_record) ep_records;
 /// Leaves out any whose mapping cannot be decoded.
 ep_records ep_read_records(LLVMModuleRef module);
 
+/// Only those of the functions that clang has not emitted.
+ep_records ep_read_unused_records(LLVMModuleRef module);
+
 /// Changes or removes each as its fate says, and frees all. One with a new hash
 /// gets new symbols, for its counters too, so that the linker keeps it apart
 /// from copies of the function that have other counters. The symbols end in a

@@ -13,6 +13,9 @@
 // Otherwise the optimiser keeps the count in a register until the loop ends,
 // and a program killed in a hang shows no trace of the loop that hung.
 //
+// The stores in a very long block are pinned too, so that the vectoriser does
+// not try them.
+//
 // For PGO, `auto` spares tight loops, so that they can still be vectorised. A
 // store in one may then move to its exit, but no further: LLVM moves no store
 // out of a loop that has a volatile one.
@@ -25,6 +28,7 @@
 #include "ir/cycles.h"
 #include "ir/edit.h"
 #include "ir/target.h"
+#include "long_blocks.h"
 #include "tight_loops.h"
 
 #include <llvm-c/Core.h>
@@ -65,7 +69,8 @@ bool ep_pin_loops(LLVMValueRef function, enum ep_pinning pinning) {
     return false;
 
   struct pinner self = {.cycles = ep_find_cycles(function),
-                        .everywhere = calls_itself(function)};
+                        .everywhere = calls_itself(function) ||
+                                      ep_has_long_block(function)};
   if (self.cycles.any && is_for_pgo(module)) {
     if (pinning == EP_PIN_AUTO)
       self.spared = ep_find_tight_loops(function);

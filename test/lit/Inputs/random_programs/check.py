@@ -82,7 +82,6 @@ def judge(settings, program, source, command, verdict):
         leeway = Leeway(
             is_measured="derived" not in settings.flags,
             has_hits="hit" in settings.flags,
-            has_mcdc="-fcoverage-mcdc" in command,
             has_jumps="-O0" not in command and "-fno-optimize-sibling-calls" not in command,
             returns_twice=ending in ("fork", "longjmp"),
             guesses_arguments=settings.llvm < 22,

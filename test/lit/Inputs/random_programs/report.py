@@ -15,7 +15,7 @@ class Leeway:
 
     is_measured: bool
     has_hits: bool
-    has_mcdc: bool  # Clang then joins the ways through a condition before it branches.
+
     has_jumps: bool  # A line after a call that has become a jump is not code.
     returns_twice: bool  # llvm-cov then shows the count of a region after the call, if greater.
     guesses_arguments: bool  # Before LLVM 22, lines in a macro's argument have no position.
@@ -83,8 +83,7 @@ def line_agrees(line, expected, got, leeway):
         return expected == 0 or leeway.has_jumps or is_guessed
     if is_guessed and not leeway.every_call_returns:
         return True
-    is_exact = line.is_exact and not (line.has_two_entries and leeway.has_mcdc)
-    if leeway.has_hits or not is_exact or is_guessed:
+    if leeway.has_hits or not line.is_exact or is_guessed:
         return bool(got) == bool(expected) and (leeway.has_hits or is_guessed or got >= expected)
     return got == expected
 

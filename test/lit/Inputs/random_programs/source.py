@@ -24,7 +24,6 @@ class Line:
     in_template: bool = False
     # For a line in a macro's argument, that of the macro's name.
     macro_line: "Line | None" = None
-    has_two_entries: bool = False
 
 
 class Source:
@@ -68,7 +67,9 @@ class Source:
             self.here = self.mine(self.here)
 
     def enter(self, count):
-        self.current.has_two_entries |= bool(self.current.count and count.terms)
+        # Where clang joins the ways through a condition, it cannot be told which has entered.
+        if self.current.count and count.terms:
+            self.current.is_exact = False
         self.current.count = count + (self.current.count or NEVER)
 
     def mine(self, count):
