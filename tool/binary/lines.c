@@ -108,34 +108,38 @@ struct line_facts read_line_facts(struct bytes file) {
 
 struct explanation explain_note(enum ep_note note) {
   static const struct explanation explanations[EP_NOTE_COUNT] = {
-      [EP_NO_NOTE] = {"not-tried",
-                      "built with --lines derived, an older everprof, Rust or "
-                      "plain clang",
-                      COMPILE ", without --lines derived; Rust stays derived"},
-      [EP_PARTLY_MEASURED] = {"partly-measured",
-                              "some regions were not found in the code; the "
-                              "others are measured",
-                              "none; distrust those regions only if a kill, "
-                              "exit, throw, longjmp or fork interrupts the "
-                              "function"},
+      [EP_NO_NOTE] =
+          {"not-tried",
+           "built with --lines derived, an older everprof, plain clang, or a "
+           "rustc "
+           "that cannot load the plugin",
+           COMPILE ", without --lines derived; for Rust, install everprof for "
+                   "rustc's LLVM, and use 'everprof flags --rustc'"},
+      [EP_PARTLY_MEASURED] =
+          {"partly-measured",
+           "a branch is in the code several times, as in a loop that OpenMP "
+           "has copied; the lines are measured",
+           "none; distrust that branch only if a kill, exit, throw, longjmp "
+           "or fork interrupts the function"},
       [EP_NO_LOCATIONS] = {"no-locations",
                            "the code does not say which line it comes from",
                            COMPILE ", and remove any nodebug attribute"},
       [EP_NO_COLUMNS] = {"no-columns", "the code gives lines but not columns",
                          "remove -gno-column-info, or add -gcolumn-info last"},
-      [EP_OTHER_LOCATIONS] = {"other-locations",
-                              "the code gives other lines than the source has, "
-                              "as after a #line inside the function",
-                              "generate the source without #line, as with "
-                              "'bison -l' or 'flex -L'"},
+      [EP_OTHER_LOCATIONS] =
+          {"other-locations",
+           "the code comes from a macro or follows a #line, and the plugin "
+           "could not find that place in the source",
+           "compile from a file and not a pipe, and let -ffile-prefix-map "
+           "map all sources alike"},
       [EP_BYTE_COUNTERS] = {"byte-counters", "the counters are single bytes",
                             "remove -mllvm -enable-single-byte-coverage"},
       [EP_UNUSUAL_CODE] =
           {"unusual-code",
-           "a counter is in several places, as in a loop that OpenMP has "
-           "copied; or a later everprof had another reason",
-           "build without -fopenmp, or ask the doctor of the "
-           "everprof that compiled it"},
+           "its counters are in several functions, as with __finally; or a "
+           "later "
+           "everprof had another reason",
+           "none, or ask the doctor of the everprof that compiled it"},
   };
   return explanations[note];
 }

@@ -181,7 +181,8 @@ int which_command(int argc, char **argv) {
   }
 
   // A change to a macro or to a label matters to the tests that have run it.
-  model.wants_all_text = report.wants_tests = true;
+  model.wants_all_text = !location.source;
+  report.wants_tests = true;
   if (!read_inputs(&report, argv + optind))
     return EXIT_USAGE;
   make_model(&report, &model);

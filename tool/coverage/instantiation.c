@@ -232,7 +232,7 @@ struct range extent_of(const struct instantiation *self, uint32_t file) {
   const struct region *regions = &self->regions.items[it->first_region];
   struct range extent = regions->range;
   for (uint32_t i = 1; i < it->region_count; ++i) {
-    if (is_mark(&regions[i]))
+    if (is_mark(self, &regions[i]))
       continue;
     if (ep_is_before(regions[i].range.start, extent.start))
       extent.start = regions[i].range.start;

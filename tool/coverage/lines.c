@@ -2,8 +2,9 @@
 
 #include "instantiation.h"
 
-static bool is_span(const struct region *region) {
-  return region->kind < EP_BRANCH && !is_mark(region);
+static bool is_span(const struct instantiation *function,
+                    const struct region *region) {
+  return region->kind < EP_BRANCH && !is_mark(function, region);
 }
 
 /// Each function's calls are a family of their own, known by where it starts.
@@ -31,9 +32,9 @@ void add_shape(const struct model *model, struct shapes *shapes,
   uint64_t hash = function->has_marks;
   size_t count = 0;
   for (const struct region *it = first; it < end; ++it)
-    if (!is_span(it)) {
+    if (is_mark(function, it)) {
       add_marked_line(shapes, function, it);
-    } else if (needs_spans || (!file && !count)) {
+    } else if (is_span(function, it) && (needs_spans || (!file && !count))) {
       hash = ep_hash(hash_range(hash, it->range), it->kind);
       ++count;
     }
@@ -49,7 +50,7 @@ void add_shape(const struct model *model, struct shapes *shapes,
   }
   struct span *span = shapes->list.items[index].spans;
   for (const struct region *it = first; needs_spans && it < end; ++it)
-    if (is_span(it)) {
+    if (is_span(function, it)) {
       *span = (struct span){it->range, span->count, it->kind, span->tests};
       add_tests(&span->tests, it->tests);
       add_count(&span++->count, count_of(it));

@@ -261,8 +261,10 @@ static inline uint64_t count_of(const struct region *region) {
   return region->outcomes.counts[WHEN_TRUE];
 }
 
-static inline bool is_mark(const struct region *region) {
-  return ep_is_mark(region->kind, region->range.start, region->range.end);
+static inline bool is_mark(const struct instantiation *function,
+                           const struct region *region) {
+  return function->has_marks &&
+         ep_is_mark(region->kind, region->range.start, region->range.end);
 }
 
 /// Whether that region is the one that leads to another of the files.

@@ -29,7 +29,7 @@ struct finder {
   struct ep_function *function;
   struct ep_table lines, positions; ///< Those that instructions have had.
   struct ep_table brace_ends;       ///< For when there is no text.
-  struct ep_position *counter_uses; ///< For a counter in a macro, of its use.
+  uint32_t *counter_lines; ///< For a counter in a macro, that of its use.
   bool is_in_prologue;
 };
 
@@ -139,10 +139,9 @@ static enum evidence weigh_text(const struct finder *self,
 
 /// All the cases of an X macro have one position, and may be nothing but jumps.
 static bool starts_arm_of_macro(const struct finder *self, uint32_t stretch,
-                                struct ep_position position) {
+                                uint32_t line) {
   const struct ep_stretch *it = ep_stretch_at(self->function->graph, stretch);
-  return it->kind == EP_COUNTED &&
-         !ep_compare_positions(self->counter_uses[it->counter], position);
+  return it->kind == EP_COUNTED && self->counter_lines[it->counter] == line;
 }
 
 /// Whether an instruction is a jump to the next block, or to code that nothing
@@ -181,7 +180,7 @@ static void consider(struct finder *self, uint32_t stretch, LLVMValueRef it) {
       ep_add_key(&self->positions, ep_pair(line, place.position.column));
   if (evidence == CODE || line == known_lines ||
       (evidence == CODE_IF_FIRST_AT_POSITION && is_new_position) ||
-      starts_arm_of_macro(self, stretch, place.position)) {
+      starts_arm_of_macro(self, stretch, place.position.line)) {
     EP_APPEND(self->function->anchors.all, (struct ep_anchor){place, stretch});
     ep_stretch_at(self->function->graph, stretch)->has_code = true;
   }
@@ -196,9 +195,8 @@ static void study_regions(struct finder *self) {
     if (!function->locator.text && !it->file)
       ep_add_key(&self->brace_ends, ep_pair(it->end.line, it->end.column));
     if (ep_counted_by(function->graph, it->count) != EP_NONE)
-      self->counter_uses[it->count.index] = item.use == EP_NONE
-                                                ? (struct ep_position){0}
-                                                : regions[item.use].start;
+      self->counter_lines[it->count.index] =
+          item.use == EP_NONE ? 0 : regions[item.use].start.line;
   }
 }
 
@@ -240,8 +238,8 @@ static void index_anchors(struct ep_anchors *self, uint32_t own_source) {
 
 void ep_find_anchors(struct ep_function *function) {
   struct finder self = {
-      function, .counter_uses = ep_allocate(function->graph->counter_count,
-                                            sizeof *self.counter_uses)};
+      function, .counter_lines = ep_allocate(function->graph->counter_count,
+                                             sizeof *self.counter_lines)};
   study_regions(&self);
   function->locator.latest_line = 0;
   for (uint32_t i = function->entry; i < function->stretches.sites.count; ++i) {
@@ -254,7 +252,7 @@ void ep_find_anchors(struct ep_function *function) {
   free(self.lines.slots);
   free(self.positions.slots);
   free(self.brace_ends.slots);
-  free(self.counter_uses);
+  free(self.counter_lines);
 }
 
 static size_t entries_before(const struct ep_anchors *self,

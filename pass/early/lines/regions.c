@@ -40,13 +40,18 @@ static bool has_count_of_parent(const struct matcher *self,
 
 /// Returns a stretch that has the region's count and leads to `anchor` with no
 /// other anchor in between. If there is none, clang's count is wrong, as it is
-/// after a call that never returns, and this returns the anchor's own.
+/// after a call that never returns. This then returns the anchor's own, unless
+/// a counter on the way there shows that another region has begun.
 static uint32_t find_before(const struct matcher *self, uint32_t region,
                             uint32_t anchor) {
   uint32_t own = stretch_of(self, anchor);
-  uint32_t found =
-      ep_last_with_count(&self->function->simulation, simulated(self, region),
-                         anchor ? stretch_of(self, anchor - 1) : 0, own);
+  uint32_t low = anchor ? stretch_of(self, anchor - 1) : 0;
+  uint32_t found = ep_last_with_count(&self->function->simulation,
+                                      simulated(self, region), low, own);
+  for (uint32_t it = own; found == EP_NONE && it > low; --it)
+    if (ep_stretch_at(self->function->graph, it)->kind == EP_COUNTED &&
+        ep_stretch_at(self->function->graph, it)->branch == EP_NONE)
+      return EP_NONE;
   return found != EP_NONE ? found : own;
 }
 
@@ -182,7 +187,7 @@ static void follow_inner_macros(const struct matcher *self) {
         self->regions[outer].kind == EP_CODE &&
         self->regions[outer - 1].file != use->file &&
         !ep_compare_positions(use->start, self->regions[outer].start) &&
-        has_count_of_parent(self, outline->items[i - 2]))
+        self->stretches[inner] != EP_NONE)
       self->stretches[outer] = self->stretches[inner];
   }
 }

@@ -1,4 +1,4 @@
-// NAME has 7 lines, of which 4 run.
+// NAME has 5 lines of code, of which 3 run.
 
 static volatile int sink;
 

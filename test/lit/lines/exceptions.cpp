@@ -22,7 +22,7 @@ static void scopes(int i) {
       return;          // runs 1
     check(i != 1);     // runs 3
     guard.ok = i != 2; // runs 2
-  } // runs 2
+  } // no code
   ++total; // runs 1
 }
 

@@ -1,5 +1,5 @@
-// Conditions that clang leaves out of the code, but not out of the mapping, have
-// stock's counts.
+// Conditions that clang leaves out of the code, but not out of the mapping, are
+// no branches. All others have stock's counts.
 //
 // RUN: clang -w %plain %s -o stock && clang -w %cflags %s %link -o ours
 // RUN: same-regions stock ours

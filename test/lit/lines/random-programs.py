@@ -1,6 +1,6 @@
 """Every line and branch of random programs has its true count, however they end.
 
-RUN: %python -m random_programs
+RUN: %python -m random_programs --programs 40 --seed $((LLVM_MAJOR * 100))
 
 With derived lines, each ending is noticed.
 

@@ -18,9 +18,9 @@ static int after_block(int i) {
     if (i == 1)
       goto done;
   }
-  ++total; // runs 1
-done:      // runs 2
-  return 0;
+  ++total;  // runs 1
+done:       // no code
+  return 0; // runs 2
 }
 
 static void cases(int i) {
@@ -29,8 +29,8 @@ static void cases(int i) {
     if (total < 0)
       return;
     break;
-  case 7: // runs 0
-    ++total;
+  case 7:    // no code
+    ++total; // runs 0
     break;
   default:
     break;

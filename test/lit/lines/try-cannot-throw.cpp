@@ -17,17 +17,17 @@ static int alone() {
   try {
     ++total; // runs 1
   } catch (...) {
-    --total; // runs 0
+    --total; // no code
   }
   for (int i = 0; i < 2; ++i) // runs 3
     ++total;                  // runs 2
   return 0;                   // runs 1
-} // runs 1
+}
 
 static void after_call(int i) {
   check(i != 0); // runs 4
-  try {          // runs 3
-    ++total;     // runs 3
+  try {
+    ++total; // runs 3
   } catch (...) {
   }
   if (i == 1) // runs 3
@@ -53,12 +53,12 @@ static void in_one_arm(int i) {
   do {                                                                         \
     if ((i) > 0)                                                               \
       ++total;                                                                 \
-  } while (0) // runs 4
+  } while (0)
 
 #define ONCE()                                                                 \
   do {                                                                         \
     ++total;                                                                   \
-  } while (0) // runs 3
+  } while (0)
 
 static void before_macro(int i) {
   try {

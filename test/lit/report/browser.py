@@ -41,11 +41,11 @@ int main(int count, char **) {
 int partly(int n) {
   int small = n < 9 ? 1 : n * 2;
   if (POSITIVE(n) && small == 1)
-    return 1;
+    return one();
   return 0;
 }
 """,
-    "src/deep/er/positive.h": "#define POSITIVE(x) ((x) > 0)\n",
+    "src/deep/er/positive.h": "#define POSITIVE(x) ((x) > 0)\ninline int one() { return 1; }\n",
     f"src/{ODD}": "int odd() { return 0; }\n",
 }
 
@@ -150,7 +150,7 @@ class Pages(unittest.TestCase):
     def test_a_folder_sums_its_sources_and_closes(self):
         visit("small-pages/index.html")
         self.assertEqual(names()[2:], ["deep/er/", "partly.cpp", "positive.h", "main.cpp"])
-        self.assertEqual(texts("#sources td:nth-child(2)")[2:5], ["0 of 7", "0 of 6", "0 of 1"])
+        self.assertEqual(texts("#sources td:nth-child(2)")[2:5], ["0 of 6", "0 of 5", "0 of 1"])
         click("deep/er/")
         self.assertEqual(names()[2:], ["deep/er/", "main.cpp"])
         press(Keys.ENTER)
@@ -184,7 +184,7 @@ class Pages(unittest.TestCase):
 
     def test_counts_and_functions(self):
         visit_source("src/main.cpp")
-        self.assertEqual(texts(".text p > b")[3:12], "1,1,0,,0,0,1,1.2M,1.2M".split(","))
+        self.assertEqual(texts(".text p > b")[3:12], "1,1,0,,0,,1,1.2M,1.2M".split(","))
         self.assertEqual(find("#L12 b span").get_attribute("title"), "1234567")
         find("summary").click()
         never, main = texts(".functions td:last-child")
@@ -235,8 +235,8 @@ class Pages(unittest.TestCase):
 
     def test_the_patch_leads_to_its_missed_lines(self):
         visit("team-pages/index.html")
-        self.assertEqual(texts("#patch td:last-child"), ["", "", "3, 6-9"])
-        click("6-9", within="#patch")
+        self.assertEqual(texts("#patch td:last-child"), ["", "", "3, 6-8"])
+        click("6-8", within="#patch")
         self.assertTrue(is_in_view("#L6:target"))
         self.assertEqual(style("#L6 > a", "content", "::before"), '"+"')
 

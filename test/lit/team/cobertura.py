@@ -6,9 +6,9 @@ RUN: shapes odd.o && ./shapes square circle triangle
 RUN: silent everprof report p --cobertura a.xml --lcov a.info && xmllint --noout a.xml
 RUN: everprof report p --cobertura - --root src --sources src > b.xml
 RUN: %python %s
-RUN: everprof report p --lcov b.info --ignore deep | grep '20/25 .* 4/4 .* 12/16 .*TOTAL'
+RUN: everprof report p --lcov b.info --ignore deep | grep '16/20 .* 4/4 .* 12/16 .*TOTAL'
 RUN: silent genhtml --branch-coverage b.info -o pages > output
-RUN: grep -F '(20 of 25 lines)' output && grep -F '(4 of 4 functions)' output
+RUN: grep -F '(16 of 20 lines)' output && grep -F '(4 of 4 functions)' output
 RUN: grep -F '(12 of 16 branches)' output
 """
 
@@ -67,5 +67,5 @@ assert [int(top.get(it)) for it in sorted(COUNTS)] == [
 assert abs(float(top.get("line-rate")) - totals["LH"] / totals["LF"]) < 1e-9
 
 methods = {it.get("name"): it.get("line-rate") for it in classes["src/shapes.c"].iter("method")}
-assert methods == {"square": "1", "circle": "0.5714285714", "triangle": "0.8"}
+assert methods == {"square": "1", "circle": "0.6", "triangle": "0.75"}
 assert ElementTree.parse("b.xml").find(".//class").get("filename") == "shapes.c"

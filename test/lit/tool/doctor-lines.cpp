@@ -3,6 +3,7 @@
 // RUN: lines() { clang -w -fPIC -shared %s "$@" %link -o a.so && \
 // RUN:   silent everprof doctor a.so | sed -n '/lines:/,$p'; }
 // RUN: lines %cflags | FileCheck %s --check-prefix=ALL
+// RUN: lines %cflags -DLINE | FileCheck %s --check-prefix=ALL
 // ALL: lines: 3 functions measured, 0 derived
 // ALL-NEXT: 0 findings
 
@@ -12,8 +13,9 @@
 // NOT-TRIED-NEXT: 3 derived: built with --lines derived, an older everprof
 // NOT-TRIED-NEXT: remedy: compile with the flags from
 
+// RUN: piped() { clang -c -xc++ %cflags -DLINE - < %s -o piped.o && everprof doctor piped.o; }
 // RUN: { lines %plain -fpass-plugin=%plugin && lines %cflags -DNODEBUG && \
-// RUN:   lines %cflags -gno-column-info && lines %cflags -DLINE && \
+// RUN:   lines %cflags -gno-column-info && piped && \
 // RUN:   lines %cflags -Xclang -fopenmp; } | FileCheck %s
 // CHECK: derived: the code does not say which line it comes from
 // CHECK-NEXT: remedy: compile with the flags from
@@ -23,11 +25,10 @@
 // CHECK: derived: the code gives lines but not columns
 // CHECK-NEXT: remedy: remove -gno-column-info
 // CHECK: lines: 2 functions measured, 1 derived
-// CHECK-NEXT: 1 derived: the code gives other lines
-// CHECK-NEXT: remedy: generate the source without #line
+// CHECK-NEXT: 1 derived: the code comes from a macro or follows a #line
+// CHECK-NEXT: remedy: compile from a file
 // CHECK: lines: 3 functions measured, 1 derived
-// CHECK-NEXT: 1 derived: a counter is in several places
-// CHECK-NEXT: remedy: build without -fopenmp
+// CHECK-NEXT: 1 derived: a branch is in the code several times
 
 // RUN: %if llvm-19-or-later %{ \
 // RUN:   lines %cflags -mllvm -enable-single-byte-coverage | \

@@ -80,7 +80,7 @@ def line_agrees(line, expected, got, leeway):
     is_guessed = line.macro_line and leeway.guesses_arguments
     if got is None:
         # Clang emits nothing for dead code.
-        return expected == 0 or leeway.has_jumps or is_guessed
+        return expected == 0 or leeway.has_jumps or is_guessed or line.may_be_merged
     if is_guessed and not leeway.every_call_returns:
         return True
     if leeway.has_hits or not line.is_exact or is_guessed:

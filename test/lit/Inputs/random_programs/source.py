@@ -19,6 +19,8 @@ class Line:
     # If not, `count` is only a lower bound that is 0 when the truth is.
     is_exact: bool = True
     is_checked: bool = True
+    # Clang may merge a jump out of a scope into that scope's clean-ups, which leaves it no code.
+    may_be_merged: bool = False
     # The true and false counts of each condition, with those in the macros that it uses.
     branches: list = dataclasses.field(default_factory=list)
     in_template: bool = False
@@ -57,7 +59,12 @@ class Source:
         """Starts a line with text that is not code."""
         indent = "  " * self.indent
         self.lines.append(
-            Line(indent + text, None, True, checked, [], self.in_template, self.macro_line)
+            Line(
+                indent + text,
+                is_checked=checked,
+                in_template=self.in_template,
+                macro_line=self.macro_line,
+            )
         )
 
     def put(self, text):

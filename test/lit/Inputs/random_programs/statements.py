@@ -224,8 +224,10 @@ class Statements(Expressions):
 
     def jump_to(self, target, place):
         out = self.out
+        is_alone = out.current.count is None
         out.put(target.statement)
         if place.objects > target.objects:
+            out.current.may_be_merged = is_alone
             out.lose_count()
         target.arrivals += out.here
         self.leave()

@@ -15,7 +15,7 @@ from .instructions import Program, output_of
 
 HERE = Path(__file__).resolve().parent
 # The trace knows code by its function, so none may be inlined.
-COMMON_FLAGS = ["-w", "-fexceptions", "-Dalways_inline=noinline", "-D__always_inline__=noinline"]
+COMMON_FLAGS = ["-w", "-fexceptions", "-Dalways_inline=noinline"]
 
 
 def flags(*options):
