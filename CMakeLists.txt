@@ -45,7 +45,7 @@ add_subdirectory(pass)
 add_subdirectory(runtime)
 add_subdirectory(tool)
 ep_stage(LICENSE share/doc/everprof/LICENSE COPYONLY)
-install(FILES README.md DESTINATION share/doc/everprof)
+install(FILES CHANGELOG.md README.md DESTINATION share/doc/everprof)
 install(DIRECTORY docs DESTINATION share/doc/everprof)
 include(cmake/package.cmake)
 

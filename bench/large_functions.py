@@ -7,6 +7,8 @@ from harness import Command, Run, Setup, measure, print_table
 
 SIZES = (1000, 3000, 10000)
 LEVELS = ("-O0", "-O2")
+# Stock itself is quadratic on some shapes. A row ends once it takes this long.
+PATIENCE_SECONDS = 20
 STOCK = ("-fprofile-instr-generate", "-fcoverage-mapping")
 
 
@@ -61,7 +63,7 @@ def best_of(repeats: int, command: Command) -> Run:
     return min(runs, key=lambda run: run.cpu_seconds)
 
 
-def compare(setup: Setup, shape: str, size: int, level: str, repeats: int) -> str:
+def compare(setup: Setup, shape: str, size: int, level: str, repeats: int) -> tuple[Run, Run]:
     source = setup.work / "large.cpp"
     heading = "int g(int);\nvoid h(int);\nstruct Guard { ~Guard(); };\nvoid f() {"
     source.write_text("\n".join([heading, *SHAPES[shape](size), "}\n"]))
@@ -71,13 +73,19 @@ def compare(setup: Setup, shape: str, size: int, level: str, repeats: int) -> st
         best_of(repeats, [*clang, *flags, "-c", source, "-o", source.with_suffix(".o")])
         for flags in (STOCK, setup.flags("--compile"))
     )
-    time, memory = ours.cpu_seconds / stock.cpu_seconds, ours.peak_megabytes / stock.peak_megabytes
-    return f"{time:.1f}, {memory:.1f} ({stock.cpu_seconds:.2f} s)"
+    return stock, ours
 
 
 def run(setup: Setup, repeats: int) -> None:
     rows = [["", *(f"{size:,}" for size in SIZES)]]
     for shape, level in product(SHAPES, LEVELS):
-        cells = (compare(setup, shape, size, level, repeats) for size in SIZES)
+        cells = [""] * len(SIZES)
+        for column, size in enumerate(SIZES):
+            stock, ours = compare(setup, shape, size, level, repeats)
+            time = ours.cpu_seconds / stock.cpu_seconds
+            memory = ours.peak_megabytes / stock.peak_megabytes
+            cells[column] = f"{time:.1f}, {memory:.1f} ({stock.cpu_seconds:.2f} s)"
+            if stock.cpu_seconds > PATIENCE_SECONDS:
+                break
         rows.append([f"{shape}, {level}", *cells])
     print_table("One large function: time and memory against stock's, and stock's time", rows)

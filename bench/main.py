@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 import bolt
-import lines
+import large_functions
 import pages
 import report
 import scale
@@ -13,7 +13,7 @@ import team
 import throughput
 from harness import Setup
 
-PARTS = ["throughput", "startup", "scale", "compile", "lines", "report", "pages", "team", "bolt"]
+PARTS = ["throughput", "startup", "scale", "compile", "large", "report", "pages", "team", "bolt"]
 MODES = ["coverage", "pgo"]
 COUNTERS = ["bias", "thread", "direct", "hit"]
 
@@ -38,8 +38,8 @@ def main() -> None:
         scale.run(setup)
     if "compile" in options.parts:
         throughput.run_compile_time(setup, options.modes, options.counters, min(options.repeats, 3))
-    if "lines" in options.parts:
-        lines.run(setup)
+    if "large" in options.parts:
+        large_functions.run(setup, min(options.repeats, 3))
     if "report" in options.parts:
         report.run(setup, min(options.repeats, 3))
     if "pages" in options.parts:

@@ -31,7 +31,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 
-enum { MAX_STEPS = 64 };
+enum { MAX_STEPS = 64, MAX_ADDRESS_STEPS = 4096 };
 
 /// An instruction on the way from a call to the return.
 struct step {
@@ -115,39 +115,6 @@ static void follow_operands(const struct path *path, struct step *step) {
         step_for(path, LLVMGetOperand(it, (unsigned)i)).needs_result;
 }
 
-/// Returns the counters that `address` points into, or null, and adds how far.
-static LLVMValueRef counters_at(const struct restorer *self,
-                                const struct path *path, LLVMValueRef address,
-                                uint64_t *offset) {
-  address = step_for(path, address).value;
-  if (LLVMIsAGlobalVariable(address))
-    return ep_section_of(address) == EP_COUNTER_SECTION ? address : NULL;
-  LLVMOpcode opcode = LLVMIsAConstantExpr(address)
-                          ? LLVMGetConstOpcode(address)
-                          : LLVMGetInstructionOpcode(address);
-  // Clang may have added a bias.
-  LLVMValueRef counters =
-      opcode == LLVMAdd
-          ? counters_at(self, path, LLVMGetOperand(address, 1), offset)
-          : NULL;
-  if (counters || (opcode != LLVMAdd && opcode != LLVMGetElementPtr &&
-                   opcode != LLVMBitCast && opcode != LLVMIntToPtr &&
-                   opcode != LLVMPtrToInt))
-    return counters;
-  LLVMTypeRef type =
-      opcode == LLVMGetElementPtr ? LLVMGetGEPSourceElementType(address) : NULL;
-  for (int i = 1; type && i < LLVMGetNumOperands(address); ++i) {
-    LLVMValueRef index =
-        LLVMIsAConstantInt(LLVMGetOperand(address, (unsigned)i));
-    if (index)
-      *offset += LLVMConstIntGetZExtValue(index) *
-                 LLVMABISizeOfType(LLVMGetModuleDataLayout(self->module), type);
-    type = LLVMGetTypeKind(type) == LLVMArrayTypeKind ? LLVMGetElementType(type)
-                                                      : NULL;
-  }
-  return counters_at(self, path, LLVMGetOperand(address, 0), offset);
-}
-
 /// The symbol of a measured function's counters ends like its hash.
 static uint32_t record_of(struct restorer *self, LLVMValueRef counters) {
   if (!self->has_records) {
@@ -160,27 +127,92 @@ static uint32_t record_of(struct restorer *self, LLVMValueRef counters) {
   return ep_look_up(&self->by_hash, ep_hash_in_symbol(counters));
 }
 
-/// Fails unless a load or an update is of nothing but counters that we have
-/// added.
-static bool note_access(struct restorer *self, const struct path *path,
-                        LLVMValueRef it) {
-  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(self->module);
-  bool is_store = LLVMIsAStoreInst(it);
-  uint64_t offset = 0;
-  LLVMValueRef counters =
-      counters_at(self, path, LLVMGetOperand(it, is_store), &offset);
-  uint32_t record = counters ? record_of(self, counters) : EP_NONE;
+/// The bytes that a load or an update touches, from some address.
+struct access {
+  uint64_t offset, size;
+  bool is_update;
+  unsigned *steps_left; ///< In the search for what the address is.
+};
+
+static bool note_counters(struct restorer *self, LLVMValueRef counters,
+                          struct access access) {
+  uint32_t record = ep_section_of(counters) == EP_COUNTER_SECTION
+                        ? record_of(self, counters)
+                        : EP_NONE;
   if (record == EP_NONE)
     return false;
-  uint64_t unit = LLVMABISizeOfType(
-      layout, LLVMGetElementType(LLVMGlobalGetValueType(counters)));
-  uint64_t end =
-      offset + LLVMStoreSizeOfType(
-                   layout, LLVMTypeOf(is_store ? LLVMGetOperand(it, 0) : it));
-  for (uint64_t at = offset; is_update(it) && at < end; at += unit)
-    EP_APPEND(self->moved, (struct counter){record, (uint32_t)(at / unit)});
-  return offset / unit >=
+  uint64_t unit =
+      LLVMABISizeOfType(LLVMGetModuleDataLayout(self->module),
+                        LLVMGetElementType(LLVMGlobalGetValueType(counters)));
+  for (uint64_t at = 0; access.is_update && at < access.size; at += unit)
+    EP_APPEND(
+        self->moved,
+        (struct counter){record, (uint32_t)((access.offset + at) / unit)});
+  return access.offset / unit >=
          ep_first_new_counter(&self->records.items[record].mapping);
+}
+
+/// Fails unless the indexes are constants.
+static bool add_indexes(const struct restorer *self, LLVMValueRef element,
+                        uint64_t *offset) {
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(element);
+  for (int i = 1; i < LLVMGetNumOperands(element); ++i) {
+    LLVMValueRef index =
+        LLVMIsAConstantInt(LLVMGetOperand(element, (unsigned)i));
+    if (!index || !type)
+      return false;
+    *offset += LLVMConstIntGetZExtValue(index) *
+               LLVMABISizeOfType(LLVMGetModuleDataLayout(self->module), type);
+    type = LLVMGetTypeKind(type) == LLVMArrayTypeKind ? LLVMGetElementType(type)
+                                                      : NULL;
+  }
+  return true;
+}
+
+/// Fails unless `address` can only be that of counters that we have added.
+static bool note_address(struct restorer *self, const struct path *path,
+                         LLVMValueRef address, struct access access) {
+  address = step_for(path, address).value;
+  if (LLVMIsAGlobalVariable(address))
+    return note_counters(self, address, access);
+  if (!*access.steps_left)
+    return false;
+  --*access.steps_left;
+  LLVMOpcode opcode = LLVMIsAConstantExpr(address)
+                          ? LLVMGetConstOpcode(address)
+                          : LLVMGetInstructionOpcode(address);
+  switch (opcode) {
+  case LLVMPHI: // The optimiser has merged several updates.
+  case LLVMSelect:
+    for (int i = opcode == LLVMSelect; i < LLVMGetNumOperands(address); ++i)
+      if (!note_address(self, path, LLVMGetOperand(address, (unsigned)i),
+                        access))
+        return false;
+    return true;
+  case LLVMAdd: // Clang has added a bias.
+    return note_address(self, path, LLVMGetOperand(address, 1), access) ||
+           note_address(self, path, LLVMGetOperand(address, 0), access);
+  case LLVMGetElementPtr:
+    return add_indexes(self, address, &access.offset) &&
+           note_address(self, path, LLVMGetOperand(address, 0), access);
+  case LLVMBitCast:
+  case LLVMIntToPtr:
+  case LLVMPtrToInt:
+    return note_address(self, path, LLVMGetOperand(address, 0), access);
+  default:
+    return false;
+  }
+}
+
+static bool note_access(struct restorer *self, const struct path *path,
+                        LLVMValueRef it) {
+  bool is_store = LLVMIsAStoreInst(it);
+  uint64_t size =
+      LLVMStoreSizeOfType(LLVMGetModuleDataLayout(self->module),
+                          LLVMTypeOf(is_store ? LLVMGetOperand(it, 0) : it));
+  return note_address(
+      self, path, LLVMGetOperand(it, is_store),
+      (struct access){0, size, is_update(it), &(unsigned){MAX_ADDRESS_STEPS}});
 }
 
 /// Whether the call could be a jump if nothing but its result came after it.

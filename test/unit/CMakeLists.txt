@@ -16,7 +16,7 @@ target_compile_options(unit_support PUBLIC -O1 -g -fsanitize=address,undefined
   -fno-sanitize-recover=all)
 target_link_options(unit_support PUBLIC -fsanitize=address,undefined)
 
-foreach(subject counts format lane mapping pattern)
+foreach(subject counts flow format lane mapping pattern)
   add_executable(${subject}_test ${subject}_test.c)
   target_link_libraries(${subject}_test unit_support)
   add_test(NAME ${subject} COMMAND ${subject}_test)
@@ -27,3 +27,7 @@ get_target_property(codec everprof_mapping SOURCES)
 list(TRANSFORM codec PREPEND "${PROJECT_SOURCE_DIR}/mapping/")
 target_sources(mapping_test PRIVATE ${codec})
 target_include_directories(mapping_test PRIVATE ../../mapping)
+
+file(GLOB flow CONFIGURE_DEPENDS ../../pass/early/lines/flow/*.c)
+target_sources(flow_test PRIVATE ${flow} ${codec})
+target_include_directories(flow_test PRIVATE ../../mapping ../../pass/early/lines)

@@ -111,8 +111,7 @@ struct explanation explain_note(enum ep_note note) {
       [EP_NO_NOTE] =
           {"not-tried",
            "built with --lines derived, an older everprof, plain clang, or a "
-           "rustc "
-           "that cannot load the plugin",
+           "rustc that cannot load the plugin",
            COMPILE ", without --lines derived; for Rust, install everprof for "
                    "rustc's LLVM, and use 'everprof flags --rustc'"},
       [EP_PARTLY_MEASURED] =
@@ -137,8 +136,7 @@ struct explanation explain_note(enum ep_note note) {
       [EP_UNUSUAL_CODE] =
           {"unusual-code",
            "its counters are in several functions, as with __finally; or a "
-           "later "
-           "everprof had another reason",
+           "later everprof had another reason",
            "none, or ask the doctor of the everprof that compiled it"},
   };
   return explanations[note];

@@ -35,16 +35,21 @@ static void find_kinds(const struct placer *self) {
     self->highest_counters[i] = left > right ? left : right;
   }
   memset(self->is_of_code, true, self->function->graph->counter_count);
-  for (int is_code = 0; is_code < 2; ++is_code)
-    for (size_t i = 0; i < mapping->regions.count; ++i) {
-      const struct ep_region *it = &mapping->regions.items[i];
-      uint32_t a = highest_counter(self, it->count);
-      uint32_t b = highest_counter(self, it->false_count);
-      if (is_code ? it->kind == EP_CODE
-                  : ep_is_branch(it) && (it->count.kind == EP_COUNTER ||
-                                         it->false_count.kind == EP_COUNTER))
-        self->is_of_code[a > b ? a : b] = is_code;
-    }
+  for (size_t i = 0; i < mapping->regions.count; ++i) {
+    const struct ep_region *it = &mapping->regions.items[i];
+    bool is_and = it->count.kind == EP_COUNTER;
+    struct ep_count own = is_and ? it->count : it->false_count,
+                    rest = is_and ? it->false_count : it->count;
+    if (ep_is_branch(it) && own.kind == EP_COUNTER &&
+        rest.kind == EP_SUBTRACT &&
+        ep_is_same_count(mapping->expressions.items[rest.index].left,
+                         (struct ep_count){EP_COUNTER, own.index - 1}))
+      self->is_of_code[highest_counter(self, own)] = false;
+  }
+  for (size_t i = 0; i < mapping->regions.count; ++i)
+    if (mapping->regions.items[i].kind == EP_CODE)
+      self->is_of_code[highest_counter(self, mapping->regions.items[i].count)] =
+          true;
 }
 
 /// Of the `candidates`, exactly one must have as many tokens as there are
@@ -82,12 +87,13 @@ static bool place(const struct placer *self, struct group group,
   return matches == 1;
 }
 
-/// Looks at the items from `*next` on that have the same text.
+/// Looks at the items from `*next` on that start at the same place.
 static void place_block(const struct placer *self, size_t *next,
                         bool *is_seen) {
   const ep_outline *outline = &self->function->outline;
   const struct ep_region *regions = self->function->mapping->regions.items;
   struct ep_item first = outline->items[*next];
+
   bool is_in_macro = first.use != EP_NONE && first.parent != EP_NONE;
   uint32_t outer =
       is_in_macro ? highest_counter(self, regions[first.parent].count) : 0;
@@ -96,7 +102,8 @@ static void place_block(const struct placer *self, size_t *next,
   for (; *next < outline->count; ++*next) {
     const struct ep_region *it = &regions[outline->items[*next].region];
     uint32_t counter = highest_counter(self, it->count);
-    if (!ep_have_same_text(it, &regions[first.region]))
+    if (it->file != regions[first.region].file ||
+        ep_compare_positions(it->start, regions[first.region].start))
       break;
     if (it->kind != EP_CODE || counter <= outer || is_seen[counter])
       continue;

@@ -89,6 +89,7 @@ struct reader {
   struct ep_tally seen, total;
   uint32_t latest;            ///< The stretch of the latest statement.
   uint32_t passed_calls;      ///< A bit for each stretch from there on.
+  bool has_stopped;           ///< The statement has a call that never returns.
   uint64_t breaks, continues; ///< Out of the innermost loop or switch.
 };
 
@@ -142,11 +143,13 @@ static void pass_call(struct reader *self, struct ep_token name, uint32_t it) {
   for (uint32_t bit = 1; bit && it != EP_NONE; bit <<= 1) {
     const char *callee =
         ep_callee_name(function->stretches.sites.items[it].last);
+    bool is_dead_end = ep_stretch_at(function->graph, it)->next == EP_NONE;
     it = ep_first_with_count(&function->simulation, count, it + 1, EP_NONE);
-    if (it != EP_NONE && !(self->passed_calls & bit) &&
+    if (!(self->passed_calls & bit) &&
         (strstr(callee, mangled) || !strcmp(callee, mangled + digits))) {
       self->passed_calls |= bit;
-      self->latest = it > self->latest ? it : self->latest;
+      self->has_stopped |= is_dead_end;
+      self->latest = it != EP_NONE && it > self->latest ? it : self->latest;
       return;
     }
   }
@@ -177,6 +180,7 @@ static void read_expression(struct reader *self, size_t end) {
   const struct ep_invocation *text = self->text;
   bool is_conditional = false;
   self->passed_calls = 0;
+  self->has_stopped = false;
   for (uint32_t first = self->latest; self->at < end; ++self->at) {
     size_t brace = body_of_lambda(text, self->at);
     struct ep_token it = text->tokens.items[self->at].token;
@@ -205,6 +209,23 @@ static void read_heading(struct reader *self, uint64_t count) {
   read_expression(self, after(self->text, ++self->at));
 }
 
+/// A macro that checks something may leave by one of its counters, which start
+/// at `first`.
+static uint64_t count_after_macro(const struct reader *self, uint64_t count,
+                                  size_t first) {
+  const struct ep_simulation *simulation =
+      &self->placement.function->simulation;
+  uint64_t rest = count;
+  for (size_t i = next_counter(self);
+       ep_first_with_count(simulation, rest, self->latest, EP_NONE) ==
+       EP_NONE;) {
+    if (i-- <= first)
+      return count;
+    rest = count - simulation->of_counters[self->placement.counters.items[i]];
+  }
+  return rest;
+}
+
 static uint64_t read_simple_statement(struct reader *self, uint64_t count) {
   size_t start = self->at, end = start;
   bool has_code =
@@ -220,7 +241,12 @@ static uint64_t read_simple_statement(struct reader *self, uint64_t count) {
           "using typedef static_assert constexpr struct class union enum")) {
     if (has_code)
       add_anchor(self, start, count);
+    size_t first = next_counter(self), macros = self->seen.macros;
     read_expression(self, end);
+    if (self->has_stopped)
+      count_after = 0;
+    else if (count_after && self->seen.macros > macros && !is_lost(self))
+      count_after = count_after_macro(self, count, first);
   }
   self->at = end + (end == start || is(self->text, end, ";"));
   return count_after;

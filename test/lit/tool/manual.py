@@ -17,7 +17,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-pages = [root / "README.md", *root.glob("docs/*.md")]
+pages = [root / "README.md", root / "CHANGELOG.md", *root.glob("docs/*.md")]
 wrong, linked = [], {pages[0]}
 for page in pages:
     text = page.read_text()

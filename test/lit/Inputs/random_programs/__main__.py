@@ -92,9 +92,11 @@ def main(arguments=None):
         raise Failure(f"these seeds failed: {' '.join(map(str, failed))}")
     for ending, row in figures.items():
         # Few programs come to an error that they check for.
-        is_noticed = row["wrong lines"] > figures["none"]["wrong lines"]
+        is_noticed = (
+            row["wrong lines"] and row["wrong branches"] > figures["none"]["wrong branches"]
+        )
         if options.expect_wrong and ending not in ("none", "error") and not is_noticed:
-            raise Failure(f"the ending {ending} made no more lines wrong")
+            raise Failure(f"the ending {ending} made nothing more wrong")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ class CxxStatements(Statements):
             self.try_catch: 3,
             self.local_lambda: 1.5 * place.may_declare,
             self.lambda_argument: place.may_declare * self.may_start_argument(),
-            self.local_class: place.may_declare * (not self.out.macro_line),
+            self.local_class: place.may_declare * (not self.out.macro_line and not place.is_inner),
             self.run_coroutine: 2 * may_start,
         }
 
@@ -96,7 +96,7 @@ class CxxStatements(Statements):
         out = self.out
         outside, out.current.is_checked = out.here, False
         out.arrive()
-        self.function_body(Place(depth=place.depth, loops=place.loops), "return;", length=2)
+        self.function_body(Place(place.depth, place.loops, is_inner=True), "return;", length=2)
         out.here = outside
 
     def call_at_times(self, call):

@@ -30,6 +30,7 @@ class Place:
     may_setjmp: bool = False
     may_suspend: bool = False
     in_handler: bool = False
+    is_inner: bool = False  # In a lambda or a local class, which may never be emitted.
 
     @property
     def may_call(self):
@@ -202,7 +203,9 @@ class Statements(Expressions):
         self.out.put("WITH_V(")
         with self.out.macro_argument():
             self.out.line("  {")
-            self.contents(place)
+            # The macro has a loop of its own.
+            targets = [t for t in place.targets if t.statement not in ("break;", "continue;")]
+            self.contents(place.but(targets=targets))
             self.out.line(");")
 
     def statement_macro(self, place):
@@ -224,10 +227,9 @@ class Statements(Expressions):
 
     def jump_to(self, target, place):
         out = self.out
-        is_alone = out.current.count is None
+        out.current.may_be_merged = out.current.count is None
         out.put(target.statement)
         if place.objects > target.objects:
-            out.current.may_be_merged = is_alone
             out.lose_count()
         target.arrivals += out.here
         self.leave()

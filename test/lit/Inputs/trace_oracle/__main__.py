@@ -2,6 +2,7 @@
 
 import argparse
 import collections
+import linecache
 import os
 import re
 import shlex
@@ -86,7 +87,9 @@ def main():
         differences = [
             (*place, "not as in llvm-cov")
             for place in shown.keys() | theirs.keys()
-            if shown.get(place) != theirs.get(place) and place not in functions.unused
+            if shown.get(place) != theirs.get(place)
+            and place not in functions.unused
+            and "SETJMP" not in linecache.getline(*place)  # It returns twice.
         ]
         for path, line, fault in [
             *compare(shown, traced, plain.lines, functions, figures),
