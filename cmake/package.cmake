@@ -25,8 +25,6 @@ set(CPACK_DEBIAN_LLVM_DESCRIPTION
   "A plugin for clang ${llvm} and a runtime that keep a program's counts in its
 profile as it runs.")
 set(CPACK_DEBIAN_LLVM_PACKAGE_DEPENDS
-  "everprof (= ${PROJECT_VERSION}), clang-${llvm}, lld-${llvm}, llvm-${llvm}, libc6, libstdc++6")
+  "everprof (= ${PROJECT_VERSION}), clang-${llvm}, lld-${llvm}, llvm-${llvm}, libc6, libstdc++6, zlib1g")
 set(CPACK_DEBIAN_LLVM_PACKAGE_RECOMMENDS "libclang-rt-${llvm}-dev")
-# In release 0.1.0, the package everprof had these files too.
-set(CPACK_DEBIAN_LLVM_PACKAGE_REPLACES "everprof (<< 0.2.0)")
 include(CPack)

@@ -1,5 +1,5 @@
-// What instrumented code and the runtime agree on. This is the only header
-// that the pass and the runtime share.
+// What instrumented code and the runtime agree on. Raise the number in
+// EP_REGISTER with any change to it.
 
 #ifndef EVERPROF_ABI_H
 #define EVERPROF_ABI_H
@@ -30,7 +30,7 @@
 /// Called by each module's constructor; a bias that no code uses may be null.
 /// The name carries both versions, so that a missing or mismatched runtime is
 /// a link error.
-#define EP_REGISTER EP_PASTE(__everprof_register_abi1_raw, EP_RAW_VERSION)
+#define EP_REGISTER EP_PASTE(__everprof_register_abi2_raw, EP_RAW_VERSION)
 
 // For `everprof doctor`, which cannot count on symbols: a string in the
 // runtime, with the number after it; and on Windows, the section of the

@@ -43,7 +43,7 @@
 #include "memory/writer.c"
 
 #include "process/destination.c"
-#include "process/forks.c"
+#include "process/incarnation.c"
 #include "process/lock.c"
 #include "process/log.c"
 #include "process/process.c"

@@ -86,13 +86,9 @@ const struct build *find_build(struct installation installation,
 }
 
 const char *find_plugin(const struct build *build) {
-  // In a shared prefix, the build for another LLVM may be from release 0.1.0.
-  char *name = NULL;
-  g_file_get_contents(format("%s/plugin-name", build->folder), &name, NULL,
-                      NULL);
-  const char *path =
-      format("%s/%s", build->folder, name ? g_strchomp(name) : "everprof.so");
-  g_free(name);
+  char *path = format("%s/plugin-name", build->folder), *name;
+  if (g_file_get_contents(path, &name, NULL, NULL))
+    path = format("%s/%s", build->folder, g_strchomp(name));
   if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
     fail("'%s' is missing; install everprof again, or copy the prefix with "
          "its symbolic links",

@@ -41,7 +41,7 @@ static ep_error check_replaceable(const char *path) {
 static ep_error write_snapshot(struct snapshot *snapshot, const char *path) {
   struct ep_store *store = &snapshot->process->store;
   struct ep_text target = EP_TEXT(store->path);
-  ep_os_add_program_text(&target, path);
+  ep_text_add(&target, path);
   if (target.cut || !target.length)
     return EP_BAD_NAME;
   EP_TRY(check_replaceable(store->path));

@@ -50,7 +50,7 @@ static __attribute__((noinline)) intptr_t try_for_lane(struct ep_module *module,
   // To look for a dead thread's lane takes time too, so that is done ever more
   // seldom. To the child of a vfork, all threads would seem to be dead.
   if ((!request.may_add_lane && calls & (calls - 1)) ||
-      ep_process_is_forking(module->process) ||
+
       ep_forks_may_share_memory(&module->process->forks))
     return 0;
   // Instrumented code that runs meanwhile, such as a signal handler, finds this

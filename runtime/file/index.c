@@ -94,7 +94,7 @@ ep_error ep_index_empty(struct ep_index *index, const struct ep_file *file,
 /// still there, and otherwise nothing.
 static void keep_known_lanes(struct ep_index *index, const struct ep_file *file,
                              struct ep_source *source) {
-  uint64_t reader = ~ep_os_process_token();
+  uint64_t reader = ep_os_process_token();
   if (index->num_lanes && index->reader == reader &&
       ep_same_file(index->file, file->id)) {
     struct ep_index_entry last = index->lanes[index->num_lanes - 1];

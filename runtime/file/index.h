@@ -16,9 +16,7 @@ struct ep_index_entry {
 
 struct ep_index {
   struct ep_file_id file;
-  /// The token of the process that this index is true for, inverted. Release
-  /// 0.1.0 knows no bundles, and so the two must not trust each other's index.
-  uint64_t reader;
+  uint64_t reader; ///< The token of the process that this index is true for.
 
   struct ep_index_entry *lanes;
   size_t num_lanes, capacity;

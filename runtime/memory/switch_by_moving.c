@@ -40,7 +40,7 @@ static struct ep_retired *find_retired(const struct ep_writer *writer,
 /// Makes `retired`'s view the writer's, and the other way round.
 static ep_error exchange(struct ep_writer *writer, const struct ep_image *image,
                          struct ep_retired *retired) {
-  struct ep_mapping old = writer->mapping, next = retired->mapping;
+  struct ep_mapped_lane old = writer->mapping, next = retired->mapping;
   if (!old.baseline && !(old.baseline = ep_counts_new(image)))
     return EP_NO_MEMORY;
   if (!next.lock_keeper && next.baseline) {
@@ -70,8 +70,8 @@ static void forget_oldest(struct ep_writer *writer,
     // If this fails, the system writes the pages in its own time.
     ep_os_sync_mapping(it->mapping.counts, image->counts_size);
     ep_mapping_close(
-        &(struct ep_mapping){.baseline = it->mapping.baseline,
-                             .lock_keeper = it->mapping.lock_keeper},
+        &(struct ep_mapped_lane){.baseline = it->mapping.baseline,
+                                 .lock_keeper = it->mapping.lock_keeper},
         image);
     *link = it->next;
     *it =
@@ -84,7 +84,7 @@ static void forget_oldest(struct ep_writer *writer,
 /// Keeps or closes `mapping`.
 static ep_error move_into(struct ep_writer *writer,
                           const struct ep_image *image,
-                          struct ep_mapping mapping) {
+                          struct ep_mapped_lane mapping) {
   if (!writer->mapping.counts) {
     writer->mapping = mapping;
     writer->mapping.is_first = true;
@@ -114,7 +114,7 @@ ep_error ep_writer_attach(struct ep_writer *writer,
   struct ep_retired *retired = find_retired(writer, &lane->file.id);
   if (retired)
     return exchange(writer, image, retired);
-  struct ep_mapping mapping;
+  struct ep_mapped_lane mapping;
   EP_TRY(ep_mapping_open(&mapping, image, lane));
   return move_into(writer, image, mapping);
 }
@@ -126,6 +126,6 @@ ep_error ep_writer_detach(struct ep_writer *writer,
   struct ep_retired *retired = find_retired(writer, NULL);
   if (retired)
     return exchange(writer, image, retired);
-  struct ep_mapping mapping = {.counts = ep_counts_new(image)};
+  struct ep_mapped_lane mapping = {.counts = ep_counts_new(image)};
   return mapping.counts ? move_into(writer, image, mapping) : EP_NO_MEMORY;
 }

@@ -21,7 +21,7 @@ ep_error ep_map_pieces_over(const struct ep_lane *lane, size_t first,
 }
 
 /// A second view of the counts of a lane, or null.
-static uint8_t *map_again(const struct ep_mapping *mapping,
+static uint8_t *map_again(const struct ep_mapped_lane *mapping,
                           const struct ep_image *image) {
   const struct ep_range *pieces = mapping->place.pieces;
   uint8_t *again = ep_os_map_again(mapping->counts, image->counts_size, NULL);
@@ -35,7 +35,8 @@ static uint8_t *map_again(const struct ep_mapping *mapping,
 
 /// Takes all of `mapping` but its address. The writer's own must be good at
 /// every instant, for ep_writer_abandon.
-static void set_behind(struct ep_writer *writer, struct ep_mapping mapping) {
+static void set_behind(struct ep_writer *writer,
+                       struct ep_mapped_lane mapping) {
   writer->mapping.baseline = mapping.baseline;
   writer->mapping.lock_keeper = mapping.lock_keeper;
   writer->mapping.file = mapping.file;
@@ -49,9 +50,9 @@ static ep_error map_blank(struct ep_writer *writer,
   uint8_t *counts = writer->mapping.counts;
   EP_TRY(ep_os_map_zeros_over(image->counts_size, counts));
   ep_counts_clear(image, counts);
-  struct ep_mapping lane = writer->mapping;
+  struct ep_mapped_lane lane = writer->mapping;
   lane.counts = NULL;
-  set_behind(writer, (struct ep_mapping){0});
+  set_behind(writer, (struct ep_mapped_lane){0});
   ep_mapping_close(&lane, image);
 
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
@@ -69,7 +70,7 @@ static ep_error map_blank(struct ep_writer *writer,
 /// Makes `mapping` the writer's, at the address of its old mapping if it has
 /// one.
 static ep_error map_lane(struct ep_writer *writer, const struct ep_image *image,
-                         struct ep_lane *lane, struct ep_mapping mapping) {
+                         struct ep_lane *lane, struct ep_mapped_lane mapping) {
   uint8_t *counts = writer->mapping.counts;
   set_behind(writer, mapping);
   if (!counts) {
@@ -120,7 +121,7 @@ static uint8_t *bring_counts(struct ep_writer *writer,
 
 ep_error ep_writer_attach(struct ep_writer *writer,
                           const struct ep_image *image, struct ep_lane *lane) {
-  struct ep_mapping mapping, old = writer->mapping;
+  struct ep_mapped_lane mapping, old = writer->mapping;
   EP_TRY(ep_mapping_open(&mapping, image, lane));
   old.counts = NULL;
   uint8_t *copied = NULL;

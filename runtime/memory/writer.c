@@ -84,13 +84,14 @@ void ep_writer_abandon(struct ep_writer *writer, const struct ep_image *image) {
   writer->borrowed = true;
 }
 
-ep_error ep_mapping_open(struct ep_mapping *mapping,
+ep_error ep_mapping_open(struct ep_mapped_lane *mapping,
                          const struct ep_image *image, struct ep_lane *lane) {
   void *counts;
   EP_TRY(ep_os_map(&lane->file, lane->place.pieces[0].offset,
                    image->counts_size, &counts));
-  *mapping = (struct ep_mapping){counts, ep_counts_new(image),
-                                 .file = lane->file.id, .place = lane->place};
+  *mapping =
+      (struct ep_mapped_lane){counts, ep_counts_new(image),
+                              .file = lane->file.id, .place = lane->place};
   ep_error error =
       mapping->baseline ? ep_map_pieces_over(lane, 1, counts) : EP_NO_MEMORY;
   if (!error)
@@ -103,12 +104,12 @@ ep_error ep_mapping_open(struct ep_mapping *mapping,
   return error;
 }
 
-void ep_mapping_close(struct ep_mapping *mapping,
+void ep_mapping_close(struct ep_mapped_lane *mapping,
                       const struct ep_image *image) {
   ep_counts_free(image, mapping->counts);
   ep_counts_free(image, mapping->baseline);
   ep_os_release_locks(mapping->lock_keeper);
-  *mapping = (struct ep_mapping){0};
+  *mapping = (struct ep_mapped_lane){0};
 }
 
 static void free_retired(struct ep_retired **list,

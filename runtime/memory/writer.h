@@ -11,7 +11,7 @@
 #include "../file/lane.h"
 #include "../profile/counts.h"
 
-struct ep_mapping {
+struct ep_mapped_lane {
   uint8_t *counts;
   /// The counts that are no longer the writer's to move or drop.
   uint8_t *baseline;
@@ -26,16 +26,16 @@ EP_PRIVATE ep_error ep_map_pieces_over(const struct ep_lane *lane, size_t first,
                                        uint8_t *counts);
 
 /// Maps a lane, and takes its baseline.
-EP_PRIVATE ep_error ep_mapping_open(struct ep_mapping *mapping,
+EP_PRIVATE ep_error ep_mapping_open(struct ep_mapped_lane *mapping,
                                     const struct ep_image *image,
                                     struct ep_lane *lane);
-EP_PRIVATE void ep_mapping_close(struct ep_mapping *mapping,
+EP_PRIVATE void ep_mapping_close(struct ep_mapped_lane *mapping,
                                  const struct ep_image *image);
 
 /// A mapping that code may still be counting in; see switch_by_moving.c. It is
 /// a lane if it has a lock keeper.
 struct ep_retired {
-  struct ep_mapping mapping;
+  struct ep_mapped_lane mapping;
   struct ep_retired *next;
 };
 
@@ -43,7 +43,7 @@ struct ep_writer {
   /// For a thread's writer, which is never in place: the module's writer, where
   /// additions are atomic. Otherwise null.
   const struct ep_writer *shared;
-  struct ep_mapping mapping; ///< Has no baseline in private memory.
+  struct ep_mapped_lane mapping; ///< Has no baseline in private memory.
   struct ep_retired *retired;
   struct ep_retired *forgotten; ///< These are only waiting to be unmapped.
   /// The lane is the parent's. A forked child writes there until it has a lane

@@ -24,9 +24,6 @@ void ep_show_values(struct ep_module *module) {
 
 ep_error ep_export_counts(struct ep_module *module, struct ep_export *export) {
   const struct ep_image *image = &module->image;
-  if (export->only_measured && !module->measured)
-    return EP_OK;
-  module->measured |= !export->sink;
   if (export->version &&
       (export->version != image->version || ep_image_is_correlated(image))) {
     ep_say(&module->process->log, (struct ep_message){image->path, NULL, EP_OK},

@@ -14,7 +14,7 @@ void ep_adopt_child(struct ep_module *module) {
   // file only when it exits or asks; until then, it has a lane in its parent's.
   if (module->state == EP_SHARING && module->is_named_by_pid &&
       ep_process_is_large(module->process))
-    ep_recording_lodge(module);
+    ep_recording_stay_with_parent(module);
   // A module that has been salvaged has no lane, though nothing has failed.
   if (module->state == EP_SHARING ||
       (module->state == EP_FAILED && !module->status))

@@ -29,7 +29,7 @@ static bool is_only_writer(const struct ep_module *module,
 
 void ep_drop_own_hits(struct ep_module *module) {
   const struct ep_image *image = &module->image;
-  const struct ep_mapping *lane = &module->memory.writer.mapping;
+  const struct ep_mapped_lane *lane = &module->memory.writer.mapping;
   struct ep_file file;
   ep_memory_gather(&module->memory);
   if (module->state != EP_MAPPED || ep_open_own_file(module, &file))
@@ -49,9 +49,9 @@ void ep_drop_own_hits(struct ep_module *module) {
 
 static ep_error move_to_second_lane(struct ep_module *module) {
   const struct ep_image *image = &module->image;
-  const struct ep_mapping *first = &module->memory.writer.mapping;
+  const struct ep_mapped_lane *first = &module->memory.writer.mapping;
   struct ep_claim claim;
-  struct ep_mapping second;
+  struct ep_mapped_lane second;
   EP_TRY(ep_claim_further_lane(module, false, &claim));
   ep_error error = ep_mapping_open(&second, image, &claim.lane);
   ep_os_close(&claim.lane.file);
@@ -66,7 +66,7 @@ static ep_error move_to_second_lane(struct ep_module *module) {
 
 void ep_set_hits_aside(struct ep_module *module) {
   const struct ep_image *image = &module->image;
-  const struct ep_mapping *lane = &module->memory.writer.mapping;
+  const struct ep_mapped_lane *lane = &module->memory.writer.mapping;
   if (module->state != EP_MAPPED)
     return;
   ep_error error = ep_counts_are_blank(image, lane->counts)

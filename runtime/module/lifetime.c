@@ -60,8 +60,7 @@ static enum ep_state start_counting(struct ep_module *module,
 }
 
 static bool join(struct ep_process *process) {
-  if (process)
-    ep_process_complete(process);
+
   return process && ep_process_lock(process, EP_ANY_WAIT);
 }
 
@@ -71,7 +70,7 @@ static struct ep_process *make_process(const struct ep_placement *placement) {
   struct ep_process *made = ep_process_new(), *other = NULL;
   if (!made || !placement->meeting_place || placement->process)
     return made;
-  ep_process_complete(made);
+
   if (__atomic_compare_exchange_n(placement->meeting_place, &other, made, false,
                                   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
     return made;

@@ -85,7 +85,7 @@ static void enter_child(struct ep_module *module) {
 
 void ep_module_catch_up(struct ep_module *module) {
   struct ep_forks *forks = &module->process->forks;
-  EP_ASSERT(module->process->in_call);
+  EP_ASSERT(ep_process_is_locked(module->process));
   // The lock may have been taken by a release that does not do this.
   ep_forks_catch_up(forks);
   if (module->incarnation != ep_incarnation(forks)) {

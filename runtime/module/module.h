@@ -118,7 +118,6 @@ struct ep_module {
   /// Where they were last written: the hash of the wanted path, and the file.
   uint64_t saved_for;
   struct ep_file_id saved_in;
-  bool measured; ///< Counted in the size of the program's buffer.
 
   // The last try for a lane.
   ep_error status;

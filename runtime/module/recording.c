@@ -68,7 +68,7 @@ static ep_error bring_threads(struct ep_module *module,
   return error;
 }
 
-void ep_recording_lodge(struct ep_module *module) {
+void ep_recording_stay_with_parent(struct ep_module *module) {
   if (!map_further_lane(module, &module->memory.writer, false))
     bring_threads(module, ep_wanted_name(module));
   ep_module_enter(module, ep_recording_state(module));

@@ -19,7 +19,7 @@ EP_PRIVATE enum ep_state ep_recording_state(const struct ep_module *module);
 
 /// For a forked child that shares its parent's lane: maps another in the same
 /// file, until the next ep_recording_follow. If it cannot, it says nothing.
-EP_PRIVATE void ep_recording_lodge(struct ep_module *module);
+EP_PRIVATE void ep_recording_stay_with_parent(struct ep_module *module);
 
 /// This module's ep_lane_mapper.
 EP_PRIVATE ep_error ep_recording_map_thread_lane(struct ep_writer *writer,

@@ -109,8 +109,7 @@ static ep_error answer(struct ep_module *module, enum ep_verb verb,
   case EP_FORKED:
     ep_adopt_child(module);
     break;
-  case EP_OLD_FORKED:
-    break;
+
   case EP_EXPORT:
     return ep_export_counts(module, argument);
   case EP_IMPORT:

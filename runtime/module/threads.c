@@ -22,7 +22,7 @@ static const char *find_limit(const struct ep_module *module) {
 
 /// Leaves a mark for `everprof status`. A failure loses no count.
 static void report_limit(struct ep_module *module, const char *limit) {
-  const struct ep_mapping *mapping = &module->memory.writer.mapping;
+  const struct ep_mapped_lane *mapping = &module->memory.writer.mapping;
   if (module->marked_generation == module->memory.threads.generation)
     return;
   module->marked_generation = module->memory.threads.generation;

@@ -169,8 +169,6 @@ EP_PRIVATE uint32_t ep_os_pid(void);
 EP_PRIVATE uint64_t ep_os_process_token(void);
 /// Tells a living thread from the others, and is the same after a fork.
 EP_PRIVATE uintptr_t ep_os_thread(void);
-/// The same, as libc has it.
-EP_PRIVATE uintptr_t ep_os_libc_thread(void);
 /// Whether such a thread is gone, on a system that can end one anywhere.
 EP_PRIVATE bool ep_os_thread_was_ended(uintptr_t thread);
 /// Takes the kernel's ID of a thread, which is never 0 or UINT32_MAX. Safe to
@@ -187,10 +185,6 @@ EP_PRIVATE void ep_os_call_on_stack(struct ep_span stack,
 
 /// False means no; true means maybe.
 EP_PRIVATE bool ep_os_has_threads(void);
-
-/// Appends a string from the program, in the encoding of the runtime's paths.
-EP_PRIVATE void ep_os_add_program_text(struct ep_text *text,
-                                       const char *string);
 
 /// Null if the variable is unset or empty, or is one of ours in a set-uid
 /// program. Valid until the next call.
@@ -230,7 +224,7 @@ EP_PRIVATE struct ep_span ep_os_gcov_section(void);
 
 /// Raise this with any change to the layout or meaning of struct ep_process.
 /// Modules whose versions differ cooperate only through the files.
-#define EP_PROCESS_VERSION 1
+#define EP_PROCESS_VERSION 2
 
 struct ep_process;
 

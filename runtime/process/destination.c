@@ -11,7 +11,7 @@ enum { DEFAULT_THREAD_LANES = 128 };
 /// A setting too long for the buffer fills it, and then fails to expand.
 static void copy_setting(char to[EP_PATH_MAX], const char *from) {
   struct ep_text text = ep_text_in(to, EP_PATH_MAX);
-  ep_os_add_program_text(&text, from ? from : "");
+  ep_text_add(&text, from ? from : "");
 }
 
 bool ep_destination_is_reachable(const struct ep_destination *destination) {

@@ -1,15 +1,11 @@
 #include "lock.h"
 
 enum {
-  // A waiter also looks now and then, since release 0.1.0 wakes no one.
+  // A waiter also looks now and then, since an owner that has ended wakes no
+  // one.
   PAUSE_MICROSECONDS = 100,
   LONGEST_PAUSE_MICROSECONDS = 200000,
 };
-
-static bool is_caller(const struct ep_process *process, uintptr_t thread) {
-  return thread == ep_os_thread() ||
-         (ep_process_is_forking(process) && thread == ep_os_libc_thread());
-}
 
 /// On failure, sets `owner` to the actual one.
 static bool take_from(struct ep_process *process, uintptr_t *owner) {
@@ -21,7 +17,7 @@ static bool take_from(struct ep_process *process, uintptr_t *owner) {
 static bool take_after_fork(struct ep_process *process, uintptr_t owner) {
   if (!take_from(process, &owner))
     return false;
-  process->held_for_fork = false;
+
   ep_store_forget(&process->store);
   ep_process_repair_list(process);
   return true;
@@ -64,32 +60,21 @@ static bool wait_for_lock(struct ep_process *process,
 bool ep_process_lock(struct ep_process *process, enum ep_patience patience) {
   uintptr_t owner = __atomic_load_n(&process->owner, __ATOMIC_RELAXED);
   bool is_alone = ep_forks_catch_up(&process->forks);
-  if (owner && is_caller(process, owner)) {
-    // Unless it is held across a fork, for the program's handlers to call in.
-    if (process->in_call)
-      return false;
-  } else if (!(is_alone && owner && take_after_fork(process, owner)) &&
-             !wait_for_lock(process, patience)) {
+  if (owner == ep_os_thread() ||
+      (!(is_alone && owner && take_after_fork(process, owner)) &&
+       !wait_for_lock(process, patience)))
     return false;
-  }
   __atomic_store_n(&process->owner_pid, ep_process_id(process),
                    __ATOMIC_RELAXED);
-  process->in_call = true;
   return true;
 }
 
 bool ep_process_try_lock(struct ep_process *process) {
-  if (!take_from(process, &(uintptr_t){0}))
-    return false;
-  process->in_call = true;
-  return true;
+  return take_from(process, &(uintptr_t){0});
 }
 
 void ep_process_unlock(struct ep_process *process) {
-  EP_ASSERT(process->in_call);
-  process->in_call = false;
-  if (process->held_for_fork)
-    return;
+  EP_ASSERT(ep_process_is_locked(process));
   __atomic_store_n(&process->owner_pid, 0, __ATOMIC_RELAXED);
   // The process cannot be freed meanwhile: the caller's module is still in it,
   // or else the caller holds the loader's lock.

@@ -23,10 +23,4 @@ EP_PRIVATE void ep_process_unlock(struct ep_process *process);
 /// Takes the lock again after letting it go in the middle of a call.
 EP_PRIVATE void ep_process_relock(struct ep_process *process);
 
-/// Release 0.1.0 does hold the lock across a fork, and the thread that forks
-/// may then be waiting for one that holds a lock of the program's.
-static inline bool ep_process_is_forking(const struct ep_process *process) {
-  return __atomic_load_n(&process->held_for_fork, __ATOMIC_RELAXED);
-}
-
 #endif

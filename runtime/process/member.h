@@ -1,6 +1,5 @@
-// How one module asks another for something. The two may have been built with
-// different releases of the runtime, so nothing here may change; verbs can only
-// be added, and a module answers EP_OK to one that it does not know.
+// How one module asks another for something. A change here needs a new
+// EP_PROCESS_VERSION.
 
 #ifndef EVERPROF_MEMBER_H
 #define EVERPROF_MEMBER_H
@@ -11,18 +10,17 @@
 
 /// What one module can ask of all. Some have an argument of the type named.
 enum ep_verb {
-  EP_START,      ///< Record in the current destination, even if waiting to.
-  EP_RESTORE,    ///< If the profile has been removed, make it anew.
-  EP_CHECK,      ///< EP_MISSING if it has; EP_NULL if there is no telling.
-  EP_RESET,      ///< Drop the counts not yet permanent, and end a discard.
-  EP_SAVE,       ///< Make the counts permanent.
-  EP_DISCARD,    ///< Drop them, and all that follow, until a reset.
-  EP_FLUSH,      ///< Put them on stable storage.
-  EP_OLD_FORKED, ///< Only release 0.1.0 sends this, and takes notice of it.
-  EP_EXPORT,     ///< struct ep_export
-  EP_IMPORT,     ///< struct ep_import
-  EP_DESCRIBE,   ///< struct ep_description
-  EP_FORKED,     ///< This is now the child of a fork.
+  EP_START,    ///< Record in the current destination, even if waiting to.
+  EP_RESTORE,  ///< If the profile has been removed, make it anew.
+  EP_CHECK,    ///< EP_MISSING if it has; EP_NULL if there is no telling.
+  EP_RESET,    ///< Drop the counts not yet permanent, and end a discard.
+  EP_SAVE,     ///< Make the counts permanent.
+  EP_DISCARD,  ///< Drop them, and all that follow, until a reset.
+  EP_FLUSH,    ///< Put them on stable storage.
+  EP_EXPORT,   ///< struct ep_export
+  EP_IMPORT,   ///< struct ep_import
+  EP_DESCRIBE, ///< struct ep_description
+  EP_FORKED,   ///< This is now the child of a fork.
 };
 
 /// A module, as the others see it. `perform` needs the process lock. It may let
@@ -35,9 +33,7 @@ struct ep_member {
 /// Measures or writes, module after module, the counts since the last reset.
 struct ep_export {
   struct ep_sink *sink; ///< Null to measure only.
-  /// Skip modules loaded since the last measuring. Only release 0.1.0 asks so.
-  bool only_measured;
-  uint64_t version; ///< Set by the first module; others must agree.
+  uint64_t version;     ///< Set by the first module; others must agree.
   uint64_t size;
 };
 

@@ -1,20 +1,5 @@
 #include "process.h"
 
-_Static_assert((offsetof(struct ep_process, forks) - 1) / 4096 ==
-                   (sizeof(struct ep_process) - 1) / 4096,
-               "release 0.1.0 does not allocate room for the new members");
-
-struct ep_process *ep_process_new(void) {
-  struct ep_process *process = ep_os_allocate(sizeof *process);
-  if (!process)
-    return NULL;
-  // Stamps from before a module has joined are smaller than all others.
-  process->clock = UINT32_MAX;
-  process->store.publisher.folder_mode = EP_DEFAULT_FOLDER_MODE;
-  ep_destination_init(&process->destination, &process->log);
-  return process;
-}
-
 static bool asks_for_module_scope(struct ep_log *log) {
   static const char name[] = "EVERPROF_SCOPE";
   const char *scope = ep_os_getenv(name);
@@ -36,14 +21,20 @@ static struct ep_budget read_budget(struct ep_log *log) {
       ep_read_number(EP_MAPPINGS_VARIABLE, MAPPINGS, MOST, log)};
 }
 
-void ep_process_complete(struct ep_process *process) {
-  if (process->forks.incarnation)
-    return;
+struct ep_process *ep_process_new(void) {
+  struct ep_process *process = ep_os_allocate(sizeof *process);
+  if (!process)
+    return NULL;
+  // Stamps from before a module has joined are smaller than all others.
+  process->clock = UINT32_MAX;
+  process->store.publisher.folder_mode = EP_DEFAULT_FOLDER_MODE;
+  ep_destination_init(&process->destination, &process->log);
   process->is_sandboxed =
       ep_read_number("EVERPROF_SANDBOX", 0, 1, &process->log);
   process->has_module_scope = asks_for_module_scope(&process->log);
   process->budget = read_budget(&process->log);
   ep_forks_init(&process->forks);
+  return process;
 }
 
 void ep_process_free(struct ep_process *process) {
@@ -87,7 +78,7 @@ void ep_process_call(struct ep_process *process, void (*function)(void *),
                      void *argument) {
   // A sandbox's handler of SIGSYS runs on it too.
   enum { STACK_SIZE = 1 << 16 };
-  EP_ASSERT(process->in_call);
+  EP_ASSERT(ep_process_is_locked(process));
   process->stack.size = STACK_SIZE;
   if (!process->stack.start)
     process->stack.start = ep_os_allocate(STACK_SIZE);
@@ -99,7 +90,7 @@ void ep_process_call(struct ep_process *process, void (*function)(void *),
 
 ep_error ep_process_ask(struct ep_process *process, enum ep_verb verb,
                         void *argument) {
-  EP_ASSERT(process->in_call);
+  EP_ASSERT(ep_process_is_locked(process));
   ep_error first = EP_OK;
   for (struct ep_member *it = process->oldest; it; it = it->newer) {
     ep_error error = it->perform(verb, argument);

@@ -7,7 +7,7 @@
 
 #include "../file/store.h"
 #include "destination.h"
-#include "forks.h"
+#include "incarnation.h"
 #include "member.h"
 
 #define EP_MEGABYTES_VARIABLE "EVERPROF_LANE_MEGABYTES"
@@ -18,13 +18,11 @@ struct ep_budget {
   uint64_t bytes, mappings;
 };
 
-/// Modules of all releases share this, so members can only be added at the end.
+/// A change to this, or to what it holds, needs a new EP_PROCESS_VERSION.
 struct ep_process {
   uintptr_t owner; ///< The thread that holds the lock, or 0.
   uint32_t owner_pid;
-  bool held_for_fork; ///< Only by release 0.1.0, as is `forking_thread` set.
-  bool in_call;
-  uint32_t forking_thread;
+  uint32_t waiters, unlockings; ///< Of the lock.
 
   struct ep_member *oldest, *newest;
   bool pinned;           ///< A module that has left may still be running.
@@ -37,12 +35,9 @@ struct ep_process {
   struct ep_name name; ///< Work space.
   struct ep_store store;
 
-  // Release 0.1.0 knows nothing of these, but leaves zeros for them in the last
-  // page.
   struct ep_forks forks;
-  uint32_t waiters, unlockings; ///< Of the lock.
-  bool is_sandboxed;            ///< By EVERPROF_SANDBOX.
-  bool has_module_scope;        ///< By EVERPROF_SCOPE.
+  bool is_sandboxed;     ///< By EVERPROF_SANDBOX.
+  bool has_module_scope; ///< By EVERPROF_SCOPE.
   struct ep_lock_probe lock_probe;
   struct ep_span stack;    ///< For ep_process_call.
   struct ep_budget budget; ///< What is left of it.
@@ -53,10 +48,12 @@ struct ep_process {
 };
 
 EP_PRIVATE struct ep_process *ep_process_new(void);
-/// Sets up what an earlier release has not. The loader's lock must be held,
-/// unless the process is complete already or no other module has it yet.
-EP_PRIVATE void ep_process_complete(struct ep_process *process);
 EP_PRIVATE void ep_process_free(struct ep_process *process);
+
+/// Whether the caller holds the lock.
+static inline bool ep_process_is_locked(const struct ep_process *process) {
+  return __atomic_load_n(&process->owner, __ATOMIC_RELAXED) == ep_os_thread();
+}
 
 /// The process's ID. In the child of a vfork, it is that of the parent.
 static inline uint32_t ep_process_id(const struct ep_process *process) {

@@ -24,8 +24,6 @@ config.test_format = lit.formats.ShTest(
 everprof = os.path.join(config.everprof_build, "bin", "everprof")
 folder = os.path.join(config.everprof_build, f"lib/everprof/llvm-{config.llvm_major}")
 
-RELEASED = "4bc4074"
-
 
 def flags(*options):
     return subprocess.check_output([everprof, "flags", *options], text=True).strip()
@@ -75,20 +73,22 @@ config.substitutions += [
     ("%opt", f"opt -load-pass-plugin={folder}/everprof.so"),
     ("%toolchain", f"{config.everprof_build}/lib/cmake/everprof/toolchain.cmake"),
     ("%build", config.everprof_build),
-    ("%released", RELEASED),
     ("%root", config.everprof_source),
     ("%llvm-dir", config.llvm_dir),
     ("%raw", str(config.raw_version)),
     ("%python", sys.executable),
 ]
 
-# These say what an LLVM can do. Only CUDA depends on what is installed.
+# These say what an LLVM can do.
 config.available_features.update(
     f"llvm-{major}-or-later" for major in range(15, config.llvm_major + 1)
 )
-# A copy of the sources alone, as in a tarball, has no earlier release to build.
-find_release = ["git", "-C", config.everprof_source, "cat-file", "-e", RELEASED]
-if subprocess.run(find_release, capture_output=True).returncode == 0:
-    config.available_features.add("git-history")
+# scripts/test gets these from conda-forge. In CI, a test that lacks one must fail.
+from_conda = ("bazel", "newer-tools", "glibc-2.17", "glibc-2.28")
+if os.environ.get("CI") or all(
+    os.path.exists(os.path.join(config.everprof_source, "build", it, "packages"))
+    for it in from_conda
+):
+    config.available_features.add("conda-forge")
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")

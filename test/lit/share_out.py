@@ -1,7 +1,7 @@
 """Which of the four LLVMs run each test when `scripts/test` names no version.
 
 All tests on all four would take too long for CI. LLVM 15 and 16 write one version of the raw
-format and 19 and 22 another, so most folders run on one of each.
+format and 19 and 22 another, so most folders run on one of each, and some on one only.
 """
 
 import re
@@ -15,9 +15,9 @@ FOLDERS = {
     "bolt": (22,),
     "builds": (19,),
     "cmake": (19,),
-    "faults": (15,),
+    "faults": (15, 22),
     "hits": (15, 19, 22),
-    "host": (19,),
+    "host": (15, 22),
     "kinds": (15, 22),
     "lines": ALL,
     "linking": (16, 22),
@@ -39,7 +39,6 @@ TESTS = {
     "aarch64/libraries.test": (15, 22),
     "api/differential.test": (22,),
     "bolt/stubs.s": (19, 22),
-    "faults/damaged-records.test": (15, 22),
     "faults/fuzz.test": (22,),
     "hits/random-programs.test": (19,),
     "kinds/cuda.test": (22,),

@@ -6,10 +6,6 @@
 #include <elf.h>
 #include <sys/utsname.h>
 
-void ep_os_add_program_text(struct ep_text *text, const char *string) {
-  ep_text_add(text, string);
-}
-
 /// Null unless the entry is that of the variable.
 static const char *value_in(const char *entry, const char *name) {
   size_t length = strlen(name);

@@ -8,7 +8,8 @@
 
 uintptr_t ep_os_thread(void) { return (uintptr_t)__builtin_thread_pointer(); }
 
-uintptr_t ep_os_libc_thread(void) {
+/// The same thread, as libc has it.
+static uintptr_t libc_thread(void) {
 #ifdef __x86_64__
   // They are the same, and a static glibc 2.17 may have no pthread_self.
   return ep_os_thread();
@@ -51,7 +52,7 @@ static const uint32_t *ask_libc_for_id(void) {
       pthread_getcpuclockid((pthread_t)made_up, &clock))
     return NULL;
   uint32_t word = (~(uint32_t)clock >> CLOCK_TYPE_BITS) - 1;
-  return word < WORDS ? (const uint32_t *)ep_os_libc_thread() + word : NULL;
+  return word < WORDS ? (const uint32_t *)libc_thread() + word : NULL;
 }
 
 /// For a static program, which may lack the function to ask. musl has kept the
@@ -62,7 +63,7 @@ static const void *usual_place_of_id(void) {
 #else
   enum { IN_GLIBC = 208, IN_MUSL = 32 };
 #endif
-  return (const char *)ep_os_libc_thread() +
+  return (const char *)libc_thread() +
          (ep_linux_has_glibc() ? IN_GLIBC : IN_MUSL);
 }
 

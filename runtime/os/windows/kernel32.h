@@ -48,7 +48,6 @@ enum {
   MEM_RELEASE = 0x8000,
   MEM_MAPPED = 0x40000,
 
-  CP_ACP = 0,
   CP_UTF8 = 65001,
   MB_ERR_INVALID_CHARS = 8,
 

@@ -7,16 +7,6 @@ enum { SHORT_PATH = 247 };
 
 static struct ep_wide converted, first_path, second_path;
 
-/// Text from a program is in its own code page, unless it is valid UTF-8.
-static bool widen(const char *string, struct ep_wide *wide, int *count) {
-  *count = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, string, -1,
-                               wide->chars, EP_PATH_MAX);
-  if (!*count)
-    *count =
-        MultiByteToWideChar(CP_ACP, 0, string, -1, wide->chars, EP_PATH_MAX);
-  return (*count)--;
-}
-
 void ep_windows_add_wide(struct ep_text *text, const wchar_t *chars,
                          size_t count) {
   int room = (int)(text->capacity - 1 - text->length), size = 0;
@@ -28,17 +18,9 @@ void ep_windows_add_wide(struct ep_text *text, const wchar_t *chars,
   text->cut |= count && !size;
 }
 
-void ep_os_add_program_text(struct ep_text *text, const char *string) {
-  int count;
-  if (widen(string, &converted, &count))
-    ep_windows_add_wide(text, converted.chars, (size_t)count);
-  if (count < 0 || text->cut) // Too long: let the caller see it overflow.
-    ep_text_add(text, string);
-}
-
 ep_error ep_windows_path(const char *path, struct ep_wide *wide) {
-  int count;
-  if (!widen(path, &converted, &count))
+  if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1,
+                           converted.chars, EP_PATH_MAX))
     return EP_BAD_NAME;
   wchar_t *full = wide->chars;
   size_t length = GetFullPathNameW(converted.chars, EP_PATH_MAX, full, NULL);

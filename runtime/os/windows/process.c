@@ -19,7 +19,6 @@ uint64_t ep_os_process_token(void) {
 }
 
 uintptr_t ep_os_thread(void) { return GetCurrentThreadId(); }
-uintptr_t ep_os_libc_thread(void) { return GetCurrentThreadId(); }
 
 bool ep_os_thread_lives(uint32_t id) {
   DWORD saved = GetLastError();

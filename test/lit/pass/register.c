@@ -6,13 +6,13 @@
 // RUN:   FileCheck %s -DRAW=%raw || exit; done
 //
 // CHECK-DAG: @__llvm_profile_counter_bias = hidden global i64 0, comdat($everprof.counter_bias)
-// CHECK-DAG: @llvm.global_ctors = {{.*}} { i32 0, ptr @[[NAME:__everprof_register_abi1_raw[0-9]+.constructor]], ptr @[[NAME]] }, {{.*}} { i32 101, ptr @first,
+// CHECK-DAG: @llvm.global_ctors = {{.*}} { i32 0, ptr @[[NAME:__everprof_register_abi2_raw[0-9]+.constructor]], ptr @[[NAME]] }, {{.*}} { i32 101, ptr @first,
 // CHECK:     define {{.*}} @first()
 // CHECK:     load i64, ptr @__llvm_profile_counter_bias
 // CHECK-NOT: load i64, ptr @__llvm_profile_counter_bias
-// CHECK:     declare hidden void @__everprof_register_abi1_raw[[RAW]](ptr, ptr)
+// CHECK:     declare hidden void @__everprof_register_abi2_raw[[RAW]](ptr, ptr)
 // CHECK:     define linkonce_odr hidden void @[[NAME]]() {{.*}}comdat
-// CHECK:     call void @__everprof_register_abi1_raw[[RAW]](ptr @__llvm_profile_counter_bias,
+// CHECK:     call void @__everprof_register_abi2_raw[[RAW]](ptr @__llvm_profile_counter_bias,
 //
 // Code that is not instrumented is not touched.
 //

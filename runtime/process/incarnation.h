@@ -7,16 +7,15 @@
 //
 // Nothing here needs the process lock.
 
-#ifndef EVERPROF_FORKS_H
-#define EVERPROF_FORKS_H
+#ifndef EVERPROF_INCARNATION_H
+#define EVERPROF_INCARNATION_H
 
 #include "../os/os.h"
 
 /// An *incarnation* names one copy of the process's memory. It has a process ID
 /// in its low half, and is never 0.
 struct ep_forks {
-  /// Where the present one is kept, which is 0 after a fork. Null until
-  /// ep_forks_init.
+  /// Where the present one is kept, which is 0 after a fork.
   uint64_t *incarnation;
   uint64_t latest; ///< A copy that no fork wipes.
   uint64_t spare;  ///< Stands in for memory that a fork wipes.

@@ -1,4 +1,4 @@
-#include "forks.h"
+#include "incarnation.h"
 
 void ep_forks_init(struct ep_forks *forks) {
   uint64_t *word = ep_os_allocate_wiped(sizeof *word);
