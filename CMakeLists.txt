@@ -40,7 +40,7 @@ endfunction()
 
 add_subdirectory(bazel)
 add_subdirectory(cmake)
-add_subdirectory(mapping)
+add_subdirectory(common)
 add_subdirectory(pass)
 add_subdirectory(runtime)
 add_subdirectory(tool)

@@ -14,7 +14,7 @@ target_include_directories(everprof_pass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 include(host/c_api.cmake)
 ep_extract_c_api(c_api)
 find_package(ZLIB REQUIRED)
-target_link_libraries(everprof_pass PRIVATE everprof_mapping ZLIB::ZLIB ${c_api} ${CMAKE_DL_LIBS})
+target_link_libraries(everprof_pass PRIVATE everprof_common ZLIB::ZLIB ${c_api} ${CMAKE_DL_LIBS})
 
 # host/check.c walks the symbols by the older hash table, which has their number.
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/host/exports.map")

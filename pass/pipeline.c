@@ -3,8 +3,10 @@
 #include "pipeline.h"
 
 #include "abi.h"
+#include "format/llvm_versions.h"
 #include "ir/counters.h"
 #include "ir/edit.h"
+#include "ir/file_names.h"
 #include "ir/target.h"
 #include "late/bias.h"
 #include "late/hit_stores.h"
@@ -49,6 +51,13 @@ struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
     return (struct ep_outcome){
         .error = "there is no runtime for this target; build for 64-bit "
                  "Linux or x86-64 Windows, or leave the plugin out"};
+  const char *untested = getenv(EP_UNTESTED_VARIABLE);
+  if (ep_mapping_version(module) > EP_NEWEST_MAPPING_VERSION &&
+      !(untested && !strcmp(untested, "1")))
+    return (struct ep_outcome){
+        .error =
+            "this coverage mapping is newer than any that has been tested; use "
+            "a later everprof, or try anyway with " EP_UNTESTED_VARIABLE "=1"};
   if (!ep_has_bias(options.counters) && target == EP_WINDOWS)
     return (struct ep_outcome){
         .error =

@@ -14,7 +14,7 @@ die() {
 llvm_packages() {
   [[ ! -v LLVM_$1_PREFIX ]] || return 0
   echo "clang-$1 llvm-$1 llvm-$1-dev llvm-$1-tools lld-$1"
-  echo "libglib2.0-dev libinih-dev libjansson-dev libsqlite3-dev libxml2-dev"
+  echo "libglib2.0-dev libjansson-dev libsqlite3-dev"
   echo "pkg-config zlib1g-dev"
   # Before 16, stock's runtime comes with clang.
   if (($1 >= 16)); then echo "libclang-rt-$1-dev"; fi

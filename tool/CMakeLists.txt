@@ -8,21 +8,25 @@ ep_stage(settings.in ${EP_LLVM_DIR}/settings @ONLY)
 
 find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)
-  pkg_check_modules(tool_libraries IMPORTED_TARGET glib-2.0>=2.58 inih jansson libxml-2.0
-    sqlite3>=3.30 zlib)
+  pkg_check_modules(tool_libraries IMPORTED_TARGET GLOBAL glib-2.0>=2.58 jansson sqlite3>=3.30 zlib)
 endif()
 if(NOT tool_libraries_FOUND)
-  message(FATAL_ERROR "everprof needs pkg-config, and the development files of GLib, inih, "
-    "jansson, libxml2, SQLite and zlib (on Debian: pkg-config libglib2.0-dev libinih-dev "
-    "libjansson-dev libsqlite3-dev libxml2-dev zlib1g-dev).")
+  message(FATAL_ERROR "everprof needs pkg-config, and the development files of GLib, jansson, "
+    "SQLite and zlib (on Debian: pkg-config libglib2.0-dev libjansson-dev libsqlite3-dev "
+    "zlib1g-dev).")
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c binary/*.c bolt/*.c commands/*.c coverage/*.c
-  formats/*.c formats/html/*.c profile/*.c report/*.c saved/*.c)
-add_executable(everprof ${sources} ../runtime/format/format.c ../runtime/format/parse.c)
-target_include_directories(everprof PRIVATE ../runtime)
-target_link_libraries(everprof PRIVATE everprof_mapping PkgConfig::tool_libraries ${CMAKE_DL_LIBS})
-target_compile_definitions(everprof PRIVATE EP_VERSION="${PROJECT_VERSION}")
+# All that is below commands/.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/tool/(commands|binary/llvm)/[^/]*$")
+add_library(everprof_tool STATIC ${sources} ../runtime/format/format.c ../runtime/format/parse.c)
+target_include_directories(everprof_tool PUBLIC . ../runtime)
+target_link_libraries(everprof_tool PUBLIC everprof_common PkgConfig::tool_libraries ${CMAKE_DL_LIBS})
+target_compile_definitions(everprof_tool PUBLIC EP_VERSION="${PROJECT_VERSION}")
+
+file(GLOB sources CONFIGURE_DEPENDS commands/*.c)
+add_executable(everprof ${sources})
+target_link_libraries(everprof PRIVATE everprof_tool)
 set(asset_folder "${CMAKE_CURRENT_SOURCE_DIR}/formats/html/assets")
 file(GLOB assets "${asset_folder}/*")
 set_source_files_properties(formats/html/assets.c PROPERTIES
@@ -33,7 +37,7 @@ install(TARGETS everprof DESTINATION bin)
 ep_stage(completion.bash share/bash-completion/completions/everprof COPYONLY)
 ep_stage(everprof.1.in share/man/man1/everprof.1 @ONLY)
 
-add_library(everprof_llvm MODULE llvm/library.c)
+add_library(everprof_llvm MODULE binary/llvm/library.c)
 target_include_directories(everprof_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 set(components BitReader Object MCDisassembler)
 if("AArch64" IN_LIST LLVM_TARGETS_TO_BUILD)

@@ -21,12 +21,12 @@ _everprof() {
     choices=$("$program" --help | sed -n '/^example/q; s/^  \([a-z-]*\) .*/\1/p')
     choices+=' --help --version'
   else
-    help=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed '/^example/q')
+    help=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed '/^Examples/q')
     if [[ $word == -* ]]; then
       choices="--help $(grep -Eo -- '--[a-z][a-z-]+' <<<"$help" | sort -u)"
     elif [[ $previous == --diff ]]; then
       choices=$(git for-each-ref --format='%(refname:short)' 2>/dev/null)
-    elif [[ $previous == --* && $help =~ "$previous "([a-z]+(\|[a-z]+)+) ]]; then
+    elif [[ $previous == --* && $help =~ "$previous="([a-z]+(\|[a-z]+)+) ]]; then
       choices=${BASH_REMATCH[1]//|/ }
     fi
   fi

@@ -7,7 +7,7 @@
 #ifndef EVERPROF_COVERAGE_RECORDS_H
 #define EVERPROF_COVERAGE_RECORDS_H
 
-#include "mapping.h"
+#include "mapping/mapping.h"
 
 #include <llvm-c/Types.h>
 

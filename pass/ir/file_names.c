@@ -10,7 +10,7 @@
 static const char global_name[] = "__llvm_coverage_mapping";
 
 enum { HEADER, BYTES, FIELDS };
-enum { SIZE_IN_HEADER = 1, HEADER_FIELDS = 4 };
+enum { SIZE_IN_HEADER = 1, VERSION_IN_HEADER = 3, HEADER_FIELDS = 4 };
 
 static ep_file_names split_names(const uint8_t *at, const uint8_t *end) {
   ep_file_names names = {0};
@@ -85,4 +85,14 @@ uint64_t ep_add_file_names(LLVMModuleRef module, const ep_file_names *names) {
   uint64_t hash = ep_hash_name((char *)bytes.items, bytes.count);
   free(bytes.items);
   return hash;
+}
+
+uint64_t ep_mapping_version(LLVMModuleRef module) {
+  LLVMValueRef global = LLVMGetNamedGlobal(module, global_name);
+  LLVMValueRef header =
+      global ? LLVMGetAggregateElement(LLVMGetInitializer(global), HEADER)
+             : NULL;
+  LLVMValueRef version =
+      header ? LLVMGetAggregateElement(header, VERSION_IN_HEADER) : NULL;
+  return LLVMIsAConstantInt(version) ? LLVMConstIntGetZExtValue(version) : 0;
 }

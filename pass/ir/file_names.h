@@ -23,4 +23,7 @@ ep_file_names ep_read_file_names(LLVMModuleRef module);
 /// Adds another list to a module that has one, and returns its hash.
 uint64_t ep_add_file_names(LLVMModuleRef module, const ep_file_names *names);
 
+/// As the module stores it, or 0 if it has no mapping.
+uint64_t ep_mapping_version(LLVMModuleRef module);
+
 #endif

@@ -8,7 +8,7 @@
 #define EVERPROF_IR_SOURCES_H
 
 #include "file_names.h"
-#include "mapping.h"
+#include "mapping/mapping.h"
 #include "table.h"
 
 /// A file's bytes, with a null after them.

@@ -23,8 +23,8 @@
 #include "ir/cxx_api.h"
 #include "ir/edit.h"
 #include "ir/intrinsics.h"
-#include "line_marks.h"
-#include "note.h"
+#include "mapping/line_marks.h"
+#include "mapping/note.h"
 #include "table.h"
 
 #include <llvm-c/Core.h>

@@ -14,8 +14,9 @@ static const struct {
                        OTHER_PLACE "a writable folder"},
     [EP_IS_FOLDER] = {"it is a directory",
                       "end LLVM_PROFILE_FILE with a file name"},
-    [EP_BAD_NAME] = {"the name is too long or its links form a loop",
-                     OTHER_PLACE "a simpler path"},
+    [EP_BAD_NAME] =
+        {"the name is too long or is not valid, or its links form a loop",
+         OTHER_PLACE "a simpler path"},
     [EP_NO_SPACE] = {"no space left on device",
                      "free some, or " OTHER_PLACE "another disk"},
     [EP_TOO_BIG] = {"the file would pass the size limit",

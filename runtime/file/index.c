@@ -139,7 +139,7 @@ ep_error ep_index_update(struct ep_index *index, const struct ep_file *file) {
       index->version = profile.header.version;
     index->end = profile.offset + profile.length;
     index->last = profile;
-    bool ours = profile.label.writer == ~index->reader;
+    bool ours = profile.label.writer == index->reader;
     index->has_ours |= ours;
     index->has_others |= !ours;
   }

@@ -1,9 +1,9 @@
 // libFuzzer target for mapping/. It takes the input both as one mapping and as
 // a section of records, and checks what the headers promise.
 
-#include "evaluate.h"
-#include "note.h"
-#include "records.h"
+#include "mapping/evaluate.h"
+#include "mapping/note.h"
+#include "mapping/records.h"
 
 #include <string.h>
 

@@ -6,11 +6,11 @@
 // its file names is put right, so that most changes reach the model.
 
 #include "binary/sections.h"
-#include "coverage/module.h"
 #include "formats/formats.h"
 #include "formats/html/site.h"
+#include "model/module.h"
 #include "profile/folded.h"
-#include "saved/packed.h"
+#include "saved/function_codec.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -37,10 +37,10 @@ static void read_counts(struct bytes file, struct counts *counts) {
   if (write(fd, file.start, file.size) != (ssize_t)file.size ||
       open_reader(&reader, path))
     abort();
-  struct pieces pieces = {.reader = &reader};
-  for (struct piece piece; next_piece(&pieces, &piece);)
-    if (!*piece.fault)
-      add_profile_counts(counts, &reader, &piece.profile);
+  struct chunks chunks = {.reader = &reader};
+  for (struct chunk chunk; next_chunk(&chunks, &chunk);)
+    if (!*chunk.fault)
+      add_profile_counts(counts, &reader, &chunk.profile);
   close_reader(&reader);
   close(fd);
 }
@@ -48,12 +48,13 @@ static void read_counts(struct bytes file, struct counts *counts) {
 static void read_map(struct bytes rest, struct coverage_map *map) {
   struct section sections[] = {
       {"__llvm_covmap"}, {"__llvm_prf_names"}, {"__llvm_covfun"}};
-  for (size_t i = 0; i < LENGTH(sections); ++i) {
+  for (size_t i = 0; i < G_N_ELEMENTS(sections); ++i) {
     struct bytes part = take_part(&rest);
     sections[i] = (struct section){sections[i].name, 0, part.size, part.start};
   }
-  add_to_map(map, &(struct object){.file.size = SIZE_MAX,
-                                   .sections = {sections, LENGTH(sections)}});
+  add_to_map(map,
+             &(struct object){.file.size = SIZE_MAX,
+                              .sections = {sections, G_N_ELEMENTS(sections)}});
   for (size_t i = 0; map->units.count && i < map->records.count; ++i)
     map->records.items[i].file_names_hash =
         hash_like_llvm(map->units.items->packed);
@@ -70,7 +71,7 @@ static void write_pages(const struct model *model, FILE *to) {
     const struct source *source = &model->sources.items[i];
     strings names = {0};
     for (size_t j = 0; j < source->functions.count; ++j)
-      APPEND(names, source->functions.items[j].names.items[0].name);
+      EP_APPEND(names, source->functions.items[j].names.items[0].name);
     put_source(
         &(struct source_page){to, &site, source, &text, names.items, "", ""});
   }
@@ -100,7 +101,8 @@ static instantiations repack(instantiations list, uint64_t damage) {
     struct legend legend = {0};
     for (size_t j = 0; j < it->files.count; ++j) {
       index_for(&legend.source_table, it->files.items[j].source->number + 1, j);
-      APPEND(legend.sources, (struct source_path *)it->files.items[j].source);
+      EP_APPEND(legend.sources,
+                (struct source_path *)it->files.items[j].source);
     }
     GString *bytes = g_string_new("");
     pack_instantiation(bytes, it);
@@ -109,7 +111,7 @@ static instantiations repack(instantiations list, uint64_t damage) {
     if (damage % 2 == 0 && (!copy || copy->key != it->key))
       abort();
     if (copy)
-      APPEND(list, copy)->name = format("%s", it->name);
+      EP_APPEND(list, copy)->name = g_strdup(it->name);
   }
   return list;
 }

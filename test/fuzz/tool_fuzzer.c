@@ -3,8 +3,8 @@
 // report_fuzzer.c has those of coverage.
 
 #include "binary/archive.h"
-#include "binary/facts.h"
-#include "binary/lines.h"
+#include "binary/instrumentation.h"
+#include "diagnose/derived_lines.h"
 #include "profile/modules.h"
 
 #include <stdlib.h>
@@ -23,22 +23,22 @@ static void divide(int fd, FILE *copy, size_t *whole, size_t *faults) {
   snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
   require(!open_reader(&reader, path));
   uint64_t size = 0, end = 0;
-  struct pieces pieces = {.reader = &reader};
-  for (struct piece piece; next_piece(&pieces, &piece);) {
-    require(piece.profile.offset >= end &&
-            (piece.profile.length || !reader.size));
-    end = piece.profile.offset + piece.profile.length;
+  struct chunks chunks = {.reader = &reader};
+  for (struct chunk chunk; next_chunk(&chunks, &chunk);) {
+    require(chunk.profile.offset >= end &&
+            (chunk.profile.length || !reader.size));
+    end = chunk.profile.offset + chunk.profile.length;
     require(end <= reader.size);
-    ++*(*piece.fault ? faults : whole);
-    if (copy && !*piece.fault)
-      copy_piece(&reader, &piece, copy, &size);
+    ++*(*chunk.fault ? faults : whole);
+    if (copy && !*chunk.fault)
+      copy_chunk(&reader, &chunk, copy, &size);
   }
 
   static struct modules modules;
-  pieces = (struct pieces){.reader = &reader, .quick = true};
-  for (struct piece piece; next_piece(&pieces, &piece);)
-    if (!*piece.fault)
-      module_of(&modules, &reader, &piece.profile, "");
+  chunks = (struct chunks){.reader = &reader, .quick = true};
+  for (struct chunk chunk; next_chunk(&chunks, &chunk);)
+    if (!*chunk.fault)
+      module_of(&modules, &reader, &chunk.profile, "");
   close_reader(&reader);
 }
 
@@ -61,15 +61,15 @@ static void parse_as_binary(struct bytes file) {
   struct section sections[] = {
       {".text"},   {".rodata"},         {".rdata"},          {".comment"},
       {".evprf1"}, {"__llvm_prf_cnts"}, {"__llvm_prf_data"}, {"__llvm_covfun"}};
-  for (size_t i = 0; i < LENGTH(sections); ++i)
+  for (size_t i = 0; i < G_N_ELEMENTS(sections); ++i)
     sections[i] = (struct section){sections[i].name, 0, file.size, file.start};
   struct symbol symbols[] = {{EP_QUOTE(EP_COUNTER_BIAS), 8, true}};
   struct object object = {.file = file,
                           .container = container_of(file),
-                          .sections = {sections, LENGTH(sections)},
+                          .sections = {sections, G_N_ELEMENTS(sections)},
                           .symbols = {symbols, 1}};
-  gather_facts(&object, &(struct facts){0});
-  gather_line_facts(&object, &(struct line_facts){0});
+  gather_instrumentation(&object, &(struct instrumentation){0});
+  gather_line_notes(&object, &(struct line_notes){0});
 
   struct archive archive = {.file = file};
   for (struct member member;

@@ -21,7 +21,7 @@ target_link_libraries(drive-api ${CMAKE_DL_LIBS}
 add_executable(inject Inputs/inject.c)
 
 add_executable(recode Inputs/recode.c)
-target_link_libraries(recode everprof_mapping)
+target_link_libraries(recode everprof_common)
 
 configure_file(lit.site.cfg.in lit.site.cfg @ONLY)
 add_test(NAME lit COMMAND Python3::Interpreter "${EVERPROF_LIT}" -v

@@ -63,6 +63,7 @@ TESTS = {
     "mapping/fuzz.test": (22,),
     "mapping/round-trip.test": (15, 22),
     "pass/optimised.c": (16, 22),
+    "pass/untested.test": (19,),
     "processes/fork.test": (16, 22),
     "report/browser.py": (22,),
     "report/fuzz.test": (22,),

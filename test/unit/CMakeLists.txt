@@ -23,11 +23,14 @@ foreach(subject counts flow format lane mapping pattern)
 endforeach()
 
 # The library itself is built without the sanitizers.
-get_target_property(codec everprof_mapping SOURCES)
-list(TRANSFORM codec PREPEND "${PROJECT_SOURCE_DIR}/mapping/")
+get_target_property(codec everprof_common SOURCES)
 target_sources(mapping_test PRIVATE ${codec})
-target_include_directories(mapping_test PRIVATE ../../mapping)
+target_include_directories(mapping_test PRIVATE ../../common)
 
 file(GLOB flow CONFIGURE_DEPENDS ../../pass/early/lines/flow/*.c)
 target_sources(flow_test PRIVATE ${flow} ${codec})
-target_include_directories(flow_test PRIVATE ../../mapping ../../pass/early/lines)
+target_include_directories(flow_test PRIVATE ../../common ../../pass/early/lines)
+
+add_executable(tool_test tool_test.c)
+target_link_libraries(tool_test everprof_tool PkgConfig::cmocka)
+add_test(NAME tool COMMAND tool_test)

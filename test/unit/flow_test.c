@@ -3,9 +3,9 @@
 
 #include "support.h"
 
-#include "evaluate.h"
 #include "flow/entries.h"
 #include "flow/simulation.h"
+#include "mapping/evaluate.h"
 
 enum {
   GRAPHS = 400,

@@ -1,8 +1,8 @@
 #include "support.h"
 
-#include "evaluate.h"
-#include "note.h"
-#include "records.h"
+#include "mapping/evaluate.h"
+#include "mapping/note.h"
+#include "mapping/records.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "archive.h"
 
-#include "../files.h"
+#include "support/files.h"
 
 enum {
   MAGIC_SIZE = 8,
@@ -73,6 +73,6 @@ bool next_member(struct archive *archive, struct member *member) {
 }
 
 const char *thin_member_path(const char *path, const struct member *member) {
-  return format("%s%s", *member->name == '/' ? "" : folder_of(path),
-                member->name);
+  return g_strdup_printf("%s%s", *member->name == '/' ? "" : folder_of(path),
+                         member->name);
 }

@@ -1,12 +1,13 @@
 #include "coverage_map.h"
 
+#include "format/llvm_versions.h"
 #include "sections.h"
 
 #include <stdlib.h>
 #include <zlib.h>
 
 // As they are stored: one less than LLVM's names for them.
-enum { OLDEST_FORMAT = 3, FORMAT_WITH_FOLDER = 5, NEWEST_FORMAT = 6 };
+enum { OLDEST_FORMAT = 3, FORMAT_WITH_FOLDER = 5 };
 
 uint64_t hash_like_llvm(struct bytes bytes) {
   static GChecksum *md5;
@@ -36,7 +37,7 @@ static struct bytes take_text(struct coverage_map *map, struct bytes *rest) {
   if (size / ZLIB_BEST_RATIO > stored.size)
     return (struct bytes){0};
   uint8_t *text = allocate(size);
-  APPEND(map->buffers, text);
+  EP_APPEND(map->buffers, text);
   return uncompress(text, &size, stored.start, stored.size) == Z_OK
              ? (struct bytes){text, size}
              : (struct bytes){0};
@@ -45,7 +46,7 @@ static struct bytes take_text(struct coverage_map *map, struct bytes *rest) {
 void add_function_name(struct coverage_map *map, struct bytes name) {
   size_t next = map->names.count;
   if (index_for(&map->name_table, hash_like_llvm(name), next) == next)
-    APPEND(map->names, name);
+    EP_APPEND(map->names, name);
 }
 
 /// Each object adds one text, with the byte 1 between its names.
@@ -81,16 +82,21 @@ static void add_units(struct coverage_map *map, struct bytes section) {
     struct unit unit = {.packed =
                             part_of(section, at + sizeof header, header.size),
                         .has_folder = header.format >= FORMAT_WITH_FOLDER};
+    bool is_too_new = header.format > EP_NEWEST_MAPPING_VERSION &&
+                      g_strcmp0(getenv(EP_UNTESTED_VARIABLE), "1") != 0;
     if (header.no_records || !unit.packed.start ||
-        header.format < OLDEST_FORMAT || header.format > NEWEST_FORMAT) {
-      note_fault(map, unit.packed.start && header.format > NEWEST_FORMAT
-                          ? "its format is newer than this everprof"
-                          : "a list of source files cannot be decoded");
+        header.format < OLDEST_FORMAT || is_too_new) {
+      note_fault(
+          map,
+          unit.packed.start && is_too_new
+              ? "its format is newer than this everprof (" EP_UNTESTED_VARIABLE
+                "=1 tries anyway)"
+              : "a list of source files cannot be decoded");
       return;
     }
     size_t next = map->units.count;
     if (index_for(&map->unit_table, hash_like_llvm(unit.packed), next) == next)
-      APPEND(map->units, unit);
+      EP_APPEND(map->units, unit);
     at += sizeof header + header.size - 1;
   }
 }
@@ -99,7 +105,7 @@ static void add_records(struct coverage_map *map, struct bytes section) {
   struct ep_record_reader reader = {.bytes = section.start,
                                     .size = section.size};
   for (struct ep_function_record it; ep_next_function_record(&reader, &it);)
-    APPEND(map->records, it);
+    EP_APPEND(map->records, it);
   note_fault(map, reader.fault);
 }
 
@@ -117,7 +123,7 @@ void add_to_map(struct coverage_map *map, const struct object *object) {
   uint64_t unread = object->file.size;
   for (size_t i = 0; i < object->sections.count; ++i) {
     const struct section *it = &object->sections.items[i];
-    for (size_t j = 0; it->bytes && j < LENGTH(readers); ++j) {
+    for (size_t j = 0; it->bytes && j < G_N_ELEMENTS(readers); ++j) {
       if (!is_section(it, readers[j].elf, readers[j].coff))
         continue;
       if (it->size > unread) {
@@ -137,7 +143,7 @@ static void unpack(struct coverage_map *map, struct unit *unit) {
   while (text.size && unit->files.count < count) {
     struct bytes name = take_bytes(&text, take_number(&text));
     if (name.start)
-      APPEND(unit->files, name);
+      EP_APPEND(unit->files, name);
   }
   if (unit->files.count < count)
     unit->files.count = 0;

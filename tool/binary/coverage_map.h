@@ -5,26 +5,26 @@
 #ifndef EVERPROF_COVERAGE_MAP_H
 #define EVERPROF_COVERAGE_MAP_H
 
-#include "../table.h"
 #include "object.h"
+#include "support/index_table.h"
 
-#include "records.h"
+#include "mapping/records.h"
 
 /// A translation unit. Its list of files is unpacked when it is first needed.
 struct unit {
   struct bytes packed;
   bool has_folder; ///< The first name is of the folder that it was compiled in.
   bool is_unpacked;
-  LIST(struct bytes) files; ///< Empty if the list is damaged.
+  EP_LIST(struct bytes) files; ///< Empty if the list is damaged.
 };
 
 /// It starts as zeros, and points into the files that have been added.
 struct coverage_map {
-  LIST(struct ep_function_record) records;
-  LIST(struct unit) units;
-  LIST(struct bytes) names;
+  EP_LIST(struct ep_function_record) records;
+  EP_LIST(struct unit) units;
+  EP_LIST(struct bytes) names;
   struct table unit_table, name_table;
-  LIST(void *) buffers;
+  EP_LIST(void *) buffers;
   /// The first damage, beyond which its section could not be read; or null.
   const char *fault;
 };

@@ -5,7 +5,7 @@
 static void add_needed(struct linkage *linkage, const char *name) {
   enum { MAX_NEEDED = 1 << 14 };
   if (name && *name && linkage->needed.count < MAX_NEEDED)
-    APPEND(linkage->needed, name);
+    EP_APPEND(linkage->needed, name);
 }
 
 static bool read_segment(struct bytes file, const Elf64_Ehdr *header,

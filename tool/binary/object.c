@@ -1,10 +1,11 @@
 #include "object.h"
 
-#include "../files.h"
-#include "../installation.h"
-#include "../subprocess.h"
+#include "support/files.h"
+#include "support/subprocess.h"
+#include "toolchain/installation.h"
 
 #include "abi.h"
+#include "sections.h"
 
 #include <dlfcn.h>
 #include <elf.h>
@@ -15,24 +16,6 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-const char *map_file(const char *path, struct bytes *file) {
-  int fd;
-  struct stat status;
-  const char *fault = open_input(path, &fd, &status);
-  if (fault)
-    return fault;
-  void *start =
-      mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-  fault = !status.st_size       ? "it is empty"
-          : start == MAP_FAILED ? strerror(errno)
-                                : NULL;
-  close(fd);
-  *file = (struct bytes){start, (size_t)status.st_size};
-  return fault;
-}
-
-void unmap_file(struct bytes file) { munmap((void *)file.start, file.size); }
 
 enum { HEAD_SIZE = 32 };
 
@@ -80,8 +63,9 @@ const struct llvm_library *llvm_library(void) {
     return library;
   struct installation installation = find_installation();
   for (size_t i = 0; i < installation.count; ++i) {
-    void *handle = dlopen(
-        format("%s/binaries.so", installation.builds[i].folder), RTLD_NOW);
+    void *handle =
+        dlopen(g_strdup_printf("%s/binaries.so", installation.builds[i].folder),
+               RTLD_NOW);
     if (handle && (library = dlsym(handle, EP_QUOTE(LLVM_LIBRARY))))
       return library;
   }
@@ -93,13 +77,13 @@ const struct llvm_library *llvm_library(void) {
 static void add_section(struct object_visitor *visitor,
                         struct section section) {
   struct object *object = (struct object *)visitor;
-  APPEND(object->sections, section);
+  EP_APPEND(object->sections, section);
 }
 
 static void add_symbol(struct object_visitor *visitor, struct symbol symbol,
                        uint64_t value) {
   struct object *object = (struct object *)visitor;
-  APPEND(object->symbols, symbol);
+  EP_APPEND(object->symbols, symbol);
   object->profile_version |= value;
 }
 
@@ -117,15 +101,19 @@ const char *study_object(struct bytes file,
   size_t size = sizeof(struct reply) + result_size;
   struct reply *reply = mmap(NULL, size, PROT_READ | PROT_WRITE,
                              MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  check_memory(reply == MAP_FAILED ? NULL : reply);
+  ep_check_memory(reply == MAP_FAILED ? NULL : reply);
   pid_t child = fork_helper();
   if (!child) {
     close(STDERR_FILENO); // LLVM's last words would only confuse.
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    struct object object = {
-        {add_section, add_symbol}, file, .container = container_of(file)};
+    struct object object = {.file = file, .container = container_of(file)};
     const char *fault =
-        llvm->read_object(file.start, file.size, &object.visitor);
+        object.container == BITCODE || object.container == OTHER_BINARY
+            ? NULL
+            : read_sections(file, &object);
+    object.visitor = (struct object_visitor){add_section, add_symbol};
+    if (!fault)
+      fault = llvm->read_object(file.start, file.size, &object.visitor);
     if (fault)
       snprintf(reply->fault, sizeof reply->fault, "%s",
                *fault ? fault : "it is damaged");
@@ -140,7 +128,7 @@ const char *study_object(struct bytes file,
     fail("cannot wait for a process: %s", strerror(errno));
   const char *fault = status
                           ? "it is damaged, or too large for the memory allowed"
-                      : *reply->fault ? format("%s", reply->fault)
+                      : *reply->fault ? g_strdup(reply->fault)
                                       : NULL;
   memcpy(result, reply->result, result_size);
   munmap(reply, size);
@@ -150,7 +138,7 @@ const char *study_object(struct bytes file,
 const struct section *find_section(const struct object *object,
                                    const char *prefix) {
   for (size_t i = 0; i < object->sections.count; ++i)
-    if (starts_with(object->sections.items[i].name, prefix))
+    if (g_str_has_prefix(object->sections.items[i].name, prefix))
       return &object->sections.items[i];
   return NULL;
 }

@@ -3,13 +3,10 @@
 #ifndef EVERPROF_OBJECT_H
 #define EVERPROF_OBJECT_H
 
-#include "../llvm/library.h"
-#include "../tool.h"
-#include "bytes.h"
-
-/// Maps a whole file. Returns null, or why it cannot.
-const char *map_file(const char *path, struct bytes *file);
-void unmap_file(struct bytes file);
+#include "binary/llvm/library.h"
+#include "support/basics.h"
+#include "support/bytes.h"
+#include "support/files.h"
 
 enum container {
   NOT_BINARY,
@@ -34,8 +31,8 @@ struct object {
   struct object_visitor visitor;
   struct bytes file;
   enum container container;
-  LIST(struct section) sections;
-  LIST(struct symbol) symbols;
+  EP_LIST(struct section) sections;
+  EP_LIST(struct symbol) symbols;
   uint64_t profile_version; ///< The value of __llvm_profile_raw_version, or 0.
 };
 

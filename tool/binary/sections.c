@@ -32,7 +32,7 @@ static const char *read_elf(struct object *object) {
       section.bytes = part_of(file, it.sh_offset, it.sh_size).start;
     if (!section.name || (!section.bytes && it.sh_type != SHT_NOBITS))
       return cut_short;
-    APPEND(object->sections, section);
+    EP_APPEND(object->sections, section);
   }
   return NULL;
 }
@@ -103,7 +103,7 @@ static const char *read_coff(struct object *object) {
     if (it.offset &&
         !(section.bytes = part_of(file, it.offset, section.size).start))
       return cut_short;
-    APPEND(object->sections, section);
+    EP_APPEND(object->sections, section);
   }
   return NULL;
 }
@@ -128,8 +128,8 @@ bool is_section(const struct section *section, const char *elf,
                 const char *coff) {
   enum { FULL_COFF_NAME = 8 };
   size_t length = strlen(coff);
-  return starts_with(section->name, elf) ||
-         (starts_with(section->name, coff) &&
+  return g_str_has_prefix(section->name, elf) ||
+         (g_str_has_prefix(section->name, coff) &&
           (length == FULL_COFF_NAME || !section->name[length] ||
            section->name[length] == '$'));
 }

@@ -1,9 +1,11 @@
 // everprof bolt-check: finds BOLT's stubs that overwrite a live x16.
 
-#include "../bolt/instruction.h"
-#include "../bolt/liveness.h"
-#include "../json.h"
-#include "../output.h"
+#include "commands.h"
+
+#include "diagnose/bolt/instruction.h"
+#include "diagnose/bolt/liveness.h"
+#include "support/json.h"
+#include "support/terminal.h"
 
 #include <elf.h>
 #include <inttypes.h>
@@ -11,21 +13,15 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char usage[] =
-    "usage: everprof bolt-check [--format text|json] BINARY\n"
-    "\n"
-    "On AArch64, BOLT joins the parts of a split function with stubs that "
-    "overwrite\n"
-    "x16, even where it holds a value. This finds those stubs in BOLT's "
-    "output, names\n"
-    "their functions, and prints the --skip-funcs that avoids them. Stubs that "
-    "it\n"
-    "cannot decide are listed apart. The status is 1 if a stub overwrites a "
-    "live x16,\n"
-    "2 if the file cannot be read, and otherwise 0.\n"
-    "\n"
-    "example:\n"
-    "  everprof bolt-check server.bolt\n";
+static const struct usage usage = {
+    .arguments = "BINARY",
+    .summary =
+        "On AArch64, BOLT joins the parts of a split function with stubs that\n"
+        "overwrite x16, even where it holds a value. This finds those stubs,\n"
+        "and prints the --skip-funcs that avoids them. Stubs that it cannot\n"
+        "decide are listed apart. The status is 1 if a stub overwrites a live\n"
+        "x16, 2 if the file cannot be read, and otherwise 0.",
+    .examples = "  everprof bolt-check server.bolt"};
 
 #define NOP UINT32_C(0xd503201f)
 
@@ -48,8 +44,8 @@ static int by_address(const void *a, const void *b) {
 
 /// BOLT takes regular expressions, and adds to the name of a local function.
 static const char *pattern_for(const struct function *function) {
-  return format("%s%s", escape(function->name, "$()*+?[\\]^{|}"),
-                function->is_local ? "/.*" : "");
+  return g_strdup_printf("%s%s", escape(function->name, "$()*+?[\\]^{|}"),
+                         function->is_local ? "/.*" : "");
 }
 
 static struct findings show_stubs(const struct code *code, stubs stubs,
@@ -66,7 +62,7 @@ static struct findings show_stubs(const struct code *code, stubs stubs,
     const struct function *function = fragment ? fragment->function : NULL;
     if (function && !tfind(function, &findings.functions, by_address)) {
       tsearch(function, &findings.functions, by_address);
-      APPEND(findings.patterns, pattern_for(function));
+      EP_APPEND(findings.patterns, pattern_for(function));
     }
 
     if (!findings.count++ && !json)
@@ -158,11 +154,14 @@ static void check_stubs(const struct object *object, void *argument) {
     request->status = live ? EXIT_FINDINGS : 0;
 }
 
-int bolt_check_command(int argc, char **argv) {
-  struct request request = {.json = read_format_option(argc, argv, usage)};
-  if (optind != argc - 1)
+int bolt_check_command(char **argv) {
+  enum format format = FORMAT_TEXT;
+  const struct option options[] = {FORMAT_OPTION(&format), {0}};
+  strings arguments = parse_options(argv, &usage, options).arguments;
+  if (arguments.count != 1)
     fail("name one binary; see 'everprof bolt-check --help'");
-  request.path = argv[optind];
+  struct request request = {.path = *arguments.items,
+                            .json = format == FORMAT_JSON};
   struct bytes file;
   const char *fault = map_file(request.path, &file);
   if (!fault && container_of(file) != ELF_LINKED)

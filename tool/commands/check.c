@@ -1,25 +1,23 @@
 // everprof check: says what is wrong with raw profiles.
 
-#include "../json.h"
-#include "../output.h"
-#include "../profile/contents.h"
-#include "../profile/places.h"
+#include "commands.h"
+
+#include "profile/contents.h"
+#include "profile/finding.h"
+#include "support/json.h"
+#include "support/terminal.h"
 
 #include <inttypes.h>
 
-static const char usage[] =
-    "usage: everprof check [--format text|json] FILE|DIR...\n"
-    "\n"
-    "Says whether llvm-profdata can read each raw profile, and if not, exactly "
-    "what\n"
-    "is wrong. It takes everprof's and stock's, of raw versions 8 to 11, and "
-    "looks\n"
-    "for *.profraw in a folder. The status is 0 if all are whole, 1 if one is "
-    "not,\n"
-    "and 2 if one cannot be read.\n"
-    "\n"
-    "example:\n"
-    "  everprof check profiles/*.profraw\n";
+static const struct usage usage = {
+    .arguments = "FILE|DIR...",
+    .summary =
+        "Says whether llvm-profdata can read each raw profile, and if not,\n"
+        "exactly what is wrong. It takes everprof's and stock's, and looks "
+        "for\n"
+        "*.profraw in a folder. The status is 0 if all are whole, 1 if one is\n"
+        "not, and 2 if one cannot be read.",
+    .examples = "  everprof check profiles/*.profraw"};
 
 struct check {
   const char *path;
@@ -29,34 +27,34 @@ struct check {
 };
 
 /// LLVM reads every profile in a file as one like the first.
-static void check_fit(const struct check *check, struct piece *piece) {
-  const struct ep_profile *profile = &piece->profile;
+static void check_fit(const struct check *check, struct chunk *chunk) {
+  const struct ep_profile *profile = &chunk->profile;
   uint64_t version = profile->header.version;
   if (version != check->version)
     reject(
-        piece, "header",
+        chunk, "header",
         "is whole, but %s of raw version %u in a file of %s of raw version %u",
         kind_name(version), ep_raw_version(version), kind_name(check->version),
         ep_raw_version(check->version));
   else if (profile->offset % 8 && !check->faults)
-    reject(piece, "header", "is whole, but does not start at a multiple of 8");
+    reject(chunk, "header", "is whole, but does not start at a multiple of 8");
 }
 
-static void show_fault(const struct check *check, const struct piece *piece) {
-  const struct ep_profile *profile = &piece->profile;
+static void show_fault(const struct check *check, const struct chunk *chunk) {
+  const struct ep_profile *profile = &chunk->profile;
   if (!check->json) {
-    say("%s: %s", check->path, describe_fault(piece));
+    say("%s: %s", check->path, describe_fault(chunk));
     return;
   }
   open_json(NULL, '{');
   put_json_count("offset", profile->offset);
   put_json_count("length", profile->length);
-  put_json_text("section", piece->section);
-  if (piece->end) {
-    put_json_count("cut_at", piece->cut_at);
-    put_json_count("expected_end", piece->end);
+  put_json_text("section", chunk->section);
+  if (chunk->end) {
+    put_json_count("cut_at", chunk->cut_at);
+    put_json_count("expected_end", chunk->end);
   }
-  put_json_text("message", describe_fault(piece));
+  put_json_text("message", describe_fault(chunk));
   close_json('}');
 }
 
@@ -80,17 +78,17 @@ static void show_summary(const struct check *check) {
 }
 
 static void check_pieces(struct check *check, struct reader *reader) {
-  struct pieces pieces = {.reader = reader};
-  for (struct piece piece; next_piece(&pieces, &piece);) {
-    if (!*piece.fault) {
+  struct chunks chunks = {.reader = reader};
+  for (struct chunk chunk; next_chunk(&chunks, &chunk);) {
+    if (!*chunk.fault) {
       check->version =
-          check->version ? check->version : piece.profile.header.version;
-      check->has_placeholder |= is_placeholder(&piece);
-      check->whole += !is_placeholder(&piece);
-      check_fit(check, &piece);
+          check->version ? check->version : chunk.profile.header.version;
+      check->has_placeholder |= is_placeholder(&chunk);
+      check->whole += !is_placeholder(&chunk);
+      check_fit(check, &chunk);
     }
-    if (*piece.fault && ++check->faults <= MAX_FAULTS_SHOWN)
-      show_fault(check, &piece);
+    if (*chunk.fault && ++check->faults <= MAX_FAULTS_SHOWN)
+      show_fault(check, &chunk);
   }
 }
 
@@ -123,16 +121,19 @@ static int check_file(const char *path, bool json) {
   return reader.error ? EXIT_USAGE : check.faults ? EXIT_FINDINGS : 0;
 }
 
-int check_command(int argc, char **argv) {
-  bool json = read_format_option(argc, argv, usage);
-  if (optind == argc)
+int check_command(char **argv) {
+  enum format format = FORMAT_TEXT;
+  const struct option options[] = {FORMAT_OPTION(&format), {0}};
+  strings arguments = parse_options(argv, &usage, options).arguments;
+  bool json = format == FORMAT_JSON;
+  if (!arguments.count)
     fail("name a profile; see 'everprof check --help'");
 
   strings paths = {0};
-  int status = find_profiles(argv + optind, &paths) ? 0 : EXIT_USAGE;
+  int status = find_profiles(arguments, &paths) ? 0 : EXIT_USAGE;
   if (!paths.count)
     fail("there is no *.profraw in '%s'; name a file, or another folder",
-         argv[optind]);
+         *arguments.items);
   if (json) {
     open_json(NULL, '{');
     open_json("files", '[');

@@ -1,39 +1,31 @@
 // everprof doctor: says which parts of a build would lose their counts, and
 // why.
 
-#include "../binary/archive.h"
-#include "../binary/lines.h"
-#include "../binary/search.h"
-#include "../binary/verdict.h"
-#include "../files.h"
-#include "../json.h"
-#include "../output.h"
+#include "commands.h"
+
+#include "binary/archive.h"
+#include "diagnose/derived_lines.h"
+#include "diagnose/needed_libraries.h"
+#include "diagnose/verdict.h"
+#include "support/files.h"
+#include "support/json.h"
+#include "support/terminal.h"
 
 #include <stdlib.h>
 
-static const char usage[] =
-    "usage: everprof doctor [--format text|json] [--search-path DIR] "
-    "BINARY|DIR...\n"
-    "\n"
-    "Examines executables, libraries and the libraries that they need, objects "
-    "and\n"
-    "archives, for Linux or Windows, without running them. For each that is\n"
-    "instrumented it gives the runtime, the bias and the raw version, whether "
-    "its\n"
-    "counts survive a kill, and if not, the remedy. It also says how many "
-    "functions\n"
-    "have derived lines, and why; that is no finding. Builds with stock's "
-    "runtime are\n"
-    "welcome. The status is 0 if all is well, 1 for findings, and 2 if "
-    "something\n"
-    "cannot be read.\n"
-    "\n"
-    "  --search-path DIR   look for needed libraries there too; may be "
-    "repeated\n"
-    "\n"
-    "examples:\n"
-    "  everprof doctor build/\n"
-    "  everprof doctor --format json app.exe plugin.dll\n";
+static const struct usage usage = {
+    .arguments = "BINARY|DIR...",
+    .summary =
+        "Examines executables, libraries, objects and archives, for Linux or\n"
+        "Windows, without running them. For each that is instrumented, it "
+        "says\n"
+        "whether its counts survive a kill, and if not, the remedy. It also "
+        "says\n"
+        "how many functions have derived lines, and why; that is no finding.\n"
+        "Builds with stock's runtime are welcome. The status is 0 if all is\n"
+        "well, 1 for findings, and 2 if something cannot be read.",
+    .examples = "  everprof doctor build/\n"
+                "  everprof doctor --format json app.exe plugin.dll"};
 
 /// A file to examine.
 struct patient {
@@ -44,8 +36,8 @@ struct patient {
 struct doctor {
   bool json;
   strings search_path;
-  LIST(struct patient) waiting;
-  void *seen;
+  EP_LIST(struct patient) waiting;
+  struct table seen;
   strings findings, notes, errors; ///< Those of no one file.
   size_t examined, instrumented, troubled;
   struct {
@@ -62,11 +54,11 @@ static const char *const bias_names[] = {
     [BIAS_DIRECT] = "direct",       [BIAS_NONE_OR_LOST] = "none or lost"};
 static const char *const safety_names[] = {"yes", "no", "cannot tell"};
 
-static bool is_a_reason(const struct line_facts *lines, enum ep_note note) {
+static bool is_a_reason(const struct line_notes *lines, enum ep_note note) {
   return note != EP_MEASURED && lines->with_note[note];
 }
 
-static size_t derived_functions(const struct line_facts *lines) {
+static size_t derived_functions(const struct line_notes *lines) {
   return lines->functions - lines->with_note[EP_MEASURED];
 }
 
@@ -76,7 +68,7 @@ static void explain_in_text(const char *label, size_t functions,
   say("      remedy: %s", explanation.remedy);
 }
 
-static void show_lines_in_text(const struct line_facts *lines) {
+static void show_lines_in_text(const struct line_notes *lines) {
   if (!lines->functions && !lines->is_damaged)
     return;
   size_t measured = lines->with_note[EP_MEASURED];
@@ -99,7 +91,7 @@ static void explain_in_json(size_t functions, struct explanation explanation) {
   close_json('}');
 }
 
-static void show_lines_in_json(const struct line_facts *lines) {
+static void show_lines_in_json(const struct line_notes *lines) {
   if (!lines->functions && !lines->is_damaged) {
     put_json_text("lines", NULL);
     return;
@@ -120,14 +112,16 @@ static void show_lines_in_json(const struct line_facts *lines) {
 }
 
 static void show_text(const char *name, const char *needed_by,
-                      const struct facts *facts, struct verdict verdict,
-                      const struct line_facts *lines) {
-  say("%s%s", name, needed_by ? format(" (needed by %s)", needed_by) : "");
+                      const struct instrumentation *facts,
+                      struct verdict verdict, const struct line_notes *lines) {
+  say("%s%s", name,
+      needed_by ? g_strdup_printf(" (needed by %s)", needed_by) : "");
   say("  runtime: %s; bias: %s; raw version: %s; kill-safe: %s",
       is_linked(facts->container) ? runtime_names[facts->runtime]
                                   : "not linked yet",
       bias_names[facts->bias],
-      facts->raw_version ? format("%u", facts->raw_version) : "cannot tell",
+      facts->raw_version ? g_strdup_printf("%u", facts->raw_version)
+                         : "cannot tell",
       safety_names[verdict.safety]);
   if (verdict.problem) {
     say("  problem: %s", verdict.problem);
@@ -139,8 +133,8 @@ static void show_text(const char *name, const char *needed_by,
 }
 
 static void show_json(const char *name, const char *needed_by,
-                      const struct facts *facts, struct verdict verdict,
-                      const struct line_facts *lines) {
+                      const struct instrumentation *facts,
+                      struct verdict verdict, const struct line_notes *lines) {
   open_json(NULL, '{');
   put_json_text("path", name);
   put_json_text("needed_by", needed_by);
@@ -162,15 +156,15 @@ static void show_json(const char *name, const char *needed_by,
 
 static void give_up_on(struct doctor *doctor, const char *name,
                        const char *fault) {
-  const char *error = format("cannot read '%s': %s", name, fault);
-  APPEND(doctor->errors, error);
+  const char *error = g_strdup_printf("cannot read '%s': %s", name, fault);
+  EP_APPEND(doctor->errors, error);
   warn("%s", error);
 }
 
 static void examine(struct doctor *doctor, struct bytes file, const char *name,
                     const char *needed_by) {
-  struct facts facts;
-  const char *fault = read_facts(file, &facts);
+  struct instrumentation facts;
+  const char *fault = read_instrumentation(file, &facts);
   if (fault) {
     give_up_on(doctor, name, fault);
     return;
@@ -181,9 +175,9 @@ static void examine(struct doctor *doctor, struct bytes file, const char *name,
   struct verdict verdict = judge(&facts);
   ++doctor->instrumented;
   doctor->troubled += verdict.problem != NULL;
-  struct line_facts lines = {0};
+  struct line_notes lines = {0};
   if (facts.has_coverage_records)
-    lines = read_line_facts(file);
+    lines = read_line_notes(file);
   (doctor->json ? show_json : show_text)(name, needed_by, &facts, verdict,
                                          &lines);
   if (facts.raw_version && facts.raw_version != doctor->first.raw_version)
@@ -195,7 +189,8 @@ static void examine_members(struct doctor *doctor, struct bytes file,
                             const char *path) {
   struct archive archive = {.file = file};
   for (struct member member; next_member(&archive, &member);) {
-    const char *name = format("%s(%s)", path, member.name), *fault = NULL;
+    const char *name = g_strdup_printf("%s(%s)", path, member.name),
+               *fault = NULL;
     bool is_thin = !member.contents.start;
     if (is_thin &&
         (fault = map_file(thin_member_path(path, &member), &member.contents))) {
@@ -214,7 +209,7 @@ static void examine_members(struct doctor *doctor, struct bytes file,
 
 static void admit(struct doctor *doctor, struct patient patient) {
   if (is_new_file(&doctor->seen, patient.path))
-    APPEND(doctor->waiting, patient);
+    EP_APPEND(doctor->waiting, patient);
 }
 
 static void admit_needed(struct doctor *doctor, struct patient patient,
@@ -223,23 +218,24 @@ static void admit_needed(struct doctor *doctor, struct patient patient,
   strings rpath = {0};
   add_folders(&rpath, linkage.runpath ? NULL : linkage.rpath, patient.path);
   for (size_t i = 0; i < patient.rpath.count; ++i)
-    APPEND(rpath, patient.rpath.items[i]);
+    EP_APPEND(rpath, patient.rpath.items[i]);
 
   for (size_t i = 0; i < linkage.needed.count; ++i) {
     const char *name = linkage.needed.items[i];
     const char *path =
         find_library(name, patient.path, &linkage, rpath, doctor->search_path);
     if (path) {
-      admit(doctor, (struct patient){format("%s", path), patient.path, rpath});
+      admit(doctor, (struct patient){g_strdup(path), patient.path, rpath});
     } else if (linkage.machine) {
-      APPEND(doctor->findings, format("'%s' needs '%s', which was not found; "
-                                      "name its folder with --search-path",
-                                      patient.path, name));
+      EP_APPEND(doctor->findings,
+                g_strdup_printf("'%s' needs '%s', which was not found; "
+                                "name its folder with --search-path",
+                                patient.path, name));
     } else { // As a rule, it is part of Windows.
       const char *note =
-          format("'%s' was not found, and so not examined", name);
+          g_strdup_printf("'%s' was not found, and so not examined", name);
       if (!has_string(doctor->notes, note))
-        APPEND(doctor->notes, note);
+        EP_APPEND(doctor->notes, note);
     }
   }
   free(linkage.needed.items);
@@ -262,15 +258,17 @@ static void see(struct doctor *doctor, struct patient patient) {
 
 static void conclude(struct doctor *doctor) {
   if (doctor->different.name)
-    APPEND(doctor->findings,
-           format("'%s' has raw version %u but '%s' has %u, and no one "
+    EP_APPEND(doctor->findings,
+              g_strdup_printf(
+                  "'%s' has raw version %u but '%s' has %u, and no one "
                   "llvm-profdata reads both; build them with the same clang",
                   doctor->first.name, doctor->first.raw_version,
                   doctor->different.name, doctor->different.raw_version));
   if (!doctor->instrumented && !doctor->errors.count)
-    APPEND(doctor->findings,
-           "nothing here is instrumented; build with everprof's toolchain file "
-           "or flags, and name libraries that are only loaded at run time");
+    EP_APPEND(
+        doctor->findings,
+        "nothing here is instrumented; build with everprof's toolchain file "
+        "or flags, and name libraries that are only loaded at run time");
   size_t findings = doctor->troubled + doctor->findings.count;
   if (doctor->json) {
     close_json(']');
@@ -297,32 +295,30 @@ static bool is_binary(const char *path) {
   return container != NOT_BINARY && container != OTHER_BINARY;
 }
 
-int doctor_command(int argc, char **argv) {
-  static const struct option options[] = {
-      {"format", required_argument, NULL, 'f'},
-      {"search-path", required_argument, NULL, 's'},
-      {"help", no_argument, NULL, 'h'},
-      {0}};
+int doctor_command(char **argv) {
   struct doctor doctor = {0};
-  for (int option; (option = next_option(argc, argv, ":h", options, usage));)
-    if (option == 'f')
-      doctor.json = wants_json(optarg);
-    else
-      APPEND(doctor.search_path, optarg);
-  if (optind == argc)
+  enum format format = FORMAT_TEXT;
+  const struct option options[] = {FORMAT_OPTION(&format),
+                                   {"search-path", "DIR",
+                                    "look there for libraries; may be repeated",
+                                    add_text, .target = &doctor.search_path},
+                                   {0}};
+  strings arguments = parse_options(argv, &usage, options).arguments;
+  doctor.json = format == FORMAT_JSON;
+  if (!arguments.count)
     fail("name a binary or a build folder; see 'everprof doctor --help'");
 
   strings paths = {0};
   bool complete = true;
-  for (int i = optind; i < argc; ++i)
-    complete &= find_files(argv[i], is_binary, &paths);
+  for (size_t i = 0; i < arguments.count; ++i)
+    complete &= find_files(arguments.items[i], is_binary, &paths);
   for (size_t i = 0; i < paths.count; ++i) {
     admit(&doctor, (struct patient){.path = paths.items[i]});
     // A library that is named may be one that another needs.
-    const char *folder = format("%s.", folder_of(paths.items[i]));
+    const char *folder = g_strdup_printf("%s.", folder_of(paths.items[i]));
     if (is_linked(container_at(paths.items[i])) &&
         !has_string(doctor.search_path, folder))
-      APPEND(doctor.search_path, folder);
+      EP_APPEND(doctor.search_path, folder);
   }
 
   if (doctor.json) {

@@ -1,57 +1,35 @@
 // everprof flags: prints a recipe's flags, quoted for a shell.
 
-#include "../bazelrc.h"
-#include "../files.h"
-#include "../recipe.h"
-#include "../rustc.h"
-#include "../subprocess.h"
+#include "commands.h"
+
+#include "support/files.h"
+#include "support/subprocess.h"
+#include "toolchain/bazelrc.h"
+#include "toolchain/recipe.h"
+#include "toolchain/rustc.h"
 
 #include "abi.h"
-#include "note.h"
+#include "mapping/note.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char usage[] =
-    "usage: everprof flags (--compile | --link | --nvcc | --rustc | "
-    "--bazelrc)\n"
-    "                      [OPTION...]\n"
-    "\n"
-    "Prints the flags for clang, for the link, for nvcc, for rustc or for "
-    "'bazel\n"
-    "coverage'. Give each the same options. The first choice of each is the "
-    "default.\n"
-    "\n"
-    "  --llvm N                    clang's major version; else the newest "
-    "installed\n"
-    "  --mode coverage|pgo|none    what to instrument for\n"
-    "  --counters bias|thread|direct|hit\n"
-    "                              thread: exact under threads; direct: no "
-    "bias;\n"
-    "                              hit: only whether code ran, exact and "
-    "shared\n"
-    "  --lines measured|derived    measured: right after a kill, exit or "
-    "throw\n"
-    "  --linker lld|bfd|gold|mold\n"
-    "  --pin-loops auto|on|off     keep counts exact in a loop that is killed\n"
-    "  --dir FOLDER                where to record if LLVM_PROFILE_FILE is not "
-    "set\n"
-    "  --profile-use FILE          optimise with a .profdata file instead\n"
-    "  --target TRIPLE             aarch64-linux-gnu, x86_64-w64-mingw32 or\n"
-    "                              x86_64-pc-windows-msvc\n"
-    "  --bolt-safe                 keep relocations, and on AArch64 x16, for "
-    "BOLT\n"
-    "\n"
-    "example:\n"
-    "  make CC=clang-19 CFLAGS=\"$(everprof flags --compile --llvm 19)\" \\\n"
-    "       LDFLAGS=\"$(everprof flags --link --llvm 19)\"\n";
+static const struct usage usage = {
+    .arguments = "(--compile | --link | --nvcc | --rustc | --bazelrc)",
+    .summary =
+        "Prints the flags that instrument a build. Give each call the same\n"
+        "options. The first choice of each is the default.",
+    .examples = "  make CC=clang-19 CFLAGS=\"$(everprof flags --compile --llvm "
+                "19)\" \\\n"
+                "       LDFLAGS=\"$(everprof flags --link --llvm 19)\""};
 
 static void print_flags(struct flags flags) {
   const char *line = "";
   for (size_t i = 0; i < flags.count; ++i)
-    line = format("%s%s%s", line, i ? " " : "", shell_word(flags.words[i]));
+    line = g_strdup_printf("%s%s%s", line, i ? " " : "",
+                           shell_word(flags.words[i]));
   puts(line);
 }
 
@@ -60,11 +38,11 @@ static bool has_measured_functions(const struct build *build,
                                    const char *profile) {
   const char *folder = find_llvm_tool(build, "llvm-profdata");
   const char *text =
-      folder
-          ? capture((const char *[]){format("%s/llvm-profdata", folder), "show",
-                                     "--all-functions", profile, NULL},
-                    &(char *){NULL})
-          : NULL;
+      folder ? capture(
+                   (const char *[]){g_strdup_printf("%s/llvm-profdata", folder),
+                                    "show", "--all-functions", profile, NULL},
+                   &(char *){NULL})
+             : NULL;
   static const char key[] = "\n    Hash: 0x";
   for (; text && (text = strstr(text, key)); ++text)
     if (ep_is_measured_hash(strtoull(text + sizeof key - 1, NULL, 16)))
@@ -115,72 +93,50 @@ static const char *check_folder(const char *path) {
   return whole;
 }
 
-int flags_command(int argc, char **argv) {
-  static const struct option options[] = {
-      {"compile", no_argument, NULL, 'C'},
-      {"nvcc", no_argument, NULL, 'N'},
-      {"link", no_argument, NULL, 'L'},
-      {"rustc", no_argument, NULL, 'R'},
-      {"bazelrc", no_argument, NULL, 'B'},
-      {"llvm", required_argument, NULL, 'v'},
-      {"mode", required_argument, NULL, 'm'},
-      {"counters", required_argument, NULL, 'c'},
-      {"lines", required_argument, NULL, 'i'},
-      {"linker", required_argument, NULL, 'l'},
-      {"pin-loops", required_argument, NULL, 'p'},
-      {"dir", required_argument, NULL, 'd'},
-      {"profile-use", required_argument, NULL, 'u'},
-      {"target", required_argument, NULL, 't'},
-      {"bolt-safe", no_argument, NULL, 'b'},
-      {"b", no_argument, NULL, 'b'}, // Short for that since the first release.
-      {"help", no_argument, NULL, 'h'},
-      {0},
-  };
+int flags_command(char **argv) {
   struct recipe recipe = {0};
   const char *llvm = NULL, *profile = NULL, *triple = NULL;
-  int wanted = 0;
-  for (int option; (option = next_option(argc, argv, ":h", options, usage));)
-    switch (option) {
-    case 'v':
-      llvm = optarg;
-      break;
-    case 'm':
-      recipe.mode = choose("--mode", optarg, mode_names);
-      break;
-    case 'c':
-      recipe.counters = choose("--counters", optarg, counters_names);
-      break;
-    case 'i':
-      recipe.lines = choose("--lines", optarg, lines_names);
-      break;
-    case 'l':
-      recipe.linker = choose("--linker", optarg, linker_names);
-      break;
-    case 'p':
-      recipe.pinning = choose("--pin-loops", optarg, pinning_names);
-      break;
-    case 'd':
-      recipe.folder = check_folder(optarg);
-      break;
-    case 'u':
-      profile = optarg;
-      break;
-    case 't':
-      triple = optarg;
-      break;
-    case 'b':
-      recipe.bolt_safe = true;
-      break;
-    default:
-      wanted = wanted && wanted != option ? -1 : option;
-    }
-  if (optind < argc)
-    fail("unexpected '%s'; see 'everprof flags --help'", argv[optind]);
-  if (wanted <= 0)
+  bool for_clang = false, for_link = false, for_nvcc = false, for_rustc = false,
+       for_bazel = false;
+  const struct option options[] = {
+      {"compile", NULL, "for clang", set_switch, .target = &for_clang},
+      {"link", NULL, "for the link", set_switch, .target = &for_link},
+      {"nvcc", NULL, "for nvcc", set_switch, .target = &for_nvcc},
+      {"rustc", NULL, "for rustc", set_switch, .target = &for_rustc},
+      {"bazelrc", NULL, "for 'bazel coverage'", set_switch,
+       .target = &for_bazel},
+      {"llvm", "N", "clang's major version; else the newest", set_text,
+       .target = (void *)&llvm},
+      {"mode", "coverage|pgo|none", "what to instrument for", set_choice,
+       .target = &recipe.mode},
+      {"counters", COUNTERS_CHOICES, "thread is exact; hit says only what ran",
+       set_choice, .target = &recipe.counters},
+      {"lines", "measured|derived", "derived are llvm-cov's own", set_choice,
+       .target = &recipe.lines},
+      {"linker", LINKER_CHOICES, "the linker to use", set_choice,
+       .target = &recipe.linker},
+      {"pin-loops", PINNING_CHOICES, "keep the counts of a loop that is killed",
+       set_choice, .target = &recipe.pinning},
+      {"dir", "FOLDER", "where to record without LLVM_PROFILE_FILE", set_text,
+       .target = (void *)&recipe.folder},
+      {"profile-use", "FILE", "optimise with a .profdata file instead",
+       set_text, .target = (void *)&profile},
+      {"target", "TRIPLE", "build for AArch64, MinGW or the MSVC ABI", set_text,
+       .target = (void *)&triple},
+      {"bolt-safe", NULL, "prepare for BOLT", set_switch,
+       .target = &recipe.bolt_safe},
+      {0},
+  };
+  strings arguments = parse_options(argv, &usage, options).arguments;
+  if (arguments.count)
+    fail("unexpected '%s'; see 'everprof flags --help'", *arguments.items);
+  if (recipe.folder)
+    recipe.folder = check_folder(recipe.folder);
+  if (for_clang + for_link + for_nvcc + for_rustc + for_bazel != 1)
     fail(
         "give exactly one of --compile, --link, --nvcc, --rustc and --bazelrc");
 
-  if (wanted == 'R' && recipe.folder)
+  if (for_rustc && recipe.folder)
     fail("rustc cannot build a folder into a program; leave out --dir, and set "
          "LLVM_PROFILE_FILE when it runs");
 
@@ -188,7 +144,7 @@ int flags_command(int argc, char **argv) {
   recipe.build = llvm ? find_build(installation, llvm) : NULL;
   if (profile)
     recipe.mode = MODE_NONE;
-  if (wanted == 'R' && recipe.mode != MODE_NONE) {
+  if (for_rustc && recipe.mode != MODE_NONE) {
     if (recipe.counters == COUNTERS_HIT)
       fail("rustc cannot make hit counters; use bias or thread counters for "
            "Rust, and for any C or C++ in the same module");
@@ -199,12 +155,12 @@ int flags_command(int argc, char **argv) {
   recipe.target = parse_target(triple ? triple : recipe.build->target);
   check_recipe(&recipe);
 
-  if (wanted == 'B')
+  if (for_bazel)
     print_bazelrc(&recipe);
   else
-    print_flags(wanted == 'C'   ? compile_flags(&recipe)
-                : wanted == 'N' ? nvcc_flags(&recipe)
-                : wanted == 'R' ? rustc_flags(&recipe)
-                                : link_flags(&recipe));
+    print_flags(for_clang   ? compile_flags(&recipe)
+                : for_nvcc  ? nvcc_flags(&recipe)
+                : for_rustc ? rustc_flags(&recipe)
+                            : link_flags(&recipe));
   return 0;
 }

@@ -1,29 +1,29 @@
 // everprof repair: saves the whole profiles of a damaged file.
 
-#include "../output.h"
-#include "../profile/pieces.h"
-#include "../scratch.h"
+#include "commands.h"
+
+#include "profile/chunks.h"
+#include "support/scratch.h"
+#include "support/terminal.h"
 
 #include <inttypes.h>
 
-static const char usage[] =
-    "usage: everprof repair FILE -o OUT\n"
-    "\n"
-    "Copies every whole profile in a raw profile file to OUT, and says what it "
-    "has\n"
-    "left behind. FILE is never changed. Profiles of a second raw version or "
-    "kind,\n"
-    "which cannot share a file, go to OUT.2, and so on. The status is 1 if "
-    "there is\n"
-    "nothing to save, and 2 if a file cannot be read or written.\n"
-    "\n"
-    "example:\n"
-    "  everprof repair app.profraw -o saved.profraw\n";
+static const struct usage usage = {
+    .arguments = "FILE -o OUT",
+    .summary =
+        "Copies every whole profile in a raw profile file to OUT, and says "
+        "what\n"
+        "it has left behind. FILE is never changed. Profiles of a second "
+        "version\n"
+        "or kind, which cannot share a file, go to OUT.2, and so on. The "
+        "status\n"
+        "is 1 if there is nothing to save, and 2 if a file cannot be used.",
+    .examples = "  everprof repair app.profraw -o saved.profraw"};
 
 enum { MAX_VERSIONS = 16 };
 
-static bool is_wanted(const struct piece *piece) {
-  return !*piece->fault && !is_placeholder(piece);
+static bool is_wanted(const struct chunk *chunk) {
+  return !*chunk->fault && !is_placeholder(chunk);
 }
 
 static void save(struct reader *reader, const char *input, uint64_t version,
@@ -36,10 +36,10 @@ static void save(struct reader *reader, const char *input, uint64_t version,
 
   struct output_file output = create_output(path);
   uint64_t count = 0, size = 0;
-  struct pieces pieces = {.reader = reader};
-  for (struct piece piece; next_piece(&pieces, &piece);)
-    if (is_wanted(&piece) && piece.profile.header.version == version) {
-      copy_piece(reader, &piece, output.stream, &size);
+  struct chunks chunks = {.reader = reader};
+  for (struct chunk chunk; next_chunk(&chunks, &chunk);)
+    if (is_wanted(&chunk) && chunk.profile.header.version == version) {
+      copy_chunk(reader, &chunk, output.stream, &size);
       ++count;
     }
   if (reader->error)
@@ -49,35 +49,33 @@ static void save(struct reader *reader, const char *input, uint64_t version,
       plural(count), path, kind_name(version), ep_raw_version(version));
 }
 
-int repair_command(int argc, char **argv) {
-  static const struct option options[] = {
-      {"output", required_argument, NULL, 'o'},
-      {"help", no_argument, NULL, 'h'},
-      {0}};
+int repair_command(char **argv) {
   const char *output = NULL;
-  while (next_option(argc, argv, ":ho:", options, usage))
-    output = optarg;
-  if (optind != argc - 1 || !output)
+  const struct option options[] = {{"output", "OUT", "the name of the copy",
+                                    set_text, (void *)&output, .letter = 'o'},
+                                   {0}};
+  strings arguments = parse_options(argv, &usage, options).arguments;
+  if (arguments.count != 1 || !output)
     fail("give one profile, and -o with a name for the copy; see 'everprof "
          "repair --help'");
 
   static struct reader reader;
-  const char *input = argv[optind];
+  const char *input = *arguments.items;
   open_reader(&reader, input);
   uint64_t versions[MAX_VERSIONS], faults = 0;
   size_t count = 0;
-  struct pieces pieces = {.reader = &reader};
-  for (struct piece piece; next_piece(&pieces, &piece);) {
-    if (*piece.fault && ++faults <= MAX_FAULTS_SHOWN)
-      say("%s: left behind: %s", input, describe_fault(&piece));
+  struct chunks chunks = {.reader = &reader};
+  for (struct chunk chunk; next_chunk(&chunks, &chunk);) {
+    if (*chunk.fault && ++faults <= MAX_FAULTS_SHOWN)
+      say("%s: left behind: %s", input, describe_fault(&chunk));
     size_t i = 0;
-    while (i < count && versions[i] != piece.profile.header.version)
+    while (i < count && versions[i] != chunk.profile.header.version)
       ++i;
-    if (i == MAX_VERSIONS && is_wanted(&piece))
+    if (i == MAX_VERSIONS && is_wanted(&chunk))
       fail("'%s' has more than %d kinds of profile, so its headers are damaged",
            input, MAX_VERSIONS);
-    if (i == count && is_wanted(&piece))
-      versions[count++] = piece.profile.header.version;
+    if (i == count && is_wanted(&chunk))
+      versions[count++] = chunk.profile.header.version;
   }
   if (reader.error)
     fail("cannot read '%s': %s", input, reader.error);
@@ -85,6 +83,6 @@ int repair_command(int argc, char **argv) {
     warn("no whole profile is in '%s', so nothing was written", input);
   for (size_t i = 0; i < count; ++i)
     save(&reader, input, versions[i],
-         i ? format("%s.%zu", output, i + 1) : output);
+         i ? g_strdup_printf("%s.%zu", output, i + 1) : output);
   return count ? 0 : EXIT_FINDINGS;
 }

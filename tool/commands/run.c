@@ -1,8 +1,12 @@
 // everprof run: runs a command, and reports however it has ended.
 
-#include "../profile/test_folder.h"
-#include "../report/report.h"
-#include "../scratch.h"
+#include "commands.h"
+
+#include "profile/finding.h"
+#include "profile/test_folder.h"
+#include "report/report.h"
+#include "report_options.h"
+#include "support/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,28 +18,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char usage[] =
-    "usage: everprof run [--dir DIR] [OPTION...] -- COMMAND [ARGUMENT...]\n"
-    "\n"
-    "Runs the command with LLVM_PROFILE_FILE set, passes signals on to it, and "
-    "then\n"
-    "reports as 'everprof report' does, even if it has crashed or been killed. "
-    "The\n"
-    "status is the command's, or 128 plus its signal. If that is 0 and a file "
-    "or a\n"
-    "threshold was asked for, it is the report's.\n"
-    "\n"
-    "  --dir DIR               add to the profiles there; the default is to "
-    "replace\n"
-    "                          those in " DEFAULT_FOLDER "\n"
-    "  --test NAME             add to them under this name, for 'everprof "
-    "which';\n"
-    "                          report only if an option here asks for "
-    "it\n\n" OUTPUT_USAGE INPUT_USAGE "\n"
-    "examples:\n"
-    "  everprof run --html coverage -- ctest --test-dir build\n"
-    "  everprof run --fail-under-lines 80 --ignore /test/ -- python3 -m "
-    "pytest\n";
+static const struct usage usage = {
+    .arguments = "-- COMMAND [ARGUMENT...]",
+    .summary =
+        "Runs the command with LLVM_PROFILE_FILE set, passes signals on to "
+        "it,\n"
+        "and then reports as 'everprof report' does, even if it has been "
+        "killed.\n"
+        "Without --dir, the profiles replace those in everprof-profiles/. The\n"
+        "status is the command's, or 128 plus its signal. If that is 0 and a "
+        "file\n"
+        "or a threshold was asked for, it is the report's.",
+    .examples = "  everprof run --html coverage -- ctest --test-dir build\n"
+                "  everprof run --fail-under-lines 80 -- python3 -m pytest",
+    .takes_command = true};
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNALLED = 128 };
 
@@ -54,7 +50,7 @@ static bool claim_folder(const char *folder, int how) {
 static const char *choose_folder(void) {
   const char *folder = DEFAULT_FOLDER;
   for (unsigned number = 2; !claim_folder(folder, LOCK_EX); ++number)
-    folder = format(DEFAULT_FOLDER ".%u", number);
+    folder = g_strdup_printf(DEFAULT_FOLDER ".%u", number);
   if (strcmp(folder, DEFAULT_FOLDER) != 0)
     warn("another run is using " DEFAULT_FOLDER ", so this one records in %s",
          folder);
@@ -63,7 +59,7 @@ static const char *choose_folder(void) {
 
 static void set_variable(const char *name, const char *value) {
   if (setenv(name, value, 1))
-    check_memory(NULL);
+    ep_check_memory(NULL);
 }
 
 static void remove_old_profiles(const char *folder) {
@@ -81,10 +77,10 @@ static void remove_old_profiles(const char *folder) {
 }
 
 /// Returns the folder that the report is to be made from.
-static const char *prepare_folder(const struct report_options *options) {
+static const char *prepare_folder(const struct request *request) {
   // Tests, and runs that name one folder, mean to share it.
-  bool is_shared = options->folder || options->test;
-  const char *folder = options->folder ? options->folder
+  bool is_shared = request->folder || request->test;
+  const char *folder = request->folder ? request->folder
                        : is_shared     ? DEFAULT_FOLDER
                                        : choose_folder();
   if (is_shared)
@@ -102,8 +98,9 @@ static void record_in(const char *folder) {
   // A pattern has no way to quote a percent sign.
   const char *path = absolute(folder);
   path = strchr(path, '%') ? scratch_link(path) : path;
-  set_variable("LLVM_PROFILE_FILE", format("%s%s%%m.profraw", path,
-                                           ends_with(path, "/") ? "" : "/"));
+  set_variable("LLVM_PROFILE_FILE",
+               g_strdup_printf("%s%s%%m.profraw", path,
+                               g_str_has_suffix(path, "/") ? "" : "/"));
 }
 
 /// So that a test's runner sees a crash as one.
@@ -137,7 +134,7 @@ static int run_and_wait(char **command) {
                                 SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
   sigset_t signals, before;
   sigemptyset(&signals);
-  for (size_t i = 0; i < LENGTH(numbers); ++i)
+  for (size_t i = 0; i < G_N_ELEMENTS(numbers); ++i)
     sigaddset(&signals, numbers[i]);
   sigprocmask(SIG_BLOCK, &signals, &before);
 
@@ -160,14 +157,15 @@ static int run_and_wait(char **command) {
   return ending;
 }
 
-int run_command(int argc, char **argv) {
-  struct report_options options = read_report_options(argc, argv, usage, RUN);
-  char **command = argv + optind;
+int run_command(char **argv) {
+  struct report_options options = read_report_options(argv, &usage, RUN);
+  struct request *request = &options.request;
+  char **command = (char **)options.arguments.items;
   if (!*command)
     fail("name a command after --; see 'everprof run --help'");
-  const char *folder = prepare_folder(&options);
+  const char *folder = prepare_folder(request);
   const char *test =
-      options.test ? make_test_folder(folder, options.test) : NULL;
+      request->test ? make_test_folder(folder, request->test) : NULL;
   record_in(test ? test : folder);
 
   int ending = run_and_wait(command);
@@ -186,8 +184,8 @@ int run_command(int argc, char **argv) {
   if (WIFSIGNALED(ending))
     warn("'%s' was ended by signal %d (%s); reporting its counts so far",
          *command, WTERMSIG(ending), strsignal(WTERMSIG(ending)));
-  options.test = NULL; // The other profiles in the folder are not this test's.
-  options.folder = folder;
-  int outcome = make_report(options, (char *[]){NULL});
-  return status ? status : asks_for_result(&options) ? outcome : 0;
+  request->test = NULL; // The other profiles in the folder are not this test's.
+  request->folder = folder;
+  int outcome = make_report(request);
+  return status ? status : asks_for_result(request) ? outcome : 0;
 }

@@ -1,11 +1,13 @@
 // everprof status: what a set of profiles holds, and who is writing to them.
 
-#include "../json.h"
-#include "../output.h"
-#include "../profile/contents.h"
-#include "../profile/lanes.h"
-#include "../profile/modules.h"
-#include "../profile/places.h"
+#include "commands.h"
+
+#include "profile/contents.h"
+#include "profile/finding.h"
+#include "profile/lanes.h"
+#include "profile/modules.h"
+#include "support/json.h"
+#include "support/terminal.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -13,30 +15,26 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char usage[] =
-    "usage: everprof status [--watch] [--format text|json] [DIR|FILE...]\n"
-    "\n"
-    "Shows each module in the profiles: its lanes, the processes on this "
-    "machine that\n"
-    "are writing to them, how many of its functions have run, and its size on "
-    "disk.\n"
-    "It needs no binary. --watch does so every second, until it is "
-    "interrupted.\n"
-    "The default is the folder that 'everprof run' uses.\n"
-    "\n"
-    "example:\n"
-    "  everprof status --watch profiles\n";
+static const struct usage usage = {
+    .arguments = "[DIR|FILE...]",
+    .summary =
+        "Shows each module in the profiles: its lanes, the processes on this\n"
+        "machine that are writing to them, how many of its functions have "
+        "run,\n"
+        "and its size on disk. It needs no binary. The default is the folder\n"
+        "that 'everprof run' uses.",
+    .examples = "  everprof status --watch profiles"};
 
 struct tally {
   uint64_t lanes, bytes, functions_hit;
   bool *is_hit; ///< For each function.
-  LIST(uint32_t) writers;
+  EP_LIST(uint32_t) writers;
   bool is_crowded; ///< Its last writers had threads without a lane.
 };
 
 struct survey {
   struct modules modules;
-  LIST(struct tally) tallies; ///< One for each module.
+  EP_LIST(struct tally) tallies; ///< One for each module.
   strings problems;
   uint64_t files, bytes;
 };
@@ -66,7 +64,7 @@ static void add_lane(struct tally *tally, struct lane lane) {
     if (tally->writers.items[i] == lane.pid)
       return;
   if (lane.is_live)
-    APPEND(tally->writers, lane.pid);
+    EP_APPEND(tally->writers, lane.pid);
 }
 
 static void add_profile(struct survey *survey, struct reader *reader,
@@ -74,8 +72,8 @@ static void add_profile(struct survey *survey, struct reader *reader,
   const struct module *module =
       module_of(&survey->modules, reader, profile, path);
   if (module->index == survey->tallies.count)
-    APPEND(survey->tallies,
-           (struct tally){.is_hit = allocate(module->functions)});
+    EP_APPEND(survey->tallies,
+              (struct tally){.is_hit = allocate(module->functions)});
   struct tally *tally = &survey->tallies.items[module->index];
   tally->bytes += size_in_use(reader, profile);
   count_hits(tally, reader, profile, module->functions);
@@ -89,19 +87,19 @@ static int add_file(struct survey *survey, const char *path) {
   if (!open_reader(&reader, path)) {
     ++survey->files;
     survey->bytes += (uint64_t)reader.status.st_blocks * 512;
-    struct pieces pieces = {.reader = &reader, .quick = true};
-    for (struct piece piece; next_piece(&pieces, &piece);
-         damaged |= *piece.fault != 0)
-      if (*piece.fault && !damaged)
-        APPEND(survey->problems,
-               format("%s: %s", path, describe_fault(&piece)));
-      else if (!*piece.fault && !is_placeholder(&piece))
-        add_profile(survey, &reader, &piece.profile, path);
+    struct chunks chunks = {.reader = &reader, .quick = true};
+    for (struct chunk chunk; next_chunk(&chunks, &chunk);
+         damaged |= *chunk.fault != 0)
+      if (*chunk.fault && !damaged)
+        EP_APPEND(survey->problems,
+                  g_strdup_printf("%s: %s", path, describe_fault(&chunk)));
+      else if (!*chunk.fault && !is_placeholder(&chunk))
+        add_profile(survey, &reader, &chunk.profile, path);
     close_reader(&reader);
   }
   if (reader.error)
-    APPEND(survey->problems,
-           format("cannot read '%s': %s", path, reader.error));
+    EP_APPEND(survey->problems,
+              g_strdup_printf("cannot read '%s': %s", path, reader.error));
   return reader.error ? EXIT_USAGE : damaged ? EXIT_FINDINGS : 0;
 }
 
@@ -166,11 +164,11 @@ static void show_json(const struct survey *survey) {
   close_json('}');
 }
 
-static int show_status(char **places, bool json, bool watching) {
+static int show_status(strings places, bool json, bool watching) {
   struct survey survey = {0};
   strings paths = {0};
   // A watched program may be yet to make its folder.
-  bool early = watching && !places[1] && access(*places, F_OK);
+  bool early = watching && places.count == 1 && access(*places.items, F_OK);
   int status = early || find_profiles(places, &paths) ? 0 : EXIT_USAGE;
   for (size_t i = 0; i < paths.count; ++i)
     status = worse(status, add_file(&survey, paths.items[i]));
@@ -185,19 +183,18 @@ static int show_status(char **places, bool json, bool watching) {
   return finish_output(status);
 }
 
-int status_command(int argc, char **argv) {
-  static const struct option options[] = {
-      {"format", required_argument, NULL, 'f'},
-      {"watch", no_argument, NULL, 'w'},
-      {"help", no_argument, NULL, 'h'},
-      {0}};
-  bool json = false, watching = false;
-  for (int option; (option = next_option(argc, argv, ":h", options, usage));)
-    if (option == 'f')
-      json = wants_json(optarg);
-    else
-      watching = true;
-  char **places = optind < argc ? argv + optind : default_places();
+int status_command(char **argv) {
+  enum format format = FORMAT_TEXT;
+  bool watching = false;
+  const struct option options[] = {FORMAT_OPTION(&format),
+                                   {"watch", NULL,
+                                    "do so every second, until interrupted",
+                                    set_switch, .target = &watching},
+                                   {0}};
+  strings places = parse_options(argv, &usage, options).arguments;
+  if (!places.count)
+    places = (strings){default_place(), .count = 1};
+  bool json = format == FORMAT_JSON;
   if (!watching)
     return show_status(places, json, false);
 

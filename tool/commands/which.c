@@ -1,24 +1,24 @@
 // everprof which: the tests that ran a line, or that touch a patch.
 
-#include "../coverage/patch.h"
-#include "../coverage/text.h"
-#include "../report/report.h"
+#include "commands.h"
+
+#include "patch/patch.h"
+#include "report/build_model.h"
+#include "report/report.h"
+#include "report_options.h"
+#include "support/text.h"
 
 #include <unistd.h>
 
-static const char usage[] =
-    "usage: everprof which [OPTION...] [DIR|FILE...] SOURCE:LINE[-LINE]\n"
-    "       everprof which [OPTION...] [DIR|FILE...] --diff REF\n"
-    "\n"
-    "Prints the tests that ran those lines, one name a line. The tests are "
-    "those that\n"
-    "'everprof run --test' has recorded, in what 'everprof report' can read.\n"
-    "\n"
-    "  --diff REF              the lines that have changed since git's REF\n"
-    "\n" INPUT_USAGE "\n"
-    "examples:\n"
-    "  everprof which profiles src/parser.c:120\n"
-    "  everprof which profiles --diff origin/main\n";
+static const struct usage usage = {
+    .arguments = "[DIR|FILE...] (SOURCE:LINE[-LINE] | --diff REF)",
+    .summary = "Prints the tests that ran those lines, one name a line. The "
+               "tests are\n"
+               "those that 'everprof run --test' has recorded, in what "
+               "'everprof report'\n"
+               "can read.",
+    .examples = "  everprof which profiles src/parser.c:120\n"
+                "  everprof which profiles --diff origin/main"};
 
 struct location {
   const char *source; ///< Null if the text is no location.
@@ -35,7 +35,7 @@ static struct location parse_location(const char *text) {
     last = strtoull(end + 1, &end, 10);
   if (*end || !first || first > last || last > MAX_LINE)
     return (struct location){0};
-  return (struct location){format("%.*s", (int)(colon - text), text),
+  return (struct location){g_strdup_printf("%.*s", (int)(colon - text), text),
                            {(uint32_t)first, (uint32_t)last}};
 }
 
@@ -46,14 +46,14 @@ static const struct source *find_named(const struct model *model,
   const struct source *found =
       source_for(model, find_source(paths, absolute(name)));
   if (!found)
-    found = source_for(model,
-                       find_source(paths, format("%s/%s", paths->root, name)));
+    found = source_for(
+        model, find_source(paths, g_strdup_printf("%s/%s", paths->root, name)));
   if (found)
     return found;
-  const char *ending = format("/%s", name);
+  const char *ending = g_strdup_printf("/%s", name);
   for (size_t i = 0; i < model->sources.count; ++i) {
     const struct source *it = &model->sources.items[i];
-    if (!ends_with(it->path, ending))
+    if (!g_str_has_suffix(it->path, ending))
       continue;
     if (found)
       fail("'%s' could be '%s' or '%s'; give more of its path", name,
@@ -105,95 +105,94 @@ static void add_side(test_set *tests, const struct source *source,
   }
 }
 
-static const struct source *changed_source(const struct report *report,
+static const struct source *changed_source(const struct request *request,
                                            const struct model *model,
                                            const char *name) {
-  const struct report_options *options = &report->options;
-  return name
-             ? source_for(model,
-                          find_source(&options->paths,
-                                      format("%s/%s", options->base.top, name)))
-             : NULL;
+  return name ? source_for(model,
+                           find_source(&request->paths,
+                                       g_strdup_printf(
+                                           "%s/%s", request->base.top, name)))
+              : NULL;
 }
 
 /// Saved reports may have measured the base, as when they are to choose the
 /// tests for a patch.
-static bool add_side_before(test_set *tests, const struct report *report,
+static bool add_side_before(test_set *tests, const struct request *request,
                             const struct model *model, struct change *change) {
   const struct source *source =
-      changed_source(report, model, change->names[BEFORE]);
+      changed_source(request, model, change->names[BEFORE]);
   if (!source || !source->file->saved_digest)
     return false;
-  const char *text =
-      copy_from_base(&report->options.base, change->names[BEFORE]);
+  const char *text = copy_from_base(&request->base, change->names[BEFORE]);
   if (g_strcmp0(digest_text(text), source->file->saved_digest))
     return false;
   add_side(tests, source, change, BEFORE, text);
   return true;
 }
 
-static test_set tests_of_patch(struct report *report,
+static test_set tests_of_patch(const struct request *request,
                                const struct model *model) {
   test_set tests = 0;
-  changes all = find_changes(&report->options.base, &report->options.paths);
+  changes all = find_changes(&request->base, &request->paths);
   for (struct change *it = all.items; it < all.items + all.count; ++it) {
     const struct source *source =
-        changed_source(report, model, it->names[AFTER]);
-    if (add_side_before(&tests, report, model, it) || !source)
+        changed_source(request, model, it->names[AFTER]);
+    if (add_side_before(&tests, request, model, it) || !source)
       continue;
     add_side(&tests, source, it, AFTER, source->path);
-    report->is_incomplete |= !check_version(model, source);
+    is_incomplete |= !check_version(model, source);
   }
   return tests;
 }
 
-static test_set tests_of_location(struct report *report,
+static test_set tests_of_location(const struct request *request,
                                   const struct model *model,
                                   struct location location) {
   test_set tests = 0;
   const struct source *source =
-      find_named(model, &report->options.paths, location.source);
+      find_named(model, &request->paths, location.source);
   if (source->file->differs_from_disk)
-    report->is_incomplete |= !check_version(model, source);
+    is_incomplete |= !check_version(model, source);
   if (!add_lines(&tests, source, location.lines))
     fail("there is no code at %s:%s; choose a line that a report gives a count",
-         location.source, describe_ranges((line_ranges){&location.lines, 1}));
+         location.source,
+         describe_ranges((line_ranges){&location.lines, .count = 1}));
   return tests;
 }
 
-int which_command(int argc, char **argv) {
-  static struct report report;
-  static struct model model;
-  struct report_options *options = &report.options;
-  *options = read_report_options(argc, argv, usage, WHICH);
+int which_command(char **argv) {
+  struct report_options options = read_report_options(argv, &usage, WHICH);
+  struct request *request = &options.request;
+  strings *inputs = &request->inputs;
+  *inputs = options.arguments;
   struct location location =
-      optind < argc ? parse_location(argv[argc - 1]) : (struct location){0};
+      inputs->count ? parse_location(inputs->items[inputs->count - 1])
+                    : (struct location){0};
   if (location.source)
-    argv[--argc] = NULL;
-  else if (!options->base.ref)
+    --inputs->count;
+  else if (!request->base.ref)
     fail("name a line, such as src/a.c:12, or give --diff; see 'everprof which "
          "--help'");
   // What a report leaves out has run all the same.
-  options->paths.ignores_markers = true;
+  request->paths.ignores_markers = true;
   if (location.source && !access(location.source, F_OK)) {
-    options->paths.wanted = NULL;
-    want_sources(&options->paths, location.source);
+    request->paths.wanted = NULL;
+    want_sources(&request->paths, location.source);
   }
 
-  // A change to a macro or to a label matters to the tests that have run it.
-  model.wants_all_text = !location.source;
-  report.wants_tests = true;
-  if (!read_inputs(&report, argv + optind))
+  struct evidence *evidence = gather_evidence(request);
+  if (!evidence)
     return EXIT_USAGE;
-  make_model(&report, &model);
+  // A change to a macro or to a label matters to the tests that have run it.
+  const struct model *model = build_model(
+      evidence, (struct model){.wants_all_text = !location.source}, NULL);
   if (!are_tests_known())
     fail("no test has been recorded there; run each with 'everprof run --test "
          "NAME'");
 
-  test_set tests = location.source
-                       ? tests_of_location(&report, &model, location)
-                       : tests_of_patch(&report, &model);
+  test_set tests = location.source ? tests_of_location(request, model, location)
+                                   : tests_of_patch(request, model);
   for (size_t i = 0; tests && i < list_tests(tests)->tests.count; ++i)
     puts(name_of_test(list_tests(tests)->tests.items[i]));
-  return report.is_incomplete ? EXIT_FINDINGS : 0;
+  return is_incomplete ? EXIT_FINDINGS : 0;
 }

@@ -3,63 +3,73 @@
 
 #include "formats.h"
 
-#include "../files.h"
-#include "../output.h"
-#include "../scratch.h"
 #include "names.h"
+#include "support/files.h"
+#include "support/scratch.h"
+#include "support/terminal.h"
 
 #include <inttypes.h>
-#include <libxml/chvalid.h>
-#include <libxml/xmlwriter.h>
 #include <time.h>
 
-static xmlTextWriterPtr writer;
+static struct writer {
+  FILE *stream;
+  strings open;   ///< The elements, from the outermost.
+  bool is_in_tag; ///< The innermost can still get attributes.
+} writer;
 
-/// A failure to write shows when the file is committed.
-static int write_to_stream(void *stream, const char *bytes, int size) {
-  fwrite(bytes, 1, (size_t)size, stream);
-  return size;
-}
-
-static void check(int result) {
-  if (result < 0)
-    check_memory(NULL);
+static void start_line(void) {
+  fprintf(writer.stream, "%s%*s", writer.is_in_tag ? ">\n" : "",
+          (int)writer.open.count, "");
+  writer.is_in_tag = false;
 }
 
 static void open_element(const char *name) {
-  check(xmlTextWriterStartElement(writer, BAD_CAST name));
+  start_line();
+  fprintf(writer.stream, "<%s", name);
+  EP_APPEND(writer.open, name);
+  writer.is_in_tag = true;
 }
 
-static void close_element(void) { check(xmlTextWriterEndElement(writer)); }
+static void close_element(void) {
+  const char *name = writer.open.items[--writer.open.count];
+  if (writer.is_in_tag)
+    fputs("/>\n", writer.stream);
+  else
+    fprintf(writer.stream, "%*s</%s>\n", (int)writer.open.count, "", name);
+  writer.is_in_tag = false;
+}
 
-/// What XML cannot hold, even as a reference, becomes U+FFFD. The caller frees
-/// the result.
-static xmlChar *fit_for_xml(const char *text) {
-  char *valid = g_utf8_make_valid(text, -1);
-  GString *result = g_string_new("");
+/// What XML cannot hold, even as a reference, becomes U+FFFD. In an attribute,
+/// only a reference keeps a tab or a line break.
+static void put_escaped(const char *text) {
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  GString *fit = g_string_new("");
   for (const char *it = valid; *it; it = g_utf8_next_char(it)) {
     gunichar letter = g_utf8_get_char(it);
-    g_string_append_unichar(result, xmlIsCharQ(letter) ? letter : 0xfffd);
+    bool is_allowed = letter < ' ' ? strchr("\t\n\r", (int)letter) != NULL
+                                   : (letter | 1) != 0xffff;
+    g_string_append_unichar(fit, is_allowed ? letter : 0xfffd);
   }
-  g_free(valid);
-  return BAD_CAST g_string_free(result, false);
+  g_autofree char *escaped = g_markup_escape_text(fit->str, -1);
+  for (const char *it = escaped; *it; ++it)
+    fprintf(writer.stream, g_ascii_iscntrl(*it) ? "&#%d;" : "%c", *it);
+  g_string_free(fit, true);
 }
 
 static void put_text(const char *attribute, const char *text) {
-  xmlChar *value = fit_for_xml(text);
-  check(xmlTextWriterWriteAttribute(writer, BAD_CAST attribute, value));
-  g_free(value);
+  fprintf(writer.stream, " %s=\"", attribute);
+  put_escaped(text);
+  putc('"', writer.stream);
 }
 
-/// For a value that is ours, and short.
+/// For a value that needs no escaping.
 PRINTF(2) static void put(const char *attribute, const char *format, ...) {
-  char value[96];
+  fprintf(writer.stream, " %s=\"", attribute);
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(value, sizeof value, format, arguments);
+  vfprintf(writer.stream, format, arguments);
   va_end(arguments);
-  check(
-      xmlTextWriterWriteAttribute(writer, BAD_CAST attribute, BAD_CAST value));
+  putc('"', writer.stream);
 }
 
 static void put_rate(const char *attribute, struct ratio ratio) {
@@ -159,11 +169,12 @@ static int by_package(const void *left, const void *right) {
 
 static void put_packages(const struct model *model, const struct build *build,
                          const struct output_file *file) {
-  LIST(struct class) all = {0};
+  EP_LIST(struct class) all = {0};
   const char *const *names = readable_names(model, build).items;
   for (size_t i = 0; i < model->sources.count; ++i) {
     const struct source *it = &model->sources.items[i];
-    APPEND(all, (struct class){it, names, g_path_get_dirname(it->file->name)});
+    EP_APPEND(all,
+              (struct class){it, names, g_path_get_dirname(it->file->name)});
     names += it->functions.count;
   }
   EP_SORT(all, by_package);
@@ -192,10 +203,8 @@ static void put_packages(const struct model *model, const struct build *build,
 void write_cobertura(const struct model *model, const char *path,
                      const char *root, const struct build *build) {
   struct output_file file = create_output(path);
-  writer = check_memory(xmlNewTextWriter(check_memory(
-      xmlOutputBufferCreateIO(write_to_stream, NULL, file.stream, NULL))));
-  check(xmlTextWriterSetIndent(writer, true));
-  check(xmlTextWriterStartDocument(writer, NULL, "UTF-8", NULL));
+  writer.stream = file.stream;
+  fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", file.stream);
   open_element("coverage");
   const struct ratio *totals = model->totals.of;
   put_rates(&model->totals);
@@ -206,11 +215,12 @@ void write_cobertura(const struct model *model, const char *path,
   put("version", "everprof " EP_VERSION);
   put("timestamp", "%jd", (intmax_t)time(NULL));
   open_element("sources");
-  check(
-      xmlTextWriterWriteElement(writer, BAD_CAST "source", fit_for_xml(root)));
+  start_line();
+  fputs("<source>", file.stream);
+  put_escaped(root);
+  fputs("</source>\n", file.stream);
   close_element();
   put_packages(model, build, &file);
-  check(xmlTextWriterEndDocument(writer));
-  xmlFreeTextWriter(writer);
+  close_element();
   commit_output(&file);
 }

@@ -5,8 +5,8 @@
 #ifndef EVERPROF_FORMATS_H
 #define EVERPROF_FORMATS_H
 
-#include "../coverage/gates.h"
-#include "../installation.h"
+#include "toolchain/installation.h"
+#include "wording.h"
 
 /// What the terminal and Markdown say of each source.
 struct detail {

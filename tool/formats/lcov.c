@@ -2,7 +2,7 @@
 
 #include "formats.h"
 
-#include "../scratch.h"
+#include "support/scratch.h"
 
 #include <inttypes.h>
 

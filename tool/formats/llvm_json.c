@@ -3,9 +3,9 @@
 
 #include "formats.h"
 
-#include "../coverage/segments.h"
-#include "../json.h"
-#include "../scratch.h"
+#include "model/segments.h"
+#include "support/json.h"
+#include "support/scratch.h"
 
 /// From each of these LLVMs on, a decision has more fields.
 enum { LLVM_WITH_OUTCOMES = 21, LLVM_WITH_TEST_VECTORS = 22 };
@@ -23,7 +23,7 @@ static void put_summary(const char *key, const struct totals *totals) {
                {"mcdc", CONDITIONS, true},
                {"regions", REGIONS, true}};
   open_json(key, '{');
-  for (size_t i = 0; i < LENGTH(parts); ++i) {
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); ++i) {
     struct ratio it = totals->of[parts[i].measure];
     open_json(parts[i].key, '{');
     put_json_count("count", it.found);
@@ -46,7 +46,7 @@ static json_t *range_value(struct range range) {
 
 static void append(json_t *array, json_t *value) {
   if (json_array_append_new(array, value))
-    check_memory(NULL);
+    ep_check_memory(NULL);
 }
 
 static void put_region(const char *key, const struct region *region) {
@@ -134,14 +134,15 @@ static void put_instantiation(const struct instantiation *function) {
 /// `target_regions` has only those that the macro leads to.
 static void put_expansion(const struct instantiation *function,
                           const struct region *name) {
-  LIST(uint32_t) files = {0};
-  APPEND(files, name->expanded_file);
+  EP_LIST(uint32_t) files = {0};
+  EP_APPEND(files, name->expanded_file);
   for (size_t i = 0; i < files.count; ++i) {
     const struct function_file *part = &function->files.items[files.items[i]];
     for (uint32_t j = 0; j < part->region_count; ++j)
       if (expands(function, part->first_region + j))
-        APPEND(files,
-               function->regions.items[part->first_region + j].expanded_file);
+        EP_APPEND(
+            files,
+            function->regions.items[part->first_region + j].expanded_file);
   }
 
   open_json(NULL, '{');

@@ -3,8 +3,8 @@
 
 #include "formats.h"
 
-#include "../output.h"
-#include "../scratch.h"
+#include "support/scratch.h"
+#include "support/terminal.h"
 
 #include <inttypes.h>
 
@@ -89,7 +89,7 @@ static void put_shortfalls(const struct writer *self, shortfalls all) {
       put_name(self->to, all.items[i].source->file->name);
       fputs(": ", self->to);
     }
-    fprintf(self->to, "%s\n", all.items[i].text);
+    fprintf(self->to, "%s\n", describe_shortfall(&all.items[i]));
   }
   mention_rest(self, all.count, "failures");
 }
@@ -100,7 +100,7 @@ struct row {
   struct ratio lines;
 };
 
-typedef LIST(struct row) rows;
+typedef EP_LIST(struct row) rows;
 
 static int by_missed_lines(const void *left, const void *right) {
   const struct row *a = left, *b = right;
@@ -115,8 +115,8 @@ static rows list_sources(const struct model *model, bool only_changed) {
   for (size_t i = 0; i < model->sources.count; ++i) {
     const struct source *it = &model->sources.items[i];
     if (!only_changed || it->patch.found)
-      APPEND(all,
-             (struct row){it, only_changed ? it->patch : it->totals.of[LINES]});
+      EP_APPEND(all, (struct row){it, only_changed ? it->patch
+                                                   : it->totals.of[LINES]});
   }
   EP_SORT(all, by_missed_lines);
   return all;

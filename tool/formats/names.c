@@ -1,6 +1,6 @@
 #include "names.h"
 
-#include "../subprocess.h"
+#include "support/subprocess.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 /// A local function's name starts with its file's and a separator. Only those
 /// of Objective-C have one later, within brackets.
 static const char *without_file(const char *name) {
-  const char *end = ends_with(name, "]") ? strrchr(name, '[') : NULL;
+  const char *end = g_str_has_suffix(name, "]") ? strrchr(name, '[') : NULL;
   for (end = end ? end : name + strlen(name); end > name; --end)
     if (end[-1] == ':' || end[-1] == ';')
       break;
@@ -17,7 +17,7 @@ static const char *without_file(const char *name) {
 
 /// As those of C++ and Rust are, and so that it is one line.
 static bool is_mangled(const char *name) {
-  return (starts_with(name, "_Z") || starts_with(name, "_R")) &&
+  return (g_str_has_prefix(name, "_Z") || g_str_has_prefix(name, "_R")) &&
          !strpbrk(name, "\r\n");
 }
 
@@ -27,7 +27,7 @@ static const char *find_demangler(const struct build *preferred) {
   struct installation all = find_installation();
   for (size_t i = 0; !folder && i < all.count; ++i)
     folder = find_llvm_tool(&all.builds[i], tool);
-  return folder ? format("%s/%s", folder, tool) : tool;
+  return folder ? g_strdup_printf("%s/%s", folder, tool) : tool;
 }
 
 /// Takes and returns a name on each line. Returns null after a message.
@@ -56,7 +56,7 @@ strings readable_names(const struct model *model, const struct build *build) {
     for (size_t j = 0; j < source->functions.count; ++j) {
       const char *name =
           without_file(source->functions.items[j].names.items[0].name);
-      APPEND(names, name);
+      EP_APPEND(names, name);
       if (is_mangled(name))
         g_string_append_printf(mangled, "%s\n", name);
     }

@@ -3,8 +3,8 @@
 #ifndef EVERPROF_NAMES_H
 #define EVERPROF_NAMES_H
 
-#include "../coverage/model.h"
-#include "../installation.h"
+#include "model/model.h"
+#include "toolchain/installation.h"
 
 /// Returns the first name of each of the model's functions, source by source.
 /// One run of llvm-cxxfilt demangles them all. If that fails, this says so, and

@@ -2,8 +2,8 @@
 
 #include "formats.h"
 
-#include "../files.h"
-#include "../output.h"
+#include "support/files.h"
+#include "support/terminal.h"
 
 #include <inttypes.h>
 
@@ -26,7 +26,7 @@ static void finish_row(GString *row, const char *name, line_ranges missed) {
 static void show_heading(const struct model *model, const char *last) {
   const char *heading = "";
   for (size_t i = 0; i < main_measures(model); ++i)
-    heading = format("%s  %-21s ", heading, measure_names[i]);
+    heading = g_strdup_printf("%s  %-21s ", heading, measure_names[i]);
   say("%s%s", heading, last);
 }
 
@@ -66,7 +66,7 @@ static void show_patch(const struct model *model) {
       show_patch_row(it->patch, it->file->name, missed_lines(it, true));
   }
   if (patch->lines.found)
-    show_patch_row(patch->lines, format("PATCH since %s", patch->ref),
+    show_patch_row(patch->lines, g_strdup_printf("PATCH since %s", patch->ref),
                    (line_ranges){0});
   else
     say("No line of code has changed since %s.", patch->ref);

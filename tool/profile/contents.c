@@ -1,35 +1,37 @@
 #include "contents.h"
 
+#include "leb128.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <zlib.h>
 
-bool reject(struct piece *piece, const char *section, const char *format, ...) {
+bool reject(struct chunk *chunk, const char *section, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(piece->fault, sizeof piece->fault, format, arguments);
+  vsnprintf(chunk->fault, sizeof chunk->fault, format, arguments);
   va_end(arguments);
-  piece->section = section;
+  chunk->section = section;
   return false;
 }
 
-bool reject_as_cut(struct piece *piece, const char *section, uint64_t limit,
+bool reject_as_cut(struct chunk *chunk, const char *section, uint64_t limit,
                    uint64_t end, bool at_least) {
-  piece->cut_at = limit;
-  piece->end = end;
-  return reject(piece, section,
+  chunk->cut_at = limit;
+  chunk->end = end;
+  return reject(chunk, section,
                 "is cut at byte %" PRIu64 " of %s%" PRIu64 ", in the %s", limit,
                 at_least ? "at least " : "", end, section);
 }
 
-static bool check_build_ids(struct reader *reader, struct piece *piece) {
-  const struct ep_profile *profile = &piece->profile;
+static bool check_build_ids(struct reader *reader, struct chunk *chunk) {
+  const struct ep_profile *profile = &chunk->profile;
   uint64_t end = profile->offset + profile->layout.records;
   for (uint64_t at = profile->offset + profile->layout.build_ids; at < end;) {
     uint64_t size = ep_load64(peek(reader, at, 8));
     if (!size || size > end - at || (end - at) % 8 ||
         8 + ep_align(size, 8) > end - at)
-      return reject(piece, "build IDs",
+      return reject(chunk, "build IDs",
                     "has a build ID at byte %" PRIu64
                     " that does not fit its section",
                     at);
@@ -38,8 +40,8 @@ static bool check_build_ids(struct reader *reader, struct piece *piece) {
   return true;
 }
 
-static bool check_records(struct reader *reader, struct piece *piece) {
-  const struct ep_profile *profile = &piece->profile;
+static bool check_records(struct reader *reader, struct chunk *chunk) {
+  const struct ep_profile *profile = &chunk->profile;
   for (uint64_t i = 0; i < profile->header.num_records; ++i) {
     const uint8_t *record = peek_record(reader, profile, i);
     struct ep_range counters, bitmap;
@@ -48,7 +50,7 @@ static bool check_records(struct reader *reader, struct piece *piece) {
         !counters.size ||
         !ep_record_bitmap(format_of(profile), &profile->header, record, i,
                           &bitmap))
-      return reject(piece, "function records",
+      return reject(chunk, "function records",
                     "has a function record, number %" PRIu64 " of %" PRIu64
                     ", whose counters or bitmap are not in their section",
                     i + 1, profile->header.num_records);
@@ -57,8 +59,8 @@ static bool check_records(struct reader *reader, struct piece *piece) {
 }
 
 /// LLVM takes a count that has its top byte set for a sign of corruption.
-static bool check_counters(struct reader *reader, struct piece *piece) {
-  const struct ep_profile *profile = &piece->profile;
+static bool check_counters(struct reader *reader, struct chunk *chunk) {
+  const struct ep_profile *profile = &chunk->profile;
   if (profile->header.version & (EP_KIND_BYTE_COVERAGE | EP_KIND_TEMPORAL))
     return true;
   uint64_t start = profile->offset + profile->layout.counters,
@@ -68,21 +70,17 @@ static bool check_counters(struct reader *reader, struct piece *piece) {
     at -= (at - start) % 8;
     if (ep_load64(peek(reader, at, 8)) > UINT64_C(1) << 56)
       return reject(
-          piece, "counters",
+          chunk, "counters",
           "has a count at byte %" PRIu64 " that is too large to be true", at);
   }
   return true;
 }
 
 static uint64_t read_leb128(struct reader *reader, uint64_t *at) {
-  uint64_t value = 0;
-  for (unsigned shift = 0; shift < 56; shift += 7) {
-    uint8_t byte = *peek(reader, (*at)++, 1);
-    value |= (uint64_t)(byte & 0x7f) << shift;
-    if (byte < 0x80)
-      return value;
-  }
-  return UINT64_MAX;
+  const uint8_t *start = peek(reader, *at, EP_MAX_LEB128_SIZE), *next = start;
+  uint64_t number = ep_read_leb128(&next, start + EP_MAX_LEB128_SIZE);
+  *at += (uint64_t)(next - start);
+  return number;
 }
 
 static bool inflates_to(struct reader *reader, uint64_t at, uint64_t end,
@@ -103,16 +101,16 @@ static bool inflates_to(struct reader *reader, uint64_t at, uint64_t end,
 }
 
 /// Each object adds a run of names: two sizes, and text that may be compressed.
-static bool check_names(struct reader *reader, struct piece *piece,
+static bool check_names(struct reader *reader, struct chunk *chunk,
                         const char *section, uint64_t start, uint64_t size) {
-  uint64_t at = piece->profile.offset + start, end = at + size;
+  uint64_t at = chunk->profile.offset + start, end = at + size;
   while (at < end) {
     uint64_t run = at, plain = read_leb128(reader, &at),
              packed = read_leb128(reader, &at);
     uint64_t stored = packed ? packed : plain;
     if (at > end || !plain || stored > end - at ||
         (packed && !inflates_to(reader, at, at + packed, plain)))
-      return reject(piece, section,
+      return reject(chunk, section,
                     "has %s at byte %" PRIu64 " that cannot be decoded",
                     section, run);
     at = skip_bytes(reader, at + stored, end, 0);
@@ -120,13 +118,13 @@ static bool check_names(struct reader *reader, struct piece *piece,
   return true;
 }
 
-bool check_contents(struct reader *reader, struct piece *piece) {
-  const struct ep_profile *profile = &piece->profile;
-  return check_build_ids(reader, piece) && check_records(reader, piece) &&
-         check_counters(reader, piece) &&
-         check_names(reader, piece, "names", profile->layout.names,
+bool check_contents(struct reader *reader, struct chunk *chunk) {
+  const struct ep_profile *profile = &chunk->profile;
+  return check_build_ids(reader, chunk) && check_records(reader, chunk) &&
+         check_counters(reader, chunk) &&
+         check_names(reader, chunk, "names", profile->layout.names,
                      profile->header.names_size) &&
-         check_names(reader, piece, "vtable names",
+         check_names(reader, chunk, "vtable names",
                      profile->layout.vtable_names,
                      profile->header.vtable_names_size);
 }
@@ -150,9 +148,9 @@ static bool is_value_block(struct reader *reader, uint64_t at, uint64_t end) {
   return at <= end;
 }
 
-bool check_values(struct reader *reader, struct piece *piece, uint64_t limit) {
+bool check_values(struct reader *reader, struct chunk *chunk, uint64_t limit) {
   static const char section[] = "value data";
-  struct ep_profile *profile = &piece->profile;
+  struct ep_profile *profile = &chunk->profile;
   uint64_t blocks = 0;
   for (uint64_t i = 0; i < profile->header.num_records; ++i)
     blocks += ep_record_has_sites(format_of(profile),
@@ -162,20 +160,20 @@ bool check_values(struct reader *reader, struct piece *piece, uint64_t limit) {
   for (; blocks; --blocks) {
     uint64_t end = at + (limit - at < 8 ? 8 : ep_load32(peek(reader, at, 4)));
     if (end > limit && profile->label.magic)
-      return reject(piece, section,
+      return reject(chunk, section,
                     "has value data at byte %" PRIu64 " that runs past its end",
                     at);
     if (end > limit) {
-      reject_as_cut(piece, section, limit, end, blocks > 1 || limit - at < 8);
-      size_t length = strlen(piece->fault);
+      reject_as_cut(chunk, section, limit, end, blocks > 1 || limit - at < 8);
+      size_t length = strlen(chunk->fault);
       if (limit == start)
-        snprintf(piece->fault + length, sizeof piece->fault - length,
+        snprintf(chunk->fault + length, sizeof chunk->fault - length,
                  "; there is none at all, which is how stock's continuous mode "
                  "leaves a PGO profile");
       return false;
     }
     if (!is_value_block(reader, at, end))
-      return reject(piece, section,
+      return reject(chunk, section,
                     "has value data at byte %" PRIu64 " that cannot be decoded",
                     at);
     at = end;
@@ -183,7 +181,7 @@ bool check_values(struct reader *reader, struct piece *piece, uint64_t limit) {
   if (!profile->label.magic)
     profile->length = at - profile->offset;
   else if (skip_bytes(reader, at, limit, 0) < limit)
-    return reject(piece, section,
+    return reject(chunk, section,
                   "has stray bytes after its value data, at byte %" PRIu64,
                   skip_bytes(reader, at, limit, 0));
   return true;

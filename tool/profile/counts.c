@@ -13,7 +13,7 @@ static void *extend(void *items, uint32_t *count, uint32_t wanted,
                     size_t size) {
   if (wanted <= *count)
     return items;
-  uint8_t *longer = check_memory(reallocarray(items, wanted, size));
+  uint8_t *longer = ep_check_memory(reallocarray(items, wanted, size));
   memset(longer + *count * size, 0, (wanted - *count) * size);
   *count = wanted;
   return longer;
@@ -26,9 +26,9 @@ struct function_counts *counts_for(struct counts *counts, uint64_t name_hash,
   size_t index = index_for(&counts->table, key_of(name_hash, function_hash),
                            counts->functions.count);
   if (index == counts->functions.count)
-    APPEND(counts->functions,
-           (struct function_counts){.name_hash = name_hash,
-                                    .function_hash = function_hash});
+    EP_APPEND(counts->functions,
+              (struct function_counts){.name_hash = name_hash,
+                                       .function_hash = function_hash});
   struct function_counts *it = &counts->functions.items[index];
   it->counters = extend(it->counters, &it->counter_count, counter_count,
                         sizeof *it->counters);
@@ -106,7 +106,7 @@ void absorb_counts(struct counts *counts, struct counts *more) {
     for (uint32_t j = 0; j < from->bitmap_size; ++j)
       to->bitmap[j] |= from->bitmap[j];
     for (size_t j = 0; j < from->runs.count; ++j)
-      APPEND(to->runs, from->runs.items[j]);
+      EP_APPEND(to->runs, from->runs.items[j]);
   }
   free_counts(more);
 }

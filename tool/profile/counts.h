@@ -5,9 +5,9 @@
 #ifndef EVERPROF_PROFILE_COUNTS_H
 #define EVERPROF_PROFILE_COUNTS_H
 
-#include "../table.h"
-#include "../test_sets.h"
-#include "pieces.h"
+#include "chunks.h"
+#include "support/index_table.h"
+#include "test_sets.h"
 
 /// A function's counters in one test, packed as folded.h has them.
 struct test_run {
@@ -21,14 +21,14 @@ struct function_counts {
   uint64_t *counters; ///< A counter of one byte gives 0 or 1.
   uint8_t *bitmap;    ///< Of MC/DC.
   uint32_t counter_count, bitmap_size;
-  LIST(struct test_run) runs; ///< Only if a report is to name tests.
+  EP_LIST(struct test_run) runs; ///< Only if a report is to name tests.
 };
 
 bool has_run(const struct function_counts *function);
 
 /// It starts as zeros.
 struct counts {
-  LIST(struct function_counts) functions;
+  EP_LIST(struct function_counts) functions;
   struct table table;
 };
 

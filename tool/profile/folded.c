@@ -8,7 +8,7 @@ enum { VERSION = 1 };
 struct counts *sum_for(struct sums *sums, const struct module *module) {
   size_t index = index_for(&sums->table, module->index, sums->list.count);
   if (index == sums->list.count)
-    APPEND(sums->list, (struct sum){.module = module});
+    EP_APPEND(sums->list, (struct sum){.module = module});
   return &sums->list.items[index].counts;
 }
 
@@ -81,7 +81,7 @@ static bool unpack_functions(struct bytes functions, struct counts *counts,
     for (size_t i = 0; it && i < bitmap.size; ++i)
       it->bitmap[i] |= bitmap.start[i];
     if (it && test)
-      APPEND(it->runs, run);
+      EP_APPEND(it->runs, run);
   }
   return !from.has_failed;
 }
@@ -143,7 +143,7 @@ const char *unfold_file(struct bytes file, const char *path,
   from = start;
   for (uint32_t count = unpack_count(&from); count--;) {
     struct module *module = unpack_module(&from, path, modules);
-    APPEND(*parts, (struct folded){module, unpack_bytes(&from)});
+    EP_APPEND(*parts, (struct folded){module, unpack_bytes(&from)});
   }
   return NULL;
 }

@@ -5,13 +5,13 @@
 #ifndef EVERPROF_FOLDED_H
 #define EVERPROF_FOLDED_H
 
-#include "../packing.h"
 #include "counts.h"
 #include "modules.h"
+#include "support/packing.h"
 
 /// The counts of some profiles, summed for each module. It starts as zeros.
 struct sums {
-  LIST(struct sum {
+  EP_LIST(struct sum {
     const struct module *module;
     struct counts counts;
   })
@@ -33,7 +33,7 @@ struct folded {
   struct bytes functions;
 };
 
-typedef LIST(struct folded) folded_modules;
+typedef EP_LIST(struct folded) folded_modules;
 
 /// Finds or adds the modules of the file, which was read from `path`. Returns
 /// null, or what is wrong with it; then nothing has been added.

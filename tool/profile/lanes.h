@@ -4,7 +4,7 @@
 #ifndef EVERPROF_PROFILE_LANES_H
 #define EVERPROF_PROFILE_LANES_H
 
-#include "pieces.h"
+#include "chunks.h"
 
 /// At least 1. Each has the same number of records.
 uint64_t count_lanes(struct reader *reader, const struct ep_profile *profile);

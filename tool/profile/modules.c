@@ -39,13 +39,13 @@ static char *labelled_path(struct reader *reader,
   const uint8_t *text = peek(
       reader,
       profile->offset + ep_label_offset(profile) + sizeof profile->label, size);
-  return format("%.*s", (int)size, text);
+  return g_strdup_printf("%.*s", (int)size, text);
 }
 
 static void add_path(struct module *module, char *path) {
   if (*path && module->paths.count < MAX_PATHS &&
       !has_string(module->paths, path))
-    APPEND(module->paths, path);
+    EP_APPEND(module->paths, path);
   else
     free(path);
 }
@@ -60,7 +60,7 @@ struct module *module_like(struct modules *modules, struct module wanted,
     module = *found;
   } else {
     module = memcpy(allocate(sizeof wanted), &wanted, sizeof wanted);
-    APPEND(modules->list, module);
+    EP_APPEND(modules->list, module);
     if (!tsearch(module, &modules->tree, by_identity))
       fail("out of memory");
   }
@@ -86,5 +86,5 @@ struct module *module_of(struct modules *modules, struct reader *reader,
 const char *module_name(const struct module *module) {
   return module->paths.count
              ? module->paths.items[0]
-             : format("(unnamed, in %s)", module->first_profile);
+             : g_strdup_printf("(unnamed, in %s)", module->first_profile);
 }

@@ -3,8 +3,8 @@
 #ifndef EVERPROF_MODULES_H
 #define EVERPROF_MODULES_H
 
-#include "../binary/identity.h"
-#include "pieces.h"
+#include "binary/identity.h"
+#include "chunks.h"
 
 struct module {
   struct identity identity;
@@ -20,7 +20,7 @@ struct modules {
   /// Without a build ID, two programs may have the same records. If this is
   /// set, they are told apart by the paths in their labels.
   bool go_by_path;
-  LIST(struct module *) list;
+  EP_LIST(struct module *) list;
   void *tree;
 };
 

@@ -4,7 +4,7 @@
 #ifndef EVERPROF_READER_H
 #define EVERPROF_READER_H
 
-#include "../files.h"
+#include "support/files.h"
 
 #include <stdint.h>
 

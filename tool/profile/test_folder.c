@@ -1,10 +1,10 @@
 #include "test_folder.h"
 
-#include "../output.h"
-#include "../scratch.h"
+#include "finding.h"
 #include "folded.h"
-#include "places.h"
-#include "reading.h"
+#include "support/scratch.h"
+#include "support/terminal.h"
+#include "whole_profiles.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,8 +13,10 @@
 #include <unistd.h>
 
 const char *make_test_folder(const char *parent, const char *name) {
-  const char *folder = format("%s/tests/%s/", parent, g_uuid_string_random());
-  struct output_file file = create_output(format("%s" TEST_NAME_FILE, folder));
+  const char *folder =
+      g_strdup_printf("%s/tests/%s/", parent, g_uuid_string_random());
+  struct output_file file =
+      create_output(g_strdup_printf("%s" TEST_NAME_FILE, folder));
   fprintf(file.stream, "%s\n", name);
   commit_output(&file);
   return folder;
@@ -43,7 +45,7 @@ static strings profiles_in(const char *folder) {
 static bool add_file(struct sums *sums, struct modules *modules,
                      const char *path) {
   static struct reader reader;
-  struct reading reading;
+  struct whole_profiles reading;
   if (read_profiles(path, &reader, &reading))
     return false;
   bool is_fit = !reading.fault && !reading.is_live;
@@ -67,15 +69,15 @@ static bool add_file(struct sums *sums, struct modules *modules,
 /// A process that has just started may have taken the name again.
 static void move_back(const char *moved, const char *path) {
   if (renameat2(AT_FDCWD, moved, AT_FDCWD, path, RENAME_NOREPLACE) &&
-      rename(moved,
-             format("%s%s.profraw", folder_of(path), g_uuid_string_random())))
+      rename(moved, g_strdup_printf("%s%s.profraw", folder_of(path),
+                                    g_uuid_string_random())))
     fail("cannot move '%s': %s; the test's profiles stay as they are", moved,
          strerror(errno));
 }
 
 void fold_test(const char *folder) {
   int lock = lock_folder(folder, LOCK_EX);
-  const char *folding = format("%s" FOLDING_FOLDER, folder);
+  const char *folding = g_strdup_printf("%s" FOLDING_FOLDER, folder);
   strings paths = profiles_in(folder), folded = {0};
   struct modules modules = {.go_by_path = true};
   struct sums sums = {0};
@@ -83,18 +85,18 @@ void fold_test(const char *folder) {
     make_folders(folding);
   // A file is moved before it is read, so that no new process can join it.
   for (size_t i = 0; i < paths.count; ++i) {
-    const char *moved = format("%s/%zu.profraw", folding, i);
+    const char *moved = g_strdup_printf("%s/%zu.profraw", folding, i);
     if (rename(paths.items[i], moved))
       continue;
     if (add_file(&sums, &modules, moved))
-      APPEND(folded, moved);
+      EP_APPEND(folded, moved);
     else
       move_back(moved, paths.items[i]);
   }
   if (folded.count) {
     const GString *bytes = fold_sums(&sums);
     struct output_file file =
-        create_output(format("%s" TEST_COUNTS_FILE, folder));
+        create_output(g_strdup_printf("%s" TEST_COUNTS_FILE, folder));
     fwrite(bytes->str, 1, bytes->len, file.stream);
     commit_output(&file);
   }
@@ -107,11 +109,12 @@ void fold_test(const char *folder) {
 }
 
 struct recorded_test open_test(const char *folder) {
-  struct recorded_test test = {.lock = lock_folder(folder, LOCK_SH),
-                               .counts = format("%s" TEST_COUNTS_FILE, folder),
-                               .profiles = profiles_in(folder)};
-  if (g_file_get_contents(format("%s" TEST_NAME_FILE, folder), &test.name, NULL,
-                          NULL)) {
+  struct recorded_test test = {
+      .lock = lock_folder(folder, LOCK_SH),
+      .counts = g_strdup_printf("%s" TEST_COUNTS_FILE, folder),
+      .profiles = profiles_in(folder)};
+  if (g_file_get_contents(g_strdup_printf("%s" TEST_NAME_FILE, folder),
+                          &test.name, NULL, NULL)) {
     test.name[strcspn(test.name, "\r\n")] = '\0';
     make_printable(test.name);
   }
@@ -119,8 +122,8 @@ struct recorded_test open_test(const char *folder) {
     test.counts = NULL;
   size_t kept = 0;
   for (size_t i = 0; i < test.profiles.count; ++i)
-    if (!test.counts ||
-        !ends_with(folder_of(test.profiles.items[i]), "/" FOLDING_FOLDER "/"))
+    if (!test.counts || !g_str_has_suffix(folder_of(test.profiles.items[i]),
+                                          "/" FOLDING_FOLDER "/"))
       test.profiles.items[kept++] = test.profiles.items[i];
   test.profiles.count = kept;
   return test;
@@ -134,12 +137,12 @@ void close_test(struct recorded_test *test) {
 
 const char *remove_test(const char *folder) {
   strings paths = profiles_in(folder);
-  APPEND(paths, format("%s" TEST_COUNTS_FILE, folder));
-  APPEND(paths, format("%s" TEST_NAME_FILE, folder));
+  EP_APPEND(paths, g_strdup_printf("%s" TEST_COUNTS_FILE, folder));
+  EP_APPEND(paths, g_strdup_printf("%s" TEST_NAME_FILE, folder));
   for (size_t i = 0; i < paths.count; ++i)
     if (unlink(paths.items[i]) && errno != ENOENT)
       return paths.items[i];
-  rmdir(format("%s" FOLDING_FOLDER, folder));
+  rmdir(g_strdup_printf("%s" FOLDING_FOLDER, folder));
   rmdir(folder);
   free(paths.items);
   return NULL;

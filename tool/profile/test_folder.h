@@ -12,7 +12,7 @@
 #ifndef EVERPROF_TEST_FOLDER_H
 #define EVERPROF_TEST_FOLDER_H
 
-#include "../tool.h"
+#include "support/basics.h"
 
 #define TEST_NAME_FILE "test-name"
 #define TEST_COUNTS_FILE "test-counts"

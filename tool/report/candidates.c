@@ -1,9 +1,9 @@
 #include "candidates.h"
 
-#include "../binary/sections.h"
-#include "../output.h"
+#include "binary/sections.h"
+#include "support/terminal.h"
 
-#include <stdlib.h>
+#include <unistd.h>
 
 enum key_kind { NAME = 1, BUILD_ID, RECORDS, NAMES_SIZE };
 
@@ -22,8 +22,8 @@ static void file_under(struct candidates *candidates, uint64_t key,
                        struct candidate *candidate) {
   size_t index = index_for(&candidates->table, key, candidates->lists.count);
   if (index == candidates->lists.count)
-    APPEND(candidates->lists, (candidate_list){0});
-  APPEND(candidates->lists.items[index], candidate);
+    EP_APPEND(candidates->lists, (candidate_list){0});
+  EP_APPEND(candidates->lists.items[index], candidate);
 }
 
 static candidate_list look_up(const struct candidates *candidates,
@@ -44,10 +44,10 @@ static bool is_product(const char *path) {
 }
 
 static void add_place(struct candidates *candidates, const char *place,
-                      bool is_object, void **seen) {
+                      bool is_object, struct table *seen) {
   strings paths = {0};
-  candidates->is_complete &=
-      find_files(place, is_object ? is_product : is_linked_file, &paths);
+  is_incomplete |=
+      !find_files(place, is_object ? is_product : is_linked_file, &paths);
   int origin = !is_object         ? FOR_SEARCH
                : is_folder(place) ? IN_OBJECT_FOLDER
                                   : NAMED_OBJECT;
@@ -59,26 +59,37 @@ static void add_place(struct candidates *candidates, const char *place,
       read_candidate(&it);
     is_of_use |= it.facts.has_coverage_records || it.facts.has_counters;
     if (is_new_file(seen, it.path))
-      APPEND(candidates->all, it);
+      EP_APPEND(candidates->all, it);
   }
   free(paths.items);
-  if (!is_of_use) {
-    warn("'%s' holds no instrumented program or shared library; give --object "
-         "the folder of the coverage build",
-         place);
-    candidates->is_complete = false;
-  }
+  if (!is_of_use)
+    leave_out(
+        "'%s' holds no instrumented program or shared library; give --object "
+        "the folder of the coverage build",
+        place);
 }
 
-struct candidates list_candidates(const struct report_options *options) {
-  struct candidates candidates = {.is_complete = true};
-  void *seen = NULL;
-  if (options->objects.count || options->search_path.count)
-    show_progress("Looking for binaries", 0, 0);
-  for (size_t i = 0; i < options->objects.count; ++i)
-    add_place(&candidates, options->objects.items[i], true, &seen);
-  for (size_t i = 0; i < options->search_path.count; ++i)
-    add_place(&candidates, options->search_path.items[i], false, &seen);
+void check_binary_place(struct binary_place place) {
+  if (access(place.path, F_OK))
+    fail("%s names '%s', and there is no such file or folder", place.origin,
+         place.path);
+}
+
+struct candidates list_candidates(const struct request *request,
+                                  bool has_profiles) {
+  struct candidates candidates = {0};
+  struct table seen = {0};
+  for (int is_object = true; is_object >= false; --is_object) {
+    binary_places places = is_object ? request->objects : request->search_path;
+    for (size_t i = 0; i < places.count; ++i) {
+      if (places.items[i].needs_profiles && !has_profiles)
+        continue;
+      show_progress("Looking for binaries", 0, 0);
+      check_binary_place(places.items[i]);
+      add_place(&candidates, places.items[i].path, is_object, &seen);
+    }
+  }
+  free_table(&seen);
   for (size_t i = 0; i < candidates.all.count; ++i)
     file_under(&candidates, name_key(candidates.all.items[i].path),
                &candidates.all.items[i]);
@@ -104,7 +115,7 @@ void read_candidate(struct candidate *candidate) {
     return;
   struct object object;
   if (!(candidate->fault = read_sections(file, &object))) {
-    gather_facts(&object, &candidate->facts);
+    gather_instrumentation(&object, &candidate->facts);
     if (!candidate->facts.identity.build_id_size)
       candidate->units_hash = hash_of_units(&object);
   }
@@ -120,14 +131,15 @@ candidate_list candidates_named(const struct candidates *candidates,
 static void file_by_identity(struct candidates *candidates,
                              struct candidate *candidate) {
   read_candidate(candidate);
-  const struct facts *facts = &candidate->facts;
+  const struct instrumentation *facts = &candidate->facts;
   if (facts->identity.build_id_size)
     file_under(candidates, key_of(BUILD_ID, hash_of_build_id(&facts->identity)),
                candidate);
   if (facts->stock_names_size)
     file_under(candidates, key_of(NAMES_SIZE, facts->stock_names_size),
                candidate);
-  for (size_t i = 0; facts->has_counters && i < LENGTH(facts->records); ++i)
+  for (size_t i = 0; facts->has_counters && i < G_N_ELEMENTS(facts->records);
+       ++i)
     if (!i || facts->records[i] != facts->records[i - 1])
       file_under(candidates, key_of(RECORDS, facts->records[i]), candidate);
 }
@@ -147,10 +159,10 @@ candidate_list candidates_like(struct candidates *candidates,
                      key_of(NAMES_SIZE, module->names_size)};
   // Many programs may have the records of one `main`.
   bool is_certain = false;
-  for (size_t i = 0; !is_certain && i < LENGTH(keys); ++i) {
+  for (size_t i = 0; !is_certain && i < G_N_ELEMENTS(keys); ++i) {
     candidate_list some = look_up(candidates, keys[i]);
     for (size_t j = 0; j < some.count; ++j)
-      APPEND(all, some.items[j]);
+      EP_APPEND(all, some.items[j]);
     is_certain = !i && some.count;
   }
   return all;

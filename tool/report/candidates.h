@@ -4,33 +4,36 @@
 #ifndef EVERPROF_CANDIDATES_H
 #define EVERPROF_CANDIDATES_H
 
-#include "../binary/facts.h"
-#include "../profile/modules.h"
-#include "../table.h"
-#include "options.h"
+#include "binary/instrumentation.h"
+#include "profile/modules.h"
+#include "request.h"
+#include "support/index_table.h"
 
 struct candidate {
   const char *path;
   enum { FOR_SEARCH, IN_OBJECT_FOLDER, NAMED_OBJECT } origin;
   bool is_read;
   // These are set by read_candidate.
-  const char *fault;   ///< Null, or why it cannot be read.
-  struct facts facts;  ///< Zeros if it cannot.
+  const char *fault;            ///< Null, or why it cannot be read.
+  struct instrumentation facts; ///< Zeros if it cannot.
   uint64_t units_hash; ///< Of its sources' names, if it has no build ID.
 };
 
-typedef LIST(struct candidate *) candidate_list;
+typedef EP_LIST(struct candidate *) candidate_list;
 
 struct candidates {
-  LIST(struct candidate) all;
-  bool is_complete; ///< No folder has been named in a message.
+  EP_LIST(struct candidate) all;
   // Lists of those that have a name, a build ID and so on.
   struct table table;
-  LIST(candidate_list) lists;
+  EP_LIST(candidate_list) lists;
   bool has_identities;
 };
 
-struct candidates list_candidates(const struct report_options *options);
+/// Fails if the place does not exist.
+void check_binary_place(struct binary_place place);
+
+struct candidates list_candidates(const struct request *request,
+                                  bool has_profiles);
 
 void read_candidate(struct candidate *candidate);
 

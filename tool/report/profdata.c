@@ -1,20 +1,15 @@
-// Has llvm-profdata merge. It reads raw profiles of only its own version, so
-// they go to it in batches, and then the results do. It is not given a file
-// that is damaged, mixed or being written to, but a copy of the whole profiles.
+#include "profdata.h"
 
-#include "report.h"
-
-#include "../output.h"
-#include "../profile/reading.h"
-#include "../profile/text.h"
-#include "../scratch.h"
-#include "../subprocess.h"
-#include "binary.h"
+#include "binary/open_binary.h"
+#include "format/llvm_versions.h"
+#include "profile/text_format.h"
+#include "profile/whole_profiles.h"
+#include "support/scratch.h"
+#include "support/subprocess.h"
+#include "support/terminal.h"
 
 #include <stdlib.h>
 #include <unistd.h>
-
-enum { NEWEST_LLVM = 23, OLDEST_LLVM = 14 };
 
 /// Profiles that one run of llvm-profdata can merge.
 struct batch {
@@ -25,17 +20,18 @@ struct batch {
 };
 
 struct batches {
-  LIST(struct batch) list;
+  EP_LIST(struct batch) list;
   /// If this is set, all other modules are passed over.
   const struct module *only;
 };
 
 /// Returns its index, or NOT_FOUND if the module is not to be merged.
-static size_t batch_for(const struct report *report, struct batches *batches,
-                        const struct module *module) {
-  if (module->index >= report->recordings.count || // It has only just started.
-      report->recordings.items[module->index].is_outdated ||
-      is_pgo(module) == report->is_coverage ||
+static size_t batch_for(const struct evidence *evidence,
+                        struct batches *batches, const struct module *module) {
+  if (module->index >=
+          evidence->recordings.of_modules.count || // It has only just started.
+      evidence->binaries.of_modules[module->index].is_outdated ||
+      is_pgo(module) == is_coverage(evidence) ||
       (batches->only && batches->only != module))
     return NOT_FOUND;
   const struct module *correlated = module->is_correlated ? module : NULL;
@@ -43,34 +39,33 @@ static size_t batch_for(const struct report *report, struct batches *batches,
     if (batches->list.items[i].version == module->version &&
         batches->list.items[i].correlated == correlated)
       return i;
-  APPEND(batches->list,
-         (struct batch){.version = module->version, .correlated = correlated});
+  EP_APPEND(batches->list, (struct batch){.version = module->version,
+                                          .correlated = correlated});
   return batches->list.count - 1;
 }
 
 static void add_to_batch(struct batch *batch, const char *link,
                          const char *path) {
-  APPEND(batch->links, link);
-  APPEND(batch->paths, path);
+  EP_APPEND(batch->links, link);
+  EP_APPEND(batch->paths, path);
 }
 
 /// Each run of profiles for one batch becomes one copy.
-static void add_copies(struct report *report, struct batches *batches,
+static void add_copies(struct evidence *evidence, struct batches *batches,
                        const char *path) {
   static struct reader reader;
-  struct reading reading;
+  struct whole_profiles reading;
   if (read_profiles(path, &reader, &reading)) {
-    LEAVE_OUT(report, "cannot read '%s': %s; it is left out", path,
-              reader.error);
+    leave_out("cannot read '%s': %s; it is left out", path, reader.error);
     return;
   }
   struct output_file copy = {0};
   uint64_t size = 0;
   for (size_t i = 0, previous = NOT_FOUND; i < reading.whole.count; ++i) {
-    const struct piece *piece = &reading.whole.items[i];
-    struct modules *modules = &report->modules;
+    const struct chunk *chunk = &reading.whole.items[i];
+    struct modules *modules = &evidence->recordings.modules;
     size_t index = batch_for(
-        report, batches, module_of(modules, &reader, &piece->profile, path));
+        evidence, batches, module_of(modules, &reader, &chunk->profile, path));
     if (index == NOT_FOUND)
       continue;
     if (index != previous) {
@@ -80,7 +75,7 @@ static void add_copies(struct report *report, struct batches *batches,
       size = 0;
       add_to_batch(&batches->list.items[index], copy.path, path);
     }
-    copy_piece(&reader, piece, copy.stream, &size);
+    copy_chunk(&reader, chunk, copy.stream, &size);
     previous = index;
   }
   if (copy.stream)
@@ -89,20 +84,22 @@ static void add_copies(struct report *report, struct batches *batches,
   free(reading.whole.items);
 }
 
-static void sort_into_batches(struct report *report, struct batches *batches) {
-  for (size_t i = 0; i < report->inputs.count; ++i) {
-    show_progress("Preparing to merge", i, report->inputs.count);
-    const struct input *input = &report->inputs.items[i];
+static void sort_into_batches(struct evidence *evidence,
+                              struct batches *batches) {
+  for (size_t i = 0; i < evidence->recordings.files.count; ++i) {
+    show_progress("Preparing to merge", i, evidence->recordings.files.count);
+    const struct profile_file *input = &evidence->recordings.files.items[i];
     size_t first = NOT_FOUND;
     bool is_one_batch = true;
     for (size_t j = 0; j < input->modules.count; ++j) {
       size_t index = batch_for(
-          report, batches, report->modules.list.items[input->modules.items[j]]);
+          evidence, batches,
+          evidence->recordings.modules.list.items[input->modules.items[j]]);
       first = j ? first : index;
       is_one_batch &= index == first;
     }
     if (!is_one_batch || (first != NOT_FOUND && !input->is_plain))
-      add_copies(report, batches, input->path);
+      add_copies(evidence, batches, input->path);
     else if (first != NOT_FOUND)
       add_to_batch(&batches->list.items[first], scratch_link(input->path),
                    input->path);
@@ -110,24 +107,25 @@ static void sort_into_batches(struct report *report, struct batches *batches) {
 }
 
 /// Folded counts have no names, so those come from the binary.
-static void add_folded(struct report *report, struct batches *batches,
+static void add_folded(struct evidence *evidence, struct batches *batches,
                        const struct module *module) {
-  const struct recording *recording = &report->recordings.items[module->index];
-  if (!recording->folded.functions.count || !recording->binary)
+  const struct recording *recording =
+      &evidence->recordings.of_modules.items[module->index];
+  const char *path = evidence->binaries.of_modules[module->index].path;
+  if (!recording->folded.functions.count || !path)
     return;
   struct binary binary = {0};
-  const char *fault = open_binary(recording->binary, &binary);
+  const char *fault = open_binary(path, &binary);
   struct output_file file = create_output(scratch_path());
   size_t lost =
       write_text_profile(file.stream, &recording->folded, &binary.map);
   commit_output(&file);
   close_binary(&binary);
   if (fault || lost)
-    LEAVE_OUT(report,
-              "--profdata lacks %zu function%s whose name cannot be had from "
+    leave_out("--profdata lacks %zu function%s whose name cannot be had from "
               "'%s'; record without --test",
-              lost, plural(lost), recording->binary);
-  size_t index = batch_for(report, batches, module);
+              lost, plural(lost), path);
+  size_t index = batch_for(evidence, batches, module);
   if (index != NOT_FOUND)
     add_to_batch(&batches->list.items[index], file.path, module->first_profile);
 }
@@ -135,31 +133,31 @@ static void add_folded(struct report *report, struct batches *batches,
 /// The oldest LLVM that knows all the flags in a version.
 static unsigned first_llvm_for(uint64_t version) {
   const uint64_t loop_entries = UINT64_C(1) << 55;
-  return version & loop_entries       ? 20
-         : version & EP_KIND_TEMPORAL ? 17
-                                      : OLDEST_LLVM;
+  return version & loop_entries ? 20 : version & EP_KIND_TEMPORAL ? 17 : 0;
 }
 
 /// A clang reads indexed profiles of older LLVMs, but not of newer. So this
 /// takes the oldest llvm-profdata that can read the batch. Returns null if
 /// there is none.
-static const char *find_profdata(const struct report *report, uint64_t version,
-                                 unsigned *llvm) {
-  const struct installation *installation = &report->installation;
+static const char *find_profdata(const struct evidence *evidence,
+                                 uint64_t version, unsigned *llvm) {
+  struct installation installation = find_installation();
   const struct build *chosen =
-      report->options.llvm ? find_build(*installation, report->options.llvm)
-                           : NULL;
-  for (*llvm = first_llvm_for(version); *llvm <= NEWEST_LLVM; ++*llvm) {
+      evidence->request->llvm
+          ? find_build(installation, evidence->request->llvm)
+          : NULL;
+  for (*llvm = first_llvm_for(version); *llvm <= EP_NEWEST_KNOWN_LLVM;
+       ++*llvm) {
     struct build build = {.llvm = *llvm, .raw_version = raw_version_of(*llvm)};
-    for (size_t i = 0; i < installation->count; ++i)
-      if (installation->builds[i].llvm == *llvm)
-        build = installation->builds[i];
+    for (size_t i = 0; i < installation.count; ++i)
+      if (installation.builds[i].llvm == *llvm)
+        build = installation.builds[i];
     const char *folder = build.raw_version == ep_raw_version(version) &&
                                  (!chosen || chosen->llvm == *llvm)
                              ? find_llvm_tool(&build, "llvm-profdata")
                              : NULL;
     if (folder)
-      return format("%s/llvm-profdata", folder);
+      return g_strdup_printf("%s/llvm-profdata", folder);
   }
   return NULL;
 }
@@ -178,17 +176,17 @@ static int by_number(const void *left, const void *right) {
 }
 
 /// Repeats each "warning: LINK: ..." under the file's own name.
-static void pass_on(struct report *report, const struct batch *batch,
-                    char *errors) {
+static void pass_on(const struct batch *batch, char *errors) {
   for (char *line; (line = strsep(&errors, "\n"));) {
     char *link = strstr(line, ": /"),
          *message = link ? strstr(link + 1, ": ") : NULL;
     const char *wanted =
-        message ? format("%.*s", (int)(message - link - 2), link + 2) : "";
+        message ? g_strdup_printf("%.*s", (int)(message - link - 2), link + 2)
+                : "";
     const char **found = bsearch(&wanted, batch->links.items,
                                  batch->links.count, sizeof wanted, by_number);
     if (found)
-      LEAVE_OUT(report, "%s: llvm-profdata says%s",
+      leave_out("%s: llvm-profdata says%s",
                 batch->paths.items[found - batch->links.items], message);
     else if (*line)
       warn("llvm-profdata: %s", line);
@@ -196,78 +194,79 @@ static void pass_on(struct report *report, const struct batch *batch,
 }
 
 /// Returns the merged profile, or null after a message.
-static const char *merge(struct report *report, const char *tool,
+static const char *merge(struct evidence *evidence, const char *tool,
                          const struct batch *batch, const char *form) {
   const char *correlation = NULL;
   if (batch->correlated) {
     const char *binary =
-        report->recordings.items[batch->correlated->index].binary;
+        evidence->binaries.of_modules[batch->correlated->index].path;
     if (!binary)
       return NULL;
-    correlation =
-        format("--%s=%s",
-               batch->version & EP_KIND_DEBUG_CORRELATED ? "debug-info"
-                                                         : "binary-file",
-               binary);
+    correlation = g_strdup_printf("--%s=%s",
+                                  batch->version & EP_KIND_DEBUG_CORRELATED
+                                      ? "debug-info"
+                                      : "binary-file",
+                                  binary);
   }
   show_progress("Merging", 0, 0);
   const char *merged = scratch_path();
-  const char *argv[] = {tool,
-                        "merge",
-                        "--failure-mode=all",
-                        format("--input-files=%s", write_list(batch->links)),
-                        form,
-                        "-o",
-                        merged,
-                        correlation,
-                        NULL};
+  const char *argv[] = {
+      tool,
+      "merge",
+      "--failure-mode=all",
+      g_strdup_printf("--input-files=%s", write_list(batch->links)),
+      form,
+      "-o",
+      merged,
+      correlation,
+      NULL};
   char *errors;
   bool succeeded = execute(argv, STDIN_FILENO, STDERR_FILENO, &errors);
-  pass_on(report, batch, errors);
-  report->is_incomplete |= !succeeded;
+  pass_on(batch, errors);
+  is_incomplete |= !succeeded;
   return succeeded ? merged : NULL;
 }
 
 /// Like find_profdata, with a message if there is none.
-static const char *tool_for(struct report *report, const struct batch *batch,
-                            unsigned *llvm) {
+static const char *tool_for(struct evidence *evidence,
+                            const struct batch *batch, unsigned *llvm) {
   if (!batch->paths.count)
     return NULL;
-  const char *tool = find_profdata(report, batch->version, llvm);
+  const char *tool = find_profdata(evidence, batch->version, llvm);
   const char *first = batch->paths.items[0];
   if (!tool)
-    LEAVE_OUT(report,
-              "no llvm-profdata %s reads raw version %u, so the profiles in %s "
+    leave_out("no llvm-profdata %s reads raw version %u, so the profiles in %s "
               "are not merged; install the one that goes with their clang",
-              report->options.llvm ? "of that LLVM" : "here",
+              evidence->request->llvm ? "of that LLVM" : "here",
               ep_raw_version(batch->version),
               batch->paths.count > 1
-                  ? format("'%s' and %zu more", first, batch->paths.count - 1)
-                  : format("'%s'", first));
+                  ? g_strdup_printf("'%s' and %zu more", first,
+                                    batch->paths.count - 1)
+                  : g_strdup_printf("'%s'", first));
   return tool;
 }
 
-const char *correlate(struct report *report, const struct module *module) {
+const char *correlate(struct evidence *evidence, const struct module *module) {
   struct batches batches = {.only = module};
-  sort_into_batches(report, &batches);
+  sort_into_batches(evidence, &batches);
   const struct batch *batch = batches.list.items;
-  const char *tool = batch ? tool_for(report, batch, &(unsigned){0}) : NULL;
-  return tool ? merge(report, tool, batch, "--text") : NULL;
+  const char *tool = batch ? tool_for(evidence, batch, &(unsigned){0}) : NULL;
+  return tool ? merge(evidence, tool, batch, "--text") : NULL;
 }
 
-bool write_profdata(struct report *report) {
+bool write_profdata(struct evidence *evidence) {
   struct batches batches = {0};
-  sort_into_batches(report, &batches);
-  for (size_t i = 0; i < report->recordings.count; ++i)
-    add_folded(report, &batches, report->modules.list.items[i]);
+  sort_into_batches(evidence, &batches);
+  for (size_t i = 0; i < evidence->recordings.of_modules.count; ++i)
+    add_folded(evidence, &batches, evidence->recordings.modules.list.items[i]);
   struct batch results = {0};
   const char *newest_tool = NULL;
   unsigned newest = 0;
   for (size_t i = 0; i < batches.list.count; ++i) {
     const struct batch *batch = &batches.list.items[i];
     unsigned llvm = 0;
-    const char *tool = tool_for(report, batch, &llvm),
-               *merged = tool ? merge(report, tool, batch, "--binary") : NULL;
+    const char *tool = tool_for(evidence, batch, &llvm),
+               *merged = tool ? merge(evidence, tool, batch, "--binary") : NULL;
     if (!merged)
       continue;
     add_to_batch(&results, merged, batch->paths.items[0]);
@@ -277,11 +276,11 @@ bool write_profdata(struct report *report) {
     }
   }
   const char *merged = results.links.count > 1
-                           ? merge(report, newest_tool, &results, "--binary")
+                           ? merge(evidence, newest_tool, &results, "--binary")
                        : results.links.count ? results.links.items[0]
                                              : NULL;
   if (merged)
-    copy_to_output(merged, report->options.profdata);
+    copy_to_output(merged, evidence->request->profdata);
   free(results.links.items);
   free(results.paths.items);
   free(batches.list.items);

@@ -1,16 +1,19 @@
 #include "report.h"
 
-#include "../coverage/patch.h"
-#include "../output.h"
+#include "build_model.h"
+#include "patch/patch.h"
+#include "profdata.h"
+#include "support/terminal.h"
 
-static int finish_pgo(const struct report *report) {
-  const struct report_options *options = &report->options;
-  size_t modules = report->modules.list.count, files = report->inputs.count;
+static int finish_pgo(const struct evidence *evidence) {
+  const struct request *request = evidence->request;
+  size_t modules = evidence->recordings.modules.list.count,
+         files = evidence->recordings.files.count;
   say("PGO profiles of %zu module%s, in %zu file%s; %s", modules,
       plural(modules), files, plural(files),
-      options->profdata ? format("merged into %s", options->profdata)
+      request->profdata ? g_strdup_printf("merged into %s", request->profdata)
                         : "--profdata merges them for clang");
-  if (!asks_for_coverage(options))
+  if (!asks_for_coverage(request))
     return 0;
   warn("PGO profiles have no line coverage; build with --mode coverage for "
        "that");
@@ -39,97 +42,89 @@ bool check_version(const struct model *model, const struct source *source) {
   return true;
 }
 
-void make_model(struct report *report, struct model *model) {
-  fill_model(report, model);
-  show_progress("Uniting sources", 0, 0);
-  finish_model(model);
-}
-
 /// What has been read from binaries is a new recording.
-static strings list_parts(const struct report *report) {
+static strings list_parts(const struct evidence *evidence) {
   strings parts = {0};
-  if (report->has_binaries)
-    APPEND(parts, g_uuid_string_random());
-  for (size_t i = 0; i < report->shards.count; ++i) {
-    strings more = report->shards.items[i]->parts;
+  if (has_binaries(evidence))
+    EP_APPEND(parts, g_uuid_string_random());
+  for (size_t i = 0; i < evidence->shards.count; ++i) {
+    strings more = evidence->shards.items[i]->parts;
     for (size_t j = 0; j < more.count; ++j)
-      APPEND(parts, more.items[j]);
+      EP_APPEND(parts, more.items[j]);
   }
   return parts;
 }
 
-static void write_files(struct report *report, const struct model *model,
-                        shortfalls shortfalls) {
-  const struct report_options *options = &report->options;
-  const struct build *build =
-      options->llvm ? find_build(report->installation, options->llvm)
-                    : report->installation.builds;
-  if (options->save)
-    finish_saving(report->saver, model, list_parts(report));
-  if (options->lcov)
-    write_lcov(model, options->lcov);
-  if (options->cobertura)
-    write_cobertura(model, options->cobertura, options->paths.root, build);
-  if (options->json)
-    write_llvm_json(model, options->json, build->llvm);
-  if (options->markdown)
-    write_markdown(model, options->markdown, options->detail, shortfalls);
-  if (options->html)
-    report->is_incomplete |= !write_html(model, options->html, build);
+static void write_files(const struct request *request,
+                        const struct model *model, shortfalls shortfalls) {
+  struct installation installation = find_installation();
+  const struct build *build = request->llvm
+                                  ? find_build(installation, request->llvm)
+                                  : installation.builds;
+  if (request->lcov)
+    write_lcov(model, request->lcov);
+  if (request->cobertura)
+    write_cobertura(model, request->cobertura, request->paths.root, build);
+  if (request->json)
+    write_llvm_json(model, request->json, build->llvm);
+  if (request->markdown)
+    write_markdown(model, request->markdown, request->detail, shortfalls);
+  if (request->html)
+    is_incomplete |= !write_html(model, request->html, build);
 }
 
-static int report_coverage(struct report *report) {
-  const struct report_options *options = &report->options;
-  static struct model model;
-  model.wants_segments = options->html || options->json;
-  report->saver = options->save ? begin_saving(options->save) : NULL;
-  make_model(report, &model);
-  if (!model.sources.count) {
-    warn(model.modules.count
+static int report_coverage(struct evidence *evidence) {
+  const struct request *request = evidence->request;
+  struct saver *saver = request->save ? begin_saving(request->save) : NULL;
+  struct model *model = build_model(
+      evidence,
+      (struct model){.wants_segments = request->html || request->json}, saver);
+  if (!model->sources.count) {
+    warn(model->modules.count
              ? "the filters leave no source file; loosen --sources or --ignore"
              : "no binary is left to report on");
     return EXIT_USAGE;
   }
 
-  if (options->base.ref)
-    apply_patch(&model, &options->base, &options->paths);
-  for (size_t i = 0; i < model.sources.count; ++i) {
-    const struct source *it = &model.sources.items[i];
-    bool is_text_used = options->html || options->base.ref;
+  if (request->base.ref)
+    apply_patch(model, &request->base, &request->paths);
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    const struct source *it = &model->sources.items[i];
+    bool is_text_used = request->html || request->base.ref;
     if (it->changed.count || (is_text_used && it->file->differs_from_disk))
-      report->is_incomplete |= !check_version(&model, it);
+      is_incomplete |= !check_version(model, it);
   }
 
-  show_summary(&model, options->detail);
-  if (!options->base.ref && options->thresholds.least[PATCH_GATE] >= 0)
+  show_summary(model, request->detail);
+  if (!request->base.ref && request->thresholds.least[PATCH_GATE] >= 0)
     say("Without --diff, there is no patch for fail-under-diff to check.");
-  if (!options->paths.wanted)
-    mention_outside_sources(&model, options->paths.real_root);
-  shortfalls all = check_gates(&model, &options->thresholds);
-  write_files(report, &model, all);
+  if (!request->paths.wanted)
+    mention_outside_sources(model, request->paths.real_root);
+  shortfalls all = check_gates(model, &request->thresholds);
+  if (saver)
+    finish_saving(saver, model, list_parts(evidence));
+  write_files(request, model, all);
   for (const struct shortfall *it = all.items; it < all.items + all.count; ++it)
     warn("%s%s%s", it->source ? it->source->file->name : "",
-         it->source ? ": " : "", it->text);
+         it->source ? ": " : "", describe_shortfall(it));
   return all.count ? EXIT_FINDINGS : 0;
 }
 
-int make_report(struct report_options options, char **places) {
-  static struct report report;
-  report = (struct report){.options = options,
-                           .wants_tests = options.html || options.save};
-  if (!read_inputs(&report, places))
+int make_report(struct request *request) {
+  struct evidence *evidence = gather_evidence(request);
+  if (!evidence)
     return EXIT_USAGE;
-  if (options.profdata && report.shards.count)
-    LEAVE_OUT(&report, "--profdata lacks the saved reports, which have no "
-                       "counters; give it the profiles themselves");
+  if (request->profdata && evidence->shards.count)
+    leave_out("--profdata lacks the saved reports, which have no "
+              "counters; give it the profiles themselves");
   int status = 0;
-  if (options.profdata && !write_profdata(&report)) {
+  if (request->profdata && !write_profdata(evidence)) {
     warn("no profile is left for --profdata");
     status = EXIT_USAGE;
   }
-  if (report.is_coverage)
-    status = worse(status, report_coverage(&report));
+  if (is_coverage(evidence))
+    status = worse(status, report_coverage(evidence));
   else if (!status)
-    status = finish_pgo(&report);
-  return worse(status, report.is_incomplete ? EXIT_FINDINGS : 0);
+    status = finish_pgo(evidence);
+  return worse(status, is_incomplete ? EXIT_FINDINGS : 0);
 }

@@ -1,10 +1,7 @@
-// Decides what counts of the saved reports: each recording once, and of each
-// source one version.
+#include "shards.h"
 
-#include "report.h"
-
-#include "../coverage/text.h"
-#include "../output.h"
+#include "support/terminal.h"
+#include "support/text.h"
 
 static int by_most_parts(const void *left, const void *right) {
   const struct shard *a = *(struct shard *const *)left,
@@ -14,13 +11,13 @@ static int by_most_parts(const void *left, const void *right) {
 }
 
 /// A union and its own shards would count twice.
-static void drop_repeats(struct report *report) {
-  EP_SORT(report->shards, by_most_parts);
+static void drop_repeats(shards *all) {
+  EP_SORT(*all, by_most_parts);
   GHashTable *owners = g_hash_table_new(g_str_hash, g_str_equal);
   size_t kept = 0, repeats = 0;
   const char *repeat = NULL;
-  for (size_t i = 0; i < report->shards.count; ++i) {
-    struct shard *it = report->shards.items[i];
+  for (size_t i = 0; i < all->count; ++i) {
+    struct shard *it = all->items[i];
     const struct shard *owner = NULL;
     size_t known = 0;
     for (size_t j = 0; j < it->parts.count; ++j) {
@@ -32,16 +29,15 @@ static void drop_repeats(struct report *report) {
     if (owner && known == it->parts.count)
       repeat = repeats++ ? repeat : it->path;
     else if (owner)
-      LEAVE_OUT(report,
-                "'%s' and '%s' are unions with some of the same shards, so the "
+      leave_out("'%s' and '%s' are unions with some of the same shards, so the "
                 "first is left out; give the shards themselves",
                 it->path, owner->path);
     else
-      report->shards.items[kept++] = it;
+      all->items[kept++] = it;
     for (size_t j = 0; !owner && j < it->parts.count; ++j)
       g_hash_table_insert(owners, (char *)it->parts.items[j], it);
   }
-  report->shards.count = kept;
+  all->count = kept;
   g_hash_table_destroy(owners);
   if (repeats)
     warn("what is in %zu saved report%s, such as '%s', is in another too, and "
@@ -86,11 +82,11 @@ static const struct claim *choose_version(const struct claim *first,
 }
 
 /// All the claims are of one source.
-static void settle_source(struct report *report, const struct claim *first,
+static void settle_source(bool has_binaries, const struct claim *first,
                           const struct claim *end) {
   struct source_path *file = first->file;
   // Of a source that a shard's filters left out, it has only scraps.
-  bool is_included = report->has_binaries;
+  bool is_included = has_binaries;
   for (const struct claim *it = first; it < end; ++it)
     is_included |= it->saved->is_included;
   file->is_wanted &= is_included;
@@ -103,7 +99,7 @@ static void settle_source(struct report *report, const struct claim *first,
     return;
   // Profiles are taken to be of the text on disk.
   const char *digest =
-      on_disk && report->has_binaries ? on_disk : chosen->saved->digest;
+      on_disk && has_binaries ? on_disk : chosen->saved->digest;
   bool is_on_disk = !g_strcmp0(digest, on_disk);
   file->saved_digest = digest;
   file->differs_from_disk = on_disk && !is_on_disk;
@@ -121,50 +117,53 @@ static void settle_source(struct report *report, const struct claim *first,
                                it->shard->path);
     }
   if (count)
-    LEAVE_OUT(
-        report,
+    leave_out(
         "%s%s measured another version of '%s' than %s, so what ran there "
         "is left out; make all shards from one commit",
         names->str,
-        count > MOST_NAMED ? format(" and %zu more", count - MOST_NAMED) : "",
+        count > MOST_NAMED
+            ? g_strdup_printf(" and %zu more", count - MOST_NAMED)
+            : "",
         file->name,
-        is_on_disk ? "the one on disk" : format("'%s'", chosen->shard->path));
+        is_on_disk ? "the one on disk"
+                   : g_strdup_printf("'%s'", chosen->shard->path));
   g_string_free(names, true);
 }
 
-static void settle_sources(struct report *report) {
-  LIST(struct claim) claims = {0};
-  for (size_t i = 0; i < report->shards.count; ++i) {
-    struct shard *it = report->shards.items[i];
+static void settle_sources(const shards *all, bool has_binaries) {
+  EP_LIST(struct claim) claims = {0};
+  for (size_t i = 0; i < all->count; ++i) {
+    struct shard *it = all->items[i];
     for (size_t j = 0; j < it->sources.count; ++j)
-      APPEND(claims, (struct claim){it->legend.sources.items[j], it,
-                                    &it->sources.items[j]});
+      EP_APPEND(claims, (struct claim){it->legend.sources.items[j], it,
+                                       &it->sources.items[j]});
   }
   EP_SORT(claims, by_version);
   for (size_t first = 0, end = 0; first < claims.count; first = end) {
     while (end < claims.count &&
            claims.items[end].file == claims.items[first].file)
       ++end;
-    settle_source(report, &claims.items[first], &claims.items[end]);
+    settle_source(has_binaries, &claims.items[first], &claims.items[end]);
   }
   free(claims.items);
 }
 
-void collect_shards(struct report *report, strings paths) {
+shards read_shards(struct request *request, strings paths, bool has_binaries) {
+  shards all = {0};
   for (size_t i = 0; i < paths.count; ++i) {
     show_progress("Reading saved reports", i, paths.count);
     struct shard *shard = allocate(sizeof *shard);
     shard->path = paths.items[i];
     const char *fault =
-        read_shard(shard, &report->options.paths, report->wants_tests);
+        read_shard(shard, &request->paths, request->wants_tests);
     if (fault) {
-      LEAVE_OUT(report, "cannot read '%s': %s; it is left out", shard->path,
-                fault);
+      leave_out("cannot read '%s': %s; it is left out", shard->path, fault);
       free(shard);
     } else {
-      APPEND(report->shards, shard);
+      EP_APPEND(all, shard);
     }
   }
-  drop_repeats(report);
-  settle_sources(report);
+  drop_repeats(&all);
+  settle_sources(&all, has_binaries);
+  return all;
 }

@@ -1,6 +1,6 @@
 #include "database.h"
 
-#include "../files.h"
+#include "support/files.h"
 
 #include <arpa/inet.h>
 #include <string.h>
@@ -23,7 +23,7 @@ bool is_saved_report(const char *path) {
 
 static void check(struct database *database, int result) {
   if (result != SQLITE_OK && !database->fault)
-    database->fault = format("%s", sqlite3_errmsg(database->handle));
+    database->fault = g_strdup(sqlite3_errmsg(database->handle));
 }
 
 struct database open_database(const char *path, int flags) {

@@ -3,7 +3,7 @@
 #ifndef EVERPROF_DATABASE_H
 #define EVERPROF_DATABASE_H
 
-#include "../tool.h"
+#include "support/basics.h"
 
 #include <sqlite3.h>
 #include <stdint.h>

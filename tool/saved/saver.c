@@ -1,10 +1,10 @@
 #include "saver.h"
 
-#include "../coverage/text.h"
-#include "../output.h"
-#include "../scratch.h"
 #include "database.h"
-#include "packed.h"
+#include "function_codec.h"
+#include "support/scratch.h"
+#include "support/terminal.h"
+#include "support/text.h"
 
 static const char schema[] =
     "CREATE TABLE parts (id TEXT NOT NULL);"
@@ -68,7 +68,7 @@ struct value {
 #define TEXT(it) {.number = NO_NUMBER, .text = (it)}
 #define INSERT(self, table, ...)                                               \
   insert(self, table, (struct value[]){__VA_ARGS__},                           \
-         LENGTH(((struct value[]){__VA_ARGS__})))
+         G_N_ELEMENTS(((struct value[]){__VA_ARGS__})))
 
 static void check(const struct saver *self) {
   if (self->database.fault)
@@ -104,9 +104,10 @@ struct saver *begin_saving(const char *path) {
   // The file is a private one until it is whole, so it needs no journal.
   run_script(&self->database,
              "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
-  run_script(&self->database,
-             format("PRAGMA application_id = %d; PRAGMA user_version = %d",
-                    SAVED_ID, SAVED_VERSION));
+  run_script(
+      &self->database,
+      g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                      SAVED_ID, SAVED_VERSION));
   run_script(&self->database, schema);
   for (size_t i = 0; i < TABLES; ++i)
     self->statements[i] = prepare(&self->database, insertions[i]);

@@ -4,7 +4,7 @@
 #ifndef EVERPROF_SAVER_H
 #define EVERPROF_SAVER_H
 
-#include "../coverage/model.h"
+#include "model/model.h"
 
 struct saver;
 

@@ -10,34 +10,35 @@ static uint64_t number_at(sqlite3_stmt *row, int column) {
   return (uint64_t)sqlite3_column_int64(row, column);
 }
 
-struct reading {
+struct whole_profiles {
   struct shard *shard;
   struct paths *paths;
   struct database database;
   uint64_t version;
   struct table test_table;
-  LIST(test_set) tests;
+  EP_LIST(test_set) tests;
 };
 
-static void for_each_row(struct reading *self, const char *query,
-                         void (*take)(struct reading *, sqlite3_stmt *row)) {
+static void for_each_row(struct whole_profiles *self, const char *query,
+                         void (*take)(struct whole_profiles *,
+                                      sqlite3_stmt *row)) {
   sqlite3_stmt *statement = prepare(&self->database, query);
   while (next_row(&self->database, statement))
     take(self, statement);
   sqlite3_finalize(statement);
 }
 
-static void take_version(struct reading *self, sqlite3_stmt *row) {
+static void take_version(struct whole_profiles *self, sqlite3_stmt *row) {
   self->version = number_at(row, 0);
 }
 
-static void take_part(struct reading *self, sqlite3_stmt *row) {
-  APPEND(self->shard->parts, g_intern_string(text_at(row, 0)));
+static void take_part(struct whole_profiles *self, sqlite3_stmt *row) {
+  EP_APPEND(self->shard->parts, g_intern_string(text_at(row, 0)));
 }
 
 /// Returns whether the ID is new, as it must be.
-static bool add_id(struct reading *self, struct table *table, uint64_t id,
-                   size_t next) {
+static bool add_id(struct whole_profiles *self, struct table *table,
+                   uint64_t id, size_t next) {
   if (index_for(table, id, next) != next)
     self->database.fault = damaged;
   return !self->database.fault;
@@ -47,21 +48,21 @@ static struct bytes bytes_of(const char *text) {
   return (struct bytes){(const uint8_t *)text, strlen(text)};
 }
 
-static void take_source(struct reading *self, sqlite3_stmt *row) {
+static void take_source(struct whole_profiles *self, sqlite3_stmt *row) {
   struct legend *legend = &self->shard->legend;
   if (!add_id(self, &legend->source_table, number_at(row, 0),
               legend->sources.count))
     return;
-  APPEND(legend->sources,
-         resolve_source(self->paths, bytes_of(self->paths->root),
-                        bytes_of(text_at(row, 1)), self->shard->path));
+  EP_APPEND(legend->sources,
+            resolve_source(self->paths, bytes_of(self->paths->root),
+                           bytes_of(text_at(row, 1)), self->shard->path));
   const char *digest = text_at(row, 3);
-  APPEND(self->shard->sources,
-         (struct saved_source){*digest ? g_intern_string(digest) : NULL,
-                               .is_included = number_at(row, 2)});
+  EP_APPEND(self->shard->sources,
+            (struct saved_source){*digest ? g_intern_string(digest) : NULL,
+                                  .is_included = number_at(row, 2)});
 }
 
-static void take_exclusion(struct reading *self, sqlite3_stmt *row) {
+static void take_exclusion(struct whole_profiles *self, sqlite3_stmt *row) {
   size_t index =
       find_index(self->shard->legend.source_table, number_at(row, 0));
   uint64_t first = number_at(row, 2), last = number_at(row, 3);
@@ -74,25 +75,25 @@ static void take_exclusion(struct reading *self, sqlite3_stmt *row) {
                  (struct line_range){(uint32_t)first, (uint32_t)last});
 }
 
-static void take_module(struct reading *self, sqlite3_stmt *row) {
-  APPEND(self->shard->modules,
-         (struct saved_module){g_intern_string(text_at(row, 0)),
-                               sqlite3_column_int64(row, 1),
-                               sqlite3_column_int64(row, 2)});
+static void take_module(struct whole_profiles *self, sqlite3_stmt *row) {
+  EP_APPEND(self->shard->modules,
+            (struct saved_module){g_intern_string(text_at(row, 0)),
+                                  sqlite3_column_int64(row, 1),
+                                  sqlite3_column_int64(row, 2)});
 }
 
-static void take_test(struct reading *self, sqlite3_stmt *row) {
+static void take_test(struct whole_profiles *self, sqlite3_stmt *row) {
   if (add_id(self, &self->test_table, number_at(row, 0), self->tests.count))
-    APPEND(self->tests, test_named(text_at(row, 1)));
+    EP_APPEND(self->tests, test_named(text_at(row, 1)));
 }
 
-static void take_member(struct reading *self, sqlite3_stmt *row) {
+static void take_member(struct whole_profiles *self, sqlite3_stmt *row) {
   struct legend *legend = &self->shard->legend;
   size_t test = find_index(self->test_table, number_at(row, 1));
   size_t set =
       index_for(&legend->set_table, number_at(row, 0), legend->sets.count);
   if (set == legend->sets.count)
-    APPEND(legend->sets, 0);
+    EP_APPEND(legend->sets, 0);
   if (test == NOT_FOUND)
     self->database.fault = damaged;
   else
@@ -103,9 +104,9 @@ const char *read_shard(struct shard *shard, struct paths *paths,
                        bool wants_tests) {
   if (stat(shard->path, &shard->status))
     return strerror(errno);
-  struct reading self = {shard, paths,
-                         .database =
-                             open_database(shard->path, SQLITE_OPEN_READONLY)};
+  struct whole_profiles self = {
+      shard, paths,
+      .database = open_database(shard->path, SQLITE_OPEN_READONLY)};
   run_script(&self.database, "BEGIN"); // So that it locks only once.
   for_each_row(&self, "PRAGMA user_version", take_version);
   if (self.version > SAVED_VERSION) {
@@ -128,9 +129,9 @@ const char *read_shard(struct shard *shard, struct paths *paths,
   close_database(&self.database);
   free_table(&self.test_table);
   free(self.tests.items);
-  return self.database.fault
-             ? format("%s, so save or copy it again", self.database.fault)
-             : NULL;
+  return self.database.fault ? g_strdup_printf("%s, so save or copy it again",
+                                               self.database.fault)
+                             : NULL;
 }
 
 static bool is_due(const struct shard *shard,
@@ -167,7 +168,7 @@ const char *read_saved_module(const struct shard *shard,
       database.fault = damaged;
     } else if (is_due(shard, it)) {
       it->name = text_of(bytes_of(text_at(row, 0)));
-      APPEND(*list, it);
+      EP_APPEND(*list, it);
     } else {
       free_instantiation(it);
     }

@@ -4,7 +4,7 @@
 #ifndef EVERPROF_SHARD_H
 #define EVERPROF_SHARD_H
 
-#include "packed.h"
+#include "function_codec.h"
 
 #include <sys/stat.h>
 
@@ -25,8 +25,8 @@ struct shard {
   struct stat status;
   strings parts; ///< The IDs of the recordings that it is the union of.
   struct legend legend;
-  LIST(struct saved_source) sources; ///< One for each of the legend's.
-  LIST(struct saved_module) modules;
+  EP_LIST(struct saved_source) sources; ///< One for each of the legend's.
+  EP_LIST(struct saved_module) modules;
   /// The numbers of the sources of which it has another version than the
   /// report.
   struct table outdated;

@@ -189,8 +189,8 @@ static void consider(struct finder *self, uint32_t stretch, LLVMValueRef it) {
 static void study_regions(struct finder *self) {
   const struct ep_function *function = self->function;
   const struct ep_region *regions = function->mapping->regions.items;
-  for (size_t i = function->outline.count; i--;) {
-    struct ep_item item = function->outline.items[i];
+  for (size_t i = function->region_order.count; i--;) {
+    struct ep_ordered_region item = function->region_order.items[i];
     const struct ep_region *it = &regions[item.region];
     if (!function->locator.text && !it->file)
       ep_add_key(&self->brace_ends, ep_pair(it->end.line, it->end.column));

@@ -90,17 +90,17 @@ static bool place(const struct placer *self, struct group group,
 /// Looks at the items from `*next` on that start at the same place.
 static void place_block(const struct placer *self, size_t *next,
                         bool *is_seen) {
-  const ep_outline *outline = &self->function->outline;
+  const ep_region_order *region_order = &self->function->region_order;
   const struct ep_region *regions = self->function->mapping->regions.items;
-  struct ep_item first = outline->items[*next];
+  struct ep_ordered_region first = region_order->items[*next];
 
   bool is_in_macro = first.use != EP_NONE && first.parent != EP_NONE;
   uint32_t outer =
       is_in_macro ? highest_counter(self, regions[first.parent].count) : 0;
   struct group group = {.lowest = EP_NONE};
   size_t start = *next;
-  for (; *next < outline->count; ++*next) {
-    const struct ep_region *it = &regions[outline->items[*next].region];
+  for (; *next < region_order->count; ++*next) {
+    const struct ep_region *it = &regions[region_order->items[*next].region];
     uint32_t counter = highest_counter(self, it->count);
     if (it->file != regions[first.region].file ||
         ep_compare_positions(it->start, regions[first.region].start))
@@ -148,7 +148,7 @@ bool ep_place_arguments(const struct ep_function *function,
                              function->anchors.all.items->place.position},
               true);
   else
-    for (size_t next = 0; next < function->outline.count;)
+    for (size_t next = 0; next < function->region_order.count;)
       place_block(&self, &next, is_seen);
   free(is_seen);
   free(self.highest_counters);

@@ -33,7 +33,8 @@ static uint32_t missing_default(const struct ep_function *function,
   return branch + ep_stretch_at(graph, branch)->edge_count;
 }
 
-struct ep_tie ep_tie(const struct ep_function *function, uint32_t region) {
+struct ep_branch_edges ep_find_branch_edges(const struct ep_function *function,
+                                            uint32_t region) {
   const struct ep_graph *graph = function->graph;
   const struct ep_region *it = &function->mapping->regions.items[region];
   struct ep_count yes = it->count, no = it->false_count;
@@ -43,24 +44,25 @@ struct ep_tie ep_tie(const struct ep_function *function, uint32_t region) {
   bool other_is_true = no.kind == EP_COUNTER
                            ? yes.kind != EP_COUNTER || yes.index < no.index
                            : yes.kind == EP_SUBTRACT;
-  struct ep_tie tie = {other_is_true ? no : yes,
-                       other_is_true ? yes : no,
-                       other_is_true,
-                       EP_NONE,
-                       EP_NONE,
-                       EP_NONE};
+  struct ep_branch_edges edges = {other_is_true ? no : yes,
+                                  other_is_true ? yes : no,
+                                  other_is_true,
+                                  EP_NONE,
+                                  EP_NONE,
+                                  EP_NONE};
   if (!ep_is_branch(it))
-    return tie;
-  if (tie.own_count.kind == EP_ADD && tie.other_count.kind == EP_SUBTRACT)
-    tie.other_edge = missing_default(function, tie.own_count);
-  tie.counted = ep_counted_by(graph, tie.own_count);
-  tie.counted_edge = edge_to(graph, tie.counted);
-  if (tie.counted_edge != EP_NONE && tie.other_count.kind != EP_ZERO) {
-    uint32_t branch = ep_stretch_at(graph, tie.counted_edge)->branch;
+    return edges;
+  if (edges.own_count.kind == EP_ADD && edges.other_count.kind == EP_SUBTRACT)
+    edges.other_edge = missing_default(function, edges.own_count);
+  edges.counted = ep_counted_by(graph, edges.own_count);
+  edges.counted_edge = edge_to(graph, edges.counted);
+  if (edges.counted_edge != EP_NONE && edges.other_count.kind != EP_ZERO) {
+    uint32_t branch = ep_stretch_at(graph, edges.counted_edge)->branch;
     if (ep_stretch_at(graph, branch)->edge_count == 2)
-      tie.other_edge = tie.counted_edge == branch + 1 ? branch + 2 : branch + 1;
+      edges.other_edge =
+          edges.counted_edge == branch + 1 ? branch + 2 : branch + 1;
   }
-  return tie;
+  return edges;
 }
 
 /// The last edge on the way to a stretch that only edges and jumps lead to.
@@ -76,14 +78,15 @@ static uint32_t last_edge_before(const struct ep_graph *graph, uint32_t it) {
 
 struct ep_position ep_position_of_condition(struct ep_function *function,
                                             uint32_t region) {
-  struct ep_tie tie = ep_tie(function, region);
-  uint32_t edge = tie.other_edge != EP_NONE ? tie.other_edge : tie.counted_edge;
-  if (edge == EP_NONE && tie.counted != EP_NONE &&
-      tie.other_count.kind != EP_ZERO)
-    edge = last_edge_before(function->graph, tie.counted);
+  struct ep_branch_edges edges = ep_find_branch_edges(function, region);
+  uint32_t edge =
+      edges.other_edge != EP_NONE ? edges.other_edge : edges.counted_edge;
+  if (edge == EP_NONE && edges.counted != EP_NONE &&
+      edges.other_count.kind != EP_ZERO)
+    edge = last_edge_before(function->graph, edges.counted);
   // The branch of a case is at the case, which has no code.
   if (edge == EP_NONE ||
-      (edge == tie.counted_edge && leaves_switch(function, edge)))
+      (edge == edges.counted_edge && leaves_switch(function, edge)))
     return (struct ep_position){0};
   // The test itself may have the position of the statement around it.
   LLVMValueRef test = function->stretches.sites.items[edge].instruction;
@@ -149,22 +152,22 @@ static void claim(const struct measurer *self, uint32_t stretch) {
 
 /// Returns a zero if the condition has no branch in the code.
 static struct ep_count count_other_side(const struct measurer *self,
-                                        struct ep_tie tie) {
+                                        struct ep_branch_edges edges) {
   const struct ep_function *function = self->function;
-  uint64_t simulated = ep_simulated(function, tie.other_count);
+  uint64_t simulated = ep_simulated(function, edges.other_count);
   // When clang folds a switch, a case's counter may directly follow an edge of
   // some other branch, whose other edge has a counter too.
-  if (tie.other_edge != EP_NONE &&
-      function->simulation.of_stretches[tie.other_edge] != simulated &&
-      ep_stretch_at(function->graph, tie.other_edge)->kind == EP_COUNTED &&
-      !leaves_switch(function, tie.other_edge))
+  if (edges.other_edge != EP_NONE &&
+      function->simulation.of_stretches[edges.other_edge] != simulated &&
+      ep_stretch_at(function->graph, edges.other_edge)->kind == EP_COUNTED &&
+      !leaves_switch(function, edges.other_edge))
     return (struct ep_count){0};
-  if (tie.other_edge != EP_NONE)
-    return function->sums.of_stretches[tie.other_edge];
-  if (tie.counted_edge != EP_NONE)
-    return ep_sum_of_other_edges(&function->sums, tie.counted_edge);
-  return tie.counted != EP_NONE && simulated
-             ? count_several_edges(self, tie.counted)
+  if (edges.other_edge != EP_NONE)
+    return function->sums.of_stretches[edges.other_edge];
+  if (edges.counted_edge != EP_NONE)
+    return ep_sum_of_other_edges(&function->sums, edges.counted_edge);
+  return edges.counted != EP_NONE && simulated
+             ? count_several_edges(self, edges.counted)
              : (struct ep_count){0};
 }
 
@@ -172,26 +175,26 @@ static struct ep_count count_other_side(const struct measurer *self,
 static bool measure(const struct measurer *self, uint32_t index) {
   const struct ep_function *function = self->function;
   struct ep_region *region = &function->mapping->regions.items[index];
-  struct ep_tie tie = ep_tie(function, index);
-  struct ep_count own = tie.own_count, other = {0};
+  struct ep_branch_edges edges = ep_find_branch_edges(function, index);
+  struct ep_count own = edges.own_count, other = {0};
   if (own.kind == EP_COUNTER && own.index < function->graph->counter_count &&
       function->graph->counted[own.index] == EP_SEVERAL &&
-      tie.other_count.kind != EP_ZERO)
+      edges.other_count.kind != EP_ZERO)
     return false;
 
-  if (tie.other_count.kind != EP_ZERO)
-    other = count_other_side(self, tie);
+  if (edges.other_count.kind != EP_ZERO)
+    other = count_other_side(self, edges);
   // From LLVM 20 on, a case has only one side.
   bool is_case =
-      !tie.other_is_true && leaves_switch(function, tie.counted_edge);
+      !edges.other_is_true && leaves_switch(function, edges.counted_edge);
   if (other.kind == EP_ZERO && !is_case)
     own = other;
   else if (ep_is_expression(own))
-    own = ep_sum_of_other_edges(&function->sums, tie.other_edge);
-  claim(self, tie.counted_edge);
-  claim(self, tie.other_edge);
-  region->count = tie.other_is_true ? other : own;
-  region->false_count = tie.other_is_true ? own : other;
+    own = ep_sum_of_other_edges(&function->sums, edges.other_edge);
+  claim(self, edges.counted_edge);
+  claim(self, edges.other_edge);
+  region->count = edges.other_is_true ? other : own;
+  region->false_count = edges.other_is_true ? own : other;
   return true;
 }
 
@@ -199,8 +202,8 @@ size_t ep_measure_branches(const struct ep_function *function) {
   struct measurer self = {
       function, ep_allocate(ep_stretch_count(function->graph), sizeof(bool))};
   size_t derived = 0;
-  for (size_t i = 0; i < function->outline.count; ++i) {
-    uint32_t region = function->outline.items[i].region;
+  for (size_t i = 0; i < function->region_order.count; ++i) {
+    uint32_t region = function->region_order.items[i].region;
     if (ep_is_branch(&function->mapping->regions.items[region]))
       derived += !measure(&self, region);
   }

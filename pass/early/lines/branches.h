@@ -9,7 +9,7 @@
 
 /// The stretches are EP_NONE where there is no such thing, as for a condition
 /// that clang has folded, and for any other kind of region.
-struct ep_tie {
+struct ep_branch_edges {
   struct ep_count own_count, other_count; ///< Clang counts the first side.
   bool other_is_true;
   uint32_t counted;      ///< Where the side that clang counts begins.
@@ -17,7 +17,8 @@ struct ep_tie {
   uint32_t other_edge;   ///< The other side, if that is one edge.
 };
 
-struct ep_tie ep_tie(const struct ep_function *function, uint32_t region);
+struct ep_branch_edges ep_find_branch_edges(const struct ep_function *function,
+                                            uint32_t region);
 
 /// Where in the function's own file the condition is, or zeros.
 struct ep_position ep_position_of_condition(struct ep_function *function,

@@ -5,11 +5,11 @@
 #define EVERPROF_LINES_FUNCTION_H
 
 #include "anchors.h"
-#include "evaluate.h"
 #include "flow/simulation.h"
 #include "flow/sums.h"
-#include "outline.h"
+#include "mapping/evaluate.h"
 #include "positions.h"
+#include "region_order.h"
 #include "stretches.h"
 
 struct ep_function {
@@ -18,7 +18,7 @@ struct ep_function {
   struct ep_stretches stretches;
   const struct ep_graph *graph; ///< That of `stretches`.
   struct ep_locator locator;
-  ep_outline outline;
+  ep_region_order region_order;
   uint32_t entry; ///< The stretch that counts the function's calls.
   struct ep_anchors anchors;
   struct ep_simulation simulation;

@@ -3,7 +3,7 @@
 #include "base/base.h"
 #include "flow/entries.h"
 #include "ir/edit.h"
-#include "line_marks.h"
+#include "mapping/line_marks.h"
 
 #include <llvm-c/Core.h>
 

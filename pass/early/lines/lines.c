@@ -44,9 +44,9 @@
 #include <llvm/Config/llvm-config.h>
 
 static uint32_t find_entry(const struct ep_function *self) {
-  for (size_t i = 0; i < self->outline.count; ++i) {
+  for (size_t i = 0; i < self->region_order.count; ++i) {
     const struct ep_region *it =
-        &self->mapping->regions.items[self->outline.items[i].region];
+        &self->mapping->regions.items[self->region_order.items[i].region];
     if (it->kind == EP_CODE)
       return ep_counted_by(self->graph, it->count) == EP_NONE
                  ? 0
@@ -63,12 +63,12 @@ static void solve(struct ep_function *self) {
               &self->simulated);
   bool *is_needed = ep_allocate(ep_stretch_count(self->graph), sizeof(bool));
   for (uint32_t i = 0; i < mapping->regions.count; ++i) {
-    struct ep_tie tie = ep_tie(self, i);
-    if (tie.other_edge == EP_NONE)
+    struct ep_branch_edges edges = ep_find_branch_edges(self, i);
+    if (edges.other_edge == EP_NONE)
       continue;
-    is_needed[tie.other_edge] = true;
-    ep_overrule_edge(&self->simulation, tie.other_edge,
-                     ep_simulated(self, tie.other_count));
+    is_needed[edges.other_edge] = true;
+    ep_overrule_edge(&self->simulation, edges.other_edge,
+                     ep_simulated(self, edges.other_count));
   }
   ep_finish_simulation(&self->simulation);
   self->sums = ep_make_sums(self->graph, is_needed, mapping);
@@ -78,7 +78,7 @@ static void solve(struct ep_function *self) {
 static enum ep_note measure_mapping(struct ep_function *self,
                                     const struct ep_table *bodies) {
   ep_restore_expansions(self);
-  self->outline = ep_make_outline(self->mapping);
+  self->region_order = ep_order_regions(self->mapping);
   self->entry = find_entry(self);
   ep_find_anchors(self);
   solve(self);
@@ -138,7 +138,7 @@ static enum ep_note measure_located(struct ep_function *self,
   record->hash = numbers.hash = hash_identity(self, record, numbers.hash);
   ep_add_increments(&self->stretches, record->intrinsic, &numbers);
   free(numbers.of_stretches);
-  free(self->outline.items);
+  free(self->region_order.items);
   ep_free_anchors(&self->anchors);
   ep_free_evaluation(&self->simulated);
   ep_free_simulation(&self->simulation);

@@ -5,7 +5,7 @@
 #define EVERPROF_LINES_POSITIONS_H
 
 #include "ir/sources.h"
-#include "note.h"
+#include "mapping/note.h"
 
 struct ep_place {
   uint32_t source; ///< EP_NONE if it is not in the function's text.

@@ -32,7 +32,7 @@ static uint32_t stretch_of(const struct matcher *self, uint32_t anchor) {
 }
 
 static bool has_count_of_parent(const struct matcher *self,
-                                struct ep_item item) {
+                                struct ep_ordered_region item) {
   return item.parent != EP_NONE &&
          ep_is_same_count(self->regions[item.region].count,
                           self->regions[item.parent].count);
@@ -69,7 +69,7 @@ static uint32_t find_by_count(const struct matcher *self, uint32_t region,
 
 /// A constant has no code, and is reached with the code before it on its line.
 static uint32_t anchor_on_line(const struct matcher *self,
-                               struct ep_item item) {
+                               struct ep_ordered_region item) {
   struct ep_position end = self->regions[item.region].start,
                      start = {end.line, 0};
   if (item.parent != EP_NONE &&
@@ -80,7 +80,7 @@ static uint32_t anchor_on_line(const struct matcher *self,
 }
 
 static uint32_t find_in_own_file(const struct matcher *self,
-                                 struct ep_item item) {
+                                 struct ep_ordered_region item) {
   const struct ep_region *region = &self->regions[item.region];
   uint32_t anchor =
       ep_anchors_between(&self->function->anchors, region->start, region->end)
@@ -95,7 +95,7 @@ static uint32_t find_in_own_file(const struct matcher *self,
 
 /// From LLVM 22 on, the code of a macro's arguments is said to be where they
 /// are written, which is before `end`.
-static void enter_macro(struct matcher *self, struct ep_item item,
+static void enter_macro(struct matcher *self, struct ep_ordered_region item,
                         struct ep_position end) {
   struct ep_position start = self->regions[item.region].start;
   const struct ep_anchors *anchors = &self->function->anchors;
@@ -113,17 +113,18 @@ static void enter_macro(struct matcher *self, struct ep_item item,
 }
 
 static uint32_t find_start_of_macro(const struct matcher *self,
-                                    struct ep_item item) {
+                                    struct ep_ordered_region item) {
   if (self->macro.anchor != EP_NONE)
     return find_before(self, item.region, self->macro.anchor);
   if (!has_count_of_parent(self, item))
     return find_by_count(self, item.region, self->latest, EP_NONE);
-  uint32_t anchor =
-      anchor_on_line(self, (struct ep_item){item.use, item.parent, EP_NONE});
+  uint32_t anchor = anchor_on_line(
+      self, (struct ep_ordered_region){item.use, item.parent, EP_NONE});
   return anchor == EP_NONE ? EP_NONE : find_before(self, item.region, anchor);
 }
 
-static uint32_t find_in_macro(const struct matcher *self, struct ep_item item) {
+static uint32_t find_in_macro(const struct matcher *self,
+                              struct ep_ordered_region item) {
   if (!self->macro.has_begun)
     return find_start_of_macro(self, item);
   // The regions in an argument are in no order.
@@ -140,7 +141,7 @@ static uint32_t find_in_macro(const struct matcher *self, struct ep_item item) {
   return found != EP_NONE && parent != EP_NONE ? found : parent;
 }
 
-static uint32_t find(struct matcher *self, struct ep_item item) {
+static uint32_t find(struct matcher *self, struct ep_ordered_region item) {
   const struct ep_region *region = &self->regions[item.region];
   uint32_t counted = ep_counted_by(self->function->graph, region->count);
   if (counted != EP_NONE && !self->has_region[region->count.index]) {
@@ -156,13 +157,14 @@ static uint32_t find(struct matcher *self, struct ep_item item) {
 }
 
 /// Where the next region of the function's own file starts, after the one at
-/// `index` in the outline and all that starts with it.
+/// `index` in the region_order and all that starts with it.
 static struct ep_position start_of_next(const struct matcher *self,
                                         size_t index) {
-  const ep_outline *outline = &self->function->outline;
-  struct ep_position end = self->regions[outline->items[index].region].end;
-  while (++index < outline->count) {
-    const struct ep_region *it = &self->regions[outline->items[index].region];
+  const ep_region_order *region_order = &self->function->region_order;
+  struct ep_position end = self->regions[region_order->items[index].region].end;
+  while (++index < region_order->count) {
+    const struct ep_region *it =
+        &self->regions[region_order->items[index].region];
     if (!it->file && ep_is_before(end, it->start))
       return it->start;
   }
@@ -176,11 +178,12 @@ static struct ep_position start_of_next(const struct matcher *self,
 /// Clang gives the text of CLEAR the count from before the `if`, and only that
 /// of SET the right one.
 static void follow_inner_macros(const struct matcher *self) {
-  const ep_outline *outline = &self->function->outline;
-  for (size_t i = outline->count; i-- > 2;) {
-    uint32_t outer = outline->items[i - 2].region,
-             inner = outline->items[i].region;
-    const struct ep_region *use = &self->regions[outline->items[i - 1].region];
+  const ep_region_order *region_order = &self->function->region_order;
+  for (size_t i = region_order->count; i-- > 2;) {
+    uint32_t outer = region_order->items[i - 2].region,
+             inner = region_order->items[i].region;
+    const struct ep_region *use =
+        &self->regions[region_order->items[i - 1].region];
     if (use->kind == EP_EXPANSION && use->file &&
         use->file == self->regions[outer].file &&
         use->expanded_file == self->regions[inner].file &&
@@ -198,8 +201,8 @@ uint32_t *ep_match_regions(const struct ep_function *function) {
       ep_nones(function->mapping->regions.count),
       ep_allocate(function->graph->counter_count, sizeof(bool)),
       .latest = function->entry};
-  for (size_t i = 0; i < function->outline.count; ++i) {
-    struct ep_item item = function->outline.items[i];
+  for (size_t i = 0; i < function->region_order.count; ++i) {
+    struct ep_ordered_region item = function->region_order.items[i];
     const struct ep_region *region = &self.regions[item.region];
     if (region->kind == EP_EXPANSION && !region->file)
       enter_macro(&self, item, start_of_next(&self, i));
@@ -220,8 +223,8 @@ uint32_t *ep_match_regions(const struct ep_function *function) {
 void ep_measure_regions(const struct ep_function *function,
                         const uint32_t *stretches) {
   struct ep_region *regions = function->mapping->regions.items;
-  for (size_t i = 0; i < function->outline.count; ++i) {
-    struct ep_item item = function->outline.items[i];
+  for (size_t i = 0; i < function->region_order.count; ++i) {
+    struct ep_ordered_region item = function->region_order.items[i];
     struct ep_region *it = &regions[item.region];
     if (it->kind != EP_CODE && it->kind != EP_GAP)
       continue;

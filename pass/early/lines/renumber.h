@@ -10,7 +10,7 @@
 #define EVERPROF_RENUMBER_H
 
 #include "flow/graph.h"
-#include "mapping.h"
+#include "mapping/mapping.h"
 
 struct ep_numbers {
   uint32_t *of_stretches; ///< EP_NONE where no new counter is needed.

@@ -162,19 +162,19 @@ void ep_restore_expansions(struct ep_function *function) {
 void ep_move_branches_to_conditions(
     struct ep_function *function, const struct ep_position *counter_positions) {
   struct ep_region *regions = function->mapping->regions.items;
-  for (size_t i = 0; i < function->outline.count; ++i) {
-    struct ep_item item = function->outline.items[i];
+  for (size_t i = 0; i < function->region_order.count; ++i) {
+    struct ep_ordered_region item = function->region_order.items[i];
     struct ep_region *it = &regions[item.region];
     // A condition of MC/DC has to stay inside its decision.
     if (it->kind != EP_BRANCH || item.use == EP_NONE)
       continue;
     struct ep_position start = ep_position_of_condition(function, item.region);
-    struct ep_tie tie = ep_tie(function, item.region);
+    struct ep_branch_edges edges = ep_find_branch_edges(function, item.region);
     // The second counter of && or || has no token, and follows the first.
-    for (uint32_t back = 2; tie.counted != EP_NONE && back--;)
-      if (tie.own_count.index >= back &&
-          counter_positions[tie.own_count.index - back].line)
-        start = counter_positions[tie.own_count.index - back];
+    for (uint32_t back = 2; edges.counted != EP_NONE && back--;)
+      if (edges.own_count.index >= back &&
+          counter_positions[edges.own_count.index - back].line)
+        start = counter_positions[edges.own_count.index - back];
     if (start.line <= regions[item.use].start.line)
       continue;
     size_t length = strcspn(ep_text_at(function->locator.text, start), "\r\n");

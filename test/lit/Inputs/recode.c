@@ -1,8 +1,8 @@
 // recode < SECTION: checks that decoding and then encoding gives back each
 // mapping in a __llvm_covfun section, and counts the regions of each kind.
 
-#include "mapping.h"
-#include "records.h"
+#include "mapping/mapping.h"
+#include "mapping/records.h"
 
 #include <inttypes.h>
 #include <stdio.h>

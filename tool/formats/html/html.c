@@ -6,15 +6,15 @@
 //
 // On standard output, it is one page that holds all of those.
 
-#include "../formats.h"
+#include "formats/formats.h"
 
-#include "../names.h"
 #include "assets.h"
+#include "formats/names.h"
 #include "site.h"
 
-#include "../../files.h"
-#include "../../output.h"
-#include "../../scratch.h"
+#include "support/files.h"
+#include "support/scratch.h"
+#include "support/terminal.h"
 
 #include <limits.h>
 
@@ -57,8 +57,8 @@ static char *place_of(const struct model *model, size_t index) {
     will_do = length + strlen(".html") <= NAME_MAX;
     it += length;
   }
-  return will_do ? format("coverage/%s.html", path + (*path == '/'))
-                 : format("other/%zu.html", index);
+  return will_do ? g_strdup_printf("coverage/%s.html", path + (*path == '/'))
+                 : g_strdup_printf("other/%zu.html", index);
 }
 
 /// Writes an element that holds an asset or, given a way to the folder, one
@@ -96,7 +96,8 @@ static const char *check_text(struct writer *self, const struct source *source,
                               const struct text *text) {
   if (text->fault) {
     if (!self->missing.count++)
-      self->missing.example = format("'%s' (%s)", source->path, text->fault);
+      self->missing.example =
+          g_strdup_printf("'%s' (%s)", source->path, text->fault);
     return "This source could not be read, so the page has only its counts.";
   }
   if (!source->lines.count ||
@@ -122,7 +123,7 @@ static void put_source_with_text(struct writer *self, struct source_page page) {
 static void write_one_page(struct writer *self, const char *path) {
   const struct model *model = self->site.model;
   for (size_t i = 0; i < model->sources.count; ++i)
-    APPEND(self->site.links, format("#F%zu-source", i));
+    EP_APPEND(self->site.links, g_strdup_printf("#F%zu-source", i));
   struct output_file file = create_output(path);
   struct template page = begin_page(file.stream, "Coverage", NULL);
   put_index(file.stream, &self->site);
@@ -132,7 +133,7 @@ static void write_one_page(struct writer *self, const char *path) {
         self, (struct source_page){.to = file.stream,
                                    .source = &model->sources.items[i],
                                    .index_link = "#index",
-                                   .id_prefix = format("F%zu-", i)});
+                                   .id_prefix = g_strdup_printf("F%zu-", i)});
   }
   end_page(&page, NULL, NULL);
   commit_output(&file);
@@ -140,7 +141,7 @@ static void write_one_page(struct writer *self, const char *path) {
 
 static struct output_file create_in_folder(const struct writer *self,
                                            const char *name) {
-  return create_output(format("%s/%s", self->folder, name));
+  return create_output(g_strdup_printf("%s/%s", self->folder, name));
 }
 
 static void write_asset(const struct writer *self, const char *name,
@@ -153,11 +154,11 @@ static void write_asset(const struct writer *self, const char *name,
 static void write_source_page(struct writer *self, size_t index) {
   const struct source *source = &self->site.model->sources.items[index];
   char *place = place_of(self->site.model, index);
-  APPEND(self->site.links, g_uri_escape_string(place, "/", false));
+  EP_APPEND(self->site.links, g_uri_escape_string(place, "/", false));
   GString *way_up = g_string_new("");
   for (const char *it = place; (it = strchr(it, '/')); ++it)
     g_string_append(way_up, "../");
-  char *index_link = format("%sindex.html", way_up->str);
+  char *index_link = g_strdup_printf("%sindex.html", way_up->str);
 
   struct output_file file = create_in_folder(self, place);
   struct template page =

@@ -3,8 +3,8 @@
 #include "assets.h"
 #include "site.h"
 
-#include "../../files.h"
-#include "../../json.h"
+#include "support/files.h"
+#include "support/json.h"
 
 #include <inttypes.h>
 
@@ -62,7 +62,7 @@ static void put_changed_source(FILE *to, const struct source *source,
   int size = (int)strlen(link) - (*link == '#' ? (int)strlen("source") : 0);
   line_ranges missed = missed_lines(source, true);
   for (size_t i = 0; i < missed.count; ++i) {
-    char *text = describe_ranges((line_ranges){&missed.items[i], 1});
+    char *text = describe_ranges((line_ranges){&missed.items[i], .count = 1});
     fprintf(to, "%s<a href=\"%.*s%sL%u\">%s</a>", i ? ", " : "", size, link,
             *link == '#' ? "" : "#", missed.items[i].first, text);
     g_free(text);
@@ -104,8 +104,8 @@ void put_index(FILE *to, const struct site *site) {
   if (site->model->patch.ref)
     put_patch(to, site);
   go_to_slot(&template, "root");
-  put_text(to, shortened(format("%.*s", (int)site->root_length,
-                                site->model->sources.items[0].path)));
+  put_text(to, shortened(g_strdup_printf("%.*s", (int)site->root_length,
+                                         site->model->sources.items[0].path)));
   go_to_slot(&template, "links");
   put_links(to, site);
   go_to_slot(&template, "data");

@@ -4,7 +4,7 @@
 
 void go_to_slot(struct template *template, const char *name) {
   const char *slot = strstr(template->rest, "{{");
-  g_assert(slot && starts_with(slot + 2, name));
+  g_assert(slot && g_str_has_prefix(slot + 2, name));
   fwrite(template->rest, 1, (size_t)(slot - template->rest), template->to);
   template->rest = strstr(slot, "}}") + 2;
 }
@@ -29,7 +29,7 @@ void put_text(FILE *to, const char *text) {
 
 void put_script_data(FILE *to, json_t *data) {
   // In a script element, entities mean nothing, but a tag could end it.
-  char *text = check_memory(json_dumps(data, JSON_COMPACT));
+  char *text = ep_check_memory(json_dumps(data, JSON_COMPACT));
   for (const char *it = text; *it; ++it)
     if (*it == '<')
       fputs("\\u003c", to);

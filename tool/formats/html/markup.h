@@ -4,8 +4,8 @@
 #ifndef EVERPROF_MARKUP_H
 #define EVERPROF_MARKUP_H
 
-#include "../../binary/bytes.h"
-#include "../../coverage/model.h"
+#include "formats/wording.h"
+#include "support/bytes.h"
 
 #include <jansson.h>
 #include <stdio.h>

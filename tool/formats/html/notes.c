@@ -62,7 +62,7 @@ static void put_spelling(const struct source_page *page,
   const char *path = spelling.source->path;
   put_quote(page,
             strcmp(path, page->source->path) != 0
-                ? borrow_text(&page->site->library, path)
+                ? borrow_text(&page->site->texts, path)
                 : page->text,
             spelling.range);
 }

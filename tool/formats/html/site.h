@@ -9,14 +9,14 @@
 #ifndef EVERPROF_SITE_H
 #define EVERPROF_SITE_H
 
-#include "../../coverage/text.h"
 #include "markup.h"
+#include "support/text.h"
 
 struct site {
   const struct model *model;
   strings links;      ///< For each source, its address from the index.
   size_t root_length; ///< Of the folder that all the sources' paths start with.
-  struct library library;
+  struct text_cache texts;
 };
 
 struct source_page {
@@ -47,7 +47,7 @@ void put_notes(const struct source_page *page, const struct notes *notes);
 
 /// The lists of tests that a source's lines have. It starts as zeros.
 struct page_tests {
-  LIST(const struct test_list *) lists;
+  EP_LIST(const struct test_list *) lists;
   struct table table;
 };
 

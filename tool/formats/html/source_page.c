@@ -13,7 +13,7 @@ struct cursor {
   struct notes notes;
   struct page_tests tests;
   /// The parts of the current line that never ran.
-  LIST(struct bytes) missed;
+  EP_LIST(struct bytes) missed;
 };
 
 static void put_functions(const struct source_page *page) {
@@ -65,7 +65,7 @@ static void find_missed(struct cursor *cursor, uint32_t line) {
     struct bytes part =
         trimmed(part_of_line(cursor->page->text, line, column, end));
     if (it && it->is_code && !it->is_gap && !it->count && part.size)
-      APPEND(cursor->missed, part);
+      EP_APPEND(cursor->missed, part);
     column = end;
   }
 }

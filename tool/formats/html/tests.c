@@ -3,14 +3,14 @@
 
 #include "site.h"
 
-#include "../../json.h"
-#include "../../output.h"
+#include "support/json.h"
+#include "support/terminal.h"
 
 void put_tests_button(FILE *to, struct page_tests *page, test_set tests) {
   const struct test_list *list = list_tests(tests);
   size_t index = index_for(&page->table, list->number, page->lists.count);
   if (index == page->lists.count)
-    APPEND(page->lists, list);
+    EP_APPEND(page->lists, list);
   fprintf(to, "<button data-tests=%zu aria-expanded=false>%zu test%s</button>",
           index, list->tests.count, plural(list->tests.count));
 }

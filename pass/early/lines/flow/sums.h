@@ -15,7 +15,7 @@
 #define EVERPROF_FLOW_SUMS_H
 
 #include "graph.h"
-#include "mapping.h"
+#include "mapping/mapping.h"
 
 struct ep_sums {
   const struct ep_graph *graph;

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS mapping/*.c)
+add_library(everprof_common STATIC ${sources})
+target_include_directories(everprof_common PUBLIC .)
+set_target_properties(everprof_common PROPERTIES
+  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

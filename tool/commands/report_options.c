@@ -1,0 +1,260 @@
+#include "report_options.h"
+
+#include "config.h"
+#include "report/candidates.h"
+#include "support/files.h"
+#include "support/scratch.h"
+#include "support/terminal.h"
+
+#include <unistd.h>
+
+static struct request chosen;
+static const char *root, *ref, *config;
+static bool has_no_config;
+
+static const char *value_of(const struct setting *setting) {
+  if (!*setting->value)
+    fail("%s has an empty value; give it one, or leave it out",
+         setting->origin);
+  return setting->value;
+}
+
+/// A path in a file is relative to that file.
+static const char *path_from(const struct setting *setting, const char *path) {
+  return *path == '/' ? path : g_strconcat(setting->folder, path, NULL);
+}
+
+static void set_word(const struct option *option,
+                     const struct setting *setting) {
+  *(const char **)option->target = value_of(setting);
+}
+
+static void set_path(const struct option *option,
+                     const struct setting *setting) {
+  const char *path = value_of(setting);
+  *(const char **)option->target =
+      strcmp(path, "-") != 0 ? path_from(setting, path) : path;
+}
+
+static void set_folder(const struct option *option,
+                       const struct setting *setting) {
+  set_path(option, setting);
+  if (!is_folder(*(const char **)option->target))
+    refuse(setting, "name a folder that exists");
+}
+
+static void set_test(const struct option *option,
+                     const struct setting *setting) {
+  for (const char *it = setting->value; *it; ++it)
+    if (g_ascii_iscntrl(*it))
+      refuse(setting, "give a name with no line break or control character");
+  set_word(option, setting);
+}
+
+static void set_llvm(const struct option *option,
+                     const struct setting *setting) {
+  if (setting->value[strspn(setting->value, "0123456789")])
+    refuse(setting, "give a major version, such as 19");
+  set_word(option, setting);
+}
+
+static void set_percentage(const struct option *option,
+                           const struct setting *setting) {
+  char *end;
+  double number = strtod(value_of(setting), &end);
+  const char *rest = end + strspn(end, " ");
+  if (end == setting->value || (*rest && strcmp(rest, "%") != 0) ||
+      !(number >= 0 && number <= 100))
+    refuse(setting, "give a percentage from 0 to 100, such as 82.5");
+  *(double *)option->target = number;
+}
+
+static void add_sources(const struct option *option,
+                        const struct setting *setting) {
+  want_sources(option->target, path_from(setting, value_of(setting)));
+}
+
+static void add_ignored(const struct option *option,
+                        const struct setting *setting) {
+  if (!ignore_sources(option->target, value_of(setting)))
+    refuse(setting, "give an extended regular expression");
+}
+
+static void add_moved(const struct option *option,
+                      const struct setting *setting) {
+  g_auto(GStrv) pair = g_strsplit(value_of(setting), ",", 2);
+  if (!pair[1])
+    fail("%s needs two folders with a comma between them", setting->origin);
+  add_equivalence(option->target, g_strchomp(pair[0]),
+                  path_from(setting, g_strchug(pair[1])));
+}
+
+static void add_binaries(const struct option *option,
+                         const struct setting *setting) {
+  struct binary_place place = {path_from(setting, value_of(setting)),
+                               setting->origin, setting->line != 0};
+  if (!place.needs_profiles)
+    check_binary_place(place);
+  EP_APPEND(*(binary_places *)option->target, place);
+}
+
+/// An option's traits include the commands that have it.
+enum {
+  REPORTS = RUN | REPORT,
+  ALL = RUN | REPORT | WHICH,
+  NOT_IN_CONFIG = 8,
+  REPEATS = 16,
+  IS_OUTPUT = 32,
+};
+
+#define OUTPUT(member) set_path, &chosen.member, .traits = REPORTS | IS_OUTPUT
+#define THRESHOLD(gate)                                                        \
+  set_percentage, &chosen.thresholds.least[gate], .traits = REPORTS
+
+static const struct option known[] = {
+    {"dir", "DIR", "add to the profiles there", set_path, &chosen.folder,
+     .traits = RUN},
+    {"test", "NAME", "record under this name, and report only if asked",
+     set_test, &chosen.test, .traits = RUN | NOT_IN_CONFIG},
+    {"test", "NAME", "the name for profiles that are of no test", set_test,
+     &chosen.test, .traits = REPORT | NOT_IN_CONFIG},
+
+    {"html", "DIR", "write a report for a browser", OUTPUT(html)},
+    {"lcov", "FILE", "write an lcov trace file", OUTPUT(lcov)},
+    {"cobertura", "FILE", "write Cobertura's XML", OUTPUT(cobertura)},
+    {"json", "FILE", "write JSON in the shape of llvm-cov's export",
+     OUTPUT(json)},
+    {"markdown", "FILE", "write a job's summary, or a review's comment",
+     OUTPUT(markdown)},
+    {"save", "FILE", "save it all, to be merged without binaries",
+     OUTPUT(save)},
+    {"profdata", "FILE", "write the merged profile, as for PGO",
+     OUTPUT(profdata)},
+    {"files", NULL, "show a row for each source", set_switch,
+     &chosen.detail.has_files, .traits = REPORTS},
+    {"uncovered", NULL, "the same, with the lines that never ran", set_switch,
+     &chosen.detail.has_missed_lines, .traits = REPORTS},
+    {"diff", "REF", "look at what has changed since git's REF", set_word, &ref,
+     .traits = ALL},
+
+    {"fail-under-lines", "N", "fail if less than N% of the lines are covered",
+     THRESHOLD(LINES_GATE)},
+    {"fail-under-functions", "N", "of the functions",
+     THRESHOLD(FUNCTIONS_GATE)},
+    {"fail-under-branches", "N", "of the branches", THRESHOLD(BRANCHES_GATE)},
+    {"fail-under-mcdc", "N", "of the MC/DC conditions",
+     THRESHOLD(CONDITIONS_GATE)},
+    {"fail-under-diff", "N", "of the changed lines", THRESHOLD(PATCH_GATE)},
+    {"fail-under-file-lines", "N", "of the lines of any one source",
+     THRESHOLD(FILE_GATE)},
+
+    {"sources", "PATH", "only the sources there; may be repeated", add_sources,
+     &chosen.paths, .traits = ALL | REPEATS},
+    {"ignore", "REGEX", "not the sources that match; may be repeated",
+     add_ignored, &chosen.paths, .traits = ALL | REPEATS},
+    {"path-equivalence", "A,B",
+     "sources built in A are now in B; may be repeated", add_moved,
+     &chosen.paths, .traits = ALL | REPEATS},
+    {"search-path", "DIR", "look there for moved binaries; may be repeated",
+     add_binaries, &chosen.search_path, .traits = ALL | REPEATS},
+    {"object", "BINARY|DIR", "add binaries that never ran; may be repeated",
+     add_binaries, &chosen.objects, .traits = ALL | REPEATS},
+    {"no-markers", NULL, "count what LCOV_EXCL_ and GCOVR_EXCL_ exclude",
+     set_switch, &chosen.paths.ignores_markers, .traits = ALL},
+    {"root", "DIR", "what paths start from; else the git checkout", set_folder,
+     (void *)&root, .traits = ALL},
+    {"llvm", "N", "use this LLVM's tools", set_llvm, &chosen.llvm,
+     .traits = ALL},
+    {"config", "FILE", "read options there, and not in " CONFIG_NAME, set_path,
+     (void *)&config, .traits = ALL | NOT_IN_CONFIG},
+    {"no-config", NULL, "read no such file", set_switch, &has_no_config,
+     .traits = ALL | NOT_IN_CONFIG},
+};
+
+#define FOR_EACH_KNOWN(it)                                                     \
+  for (const struct option *it = known; (it) < known + G_N_ELEMENTS(known);    \
+       ++(it))
+
+static const struct setting *find_setting(settings all, const char *name) {
+  for (size_t i = 0; i < all.count; ++i)
+    if (!strcmp(all.items[i].name, name))
+      return &all.items[i];
+  return NULL;
+}
+
+static const struct option *option_for(const struct setting *setting) {
+  FOR_EACH_KNOWN (it)
+    if (!strcmp(it->name, setting->name) && !(it->traits & NOT_IN_CONFIG))
+      return it;
+  fail("%s is not an option that this file can have; see 'everprof run --help'",
+       setting->origin);
+}
+
+/// The command line outranks the file, option by option.
+static void apply_config(const char *path, settings given,
+                         enum command command) {
+  settings all = read_config(path);
+  for (const struct setting *it = all.items; it < all.items + all.count; ++it) {
+    const struct option *option = option_for(it);
+    if (!(option->traits & REPEATS) && find_setting(all, it->name) != it)
+      fail("%s is on line %u too; keep one of them", it->origin,
+           find_setting(all, it->name)->line);
+    // `report` and `which` look where `run` records.
+    if (option->target == &chosen.folder
+            ? !chosen.folder
+            : option->traits & command && !find_setting(given, it->name))
+      option->apply(option, it);
+  }
+}
+
+/// The summary makes way for a file that goes to standard output.
+static void share_standard_output(void) {
+  FOR_EACH_KNOWN (it) {
+    const char *path =
+        it->traits & IS_OUTPUT ? *(const char **)it->target : NULL;
+    if (!path || !is_standard_output(path))
+      continue;
+    if (says_on_stderr)
+      fail("only one output can go to standard output; name a file for the "
+           "others");
+    says_on_stderr = true;
+  }
+}
+
+struct report_options read_report_options(char **argv,
+                                          const struct usage *usage,
+                                          enum command command) {
+  for (enum gate it = 0; it < GATES; ++it)
+    chosen.thresholds.least[it] = NO_THRESHOLD;
+  struct option options[G_N_ELEMENTS(known) + 1] = {0}, *next = options;
+  FOR_EACH_KNOWN (it)
+    if (it->traits & command)
+      *next++ = *it;
+  struct command_line given = parse_options(argv, usage, options);
+  bool needs_patch = chosen.thresholds.least[PATCH_GATE] >= 0;
+  bool is_report_asked_for = asks_for_result(&chosen) || ref ||
+                             chosen.detail.has_files ||
+                             chosen.detail.has_missed_lines;
+
+  const char *outer = getenv(RUN_VARIABLE);
+  if (command == RUN && chosen.test && !chosen.folder && outer && *outer)
+    chosen.folder = outer;
+  if (!config)
+    config = find_upwards(CONFIG_NAME);
+  if (config && !has_no_config)
+    apply_config(shortened(config), given.settings, command);
+  set_root(&chosen.paths, root);
+  chosen.wants_tests = chosen.html || chosen.save || command == WHICH;
+
+  bool only_records = command == RUN && chosen.test && !is_report_asked_for;
+  if (!only_records) {
+    if (ref)
+      chosen.base = find_base(chosen.paths.root, ref);
+    else if (needs_patch)
+      fail("--fail-under-diff needs a patch; add --diff REF");
+    if (chosen.llvm)
+      find_build(find_installation(), chosen.llvm);
+    share_standard_output();
+  }
+  return (struct report_options){chosen, given.arguments, is_report_asked_for};
+}

@@ -1,0 +1,25 @@
+// The options that `run`, `report` and `which` share. They come from the
+// command line, or else from everprof.ini.
+
+#ifndef EVERPROF_COMMANDS_REPORT_OPTIONS_H
+#define EVERPROF_COMMANDS_REPORT_OPTIONS_H
+
+#include "options.h"
+#include "report/request.h"
+
+/// Tells `run --test` the folder of the `run` that it is under.
+#define RUN_VARIABLE "EVERPROF_RUN_DIR"
+
+enum command { RUN = 1, REPORT = 2, WHICH = 4 };
+
+struct report_options {
+  struct request request;   ///< Without its inputs.
+  strings arguments;        ///< A null follows the last.
+  bool is_report_asked_for; ///< By the command line, and not only by the file.
+};
+
+struct report_options read_report_options(char **argv,
+                                          const struct usage *usage,
+                                          enum command command);
+
+#endif

@@ -1,0 +1,134 @@
+#include "module.h"
+
+#include <inttypes.h>
+
+struct evaluation {
+  struct module_evidence module;
+  struct paths *paths;
+  /// The files of the units that have been resolved, by unit and index.
+  struct table file_table;
+  EP_LIST(const struct source_path *) files;
+  /// The names of functions that have run in a form that has no mapping.
+  struct table unmapped;
+  struct table seen;
+};
+
+static void find_unmapped(struct evaluation *self) {
+  const struct counts *counts = self->module.counts;
+  bool *is_mapped = allocate(counts->functions.count);
+  for (size_t i = 0; i < self->module.map->records.count; ++i) {
+    const struct ep_function_record *it = &self->module.map->records.items[i];
+    const struct function_counts *function =
+        find_counts(counts, it->name_hash, it->function_hash);
+    if (function)
+      is_mapped[function - counts->functions.items] = true;
+  }
+  for (size_t i = 0; i < counts->functions.count; ++i)
+    if (!is_mapped[i] && has_run(&counts->functions.items[i]))
+      add_hash(&self->unmapped, counts->functions.items[i].name_hash);
+  free(is_mapped);
+}
+
+static const struct source_path *
+source_of(struct evaluation *self, const struct ep_function_record *record,
+          const struct unit *unit, uint32_t file) {
+  size_t index =
+      index_for(&self->file_table, ep_hash(record->file_names_hash, file),
+                self->files.count);
+  if (index >= self->files.count)
+    EP_APPEND(self->files,
+              resolve_source(self->paths,
+                             unit->has_folder && file ? *unit->files.items
+                                                      : (struct bytes){0},
+                             unit->files.items[file], self->module.path));
+  return self->files.items[index];
+}
+
+static const char *find_sources(struct evaluation *self,
+                                const struct ep_function_record *record,
+                                const struct ep_mapping *mapping,
+                                struct instantiation *function) {
+  const struct unit *unit = unit_of(self->module.map, record);
+  for (size_t i = 0; i < mapping->files.count; ++i) {
+    uint32_t file = mapping->files.items[i];
+    if (!unit || file >= unit->files.count)
+      return "the name of a source file is missing";
+    EP_APPEND(
+        function->files,
+        (struct function_file){.source = source_of(self, record, unit, file)});
+  }
+  return NULL;
+}
+
+static char *name_for(const struct coverage_map *map, uint64_t name_hash) {
+  struct bytes name = name_of(map, name_hash);
+  return name.size ? text_of(name)
+                   : g_strdup_printf("unnamed_%016" PRIx64, name_hash);
+}
+
+/// Leaves `*result` null if the function is not to be in the report. Returns
+/// null, or why that is a loss.
+static const char *evaluate_record(struct evaluation *self,
+                                   const struct ep_function_record *record,
+                                   struct instantiation **result) {
+  struct function_evidence evidence = {
+      find_counts(self->module.counts, record->name_hash,
+                  record->function_hash),
+      self->module.has_old_bitmaps, self->module.has_hits};
+  struct instantiation *function = allocate(sizeof *function);
+  function->name_hash = record->name_hash;
+  struct ep_mapping mapping;
+  const char *fault =
+      ep_decode_mapping(record->mapping, record->mapping_size, &mapping);
+  if (!fault)
+    fault = find_sources(self, record, &mapping, function);
+  bool is_kept = !fault && (has_wanted_text(function) || !mapping.files.count);
+  if (is_kept)
+    fault = evaluate_instantiation(function, &mapping, evidence);
+  ep_free_mapping(&mapping);
+
+  // To show it as never run would be false.
+  if (is_kept && !fault &&
+      (evidence.counts
+           ? function->is_unused && has_run(evidence.counts)
+           : find_index(self->unmapped, record->name_hash) != NOT_FOUND)) {
+    is_kept = false;
+    if (!function->is_unused)
+      fault = "it has run in a form that was compiled without a mapping";
+  }
+  // An archive, or a partial link, repeats the records of inline functions.
+  if (is_kept && !fault) {
+    uint64_t key = ep_hash(ep_hash(function->key, record->function_hash),
+                           function->is_unused);
+    is_kept = add_hash(&self->seen, key);
+  }
+  if (is_kept && !fault)
+    *result = function;
+  else
+    free_instantiation(function);
+  return fault;
+}
+
+instantiations evaluate_module(struct module_evidence module,
+                               struct paths *paths, struct losses *losses) {
+  struct evaluation self = {.module = module, .paths = paths};
+  instantiations list = {0};
+  find_unmapped(&self);
+  for (size_t i = 0; i < module.map->records.count; ++i) {
+    const struct ep_function_record *record = &module.map->records.items[i];
+    struct instantiation *function = NULL;
+    const char *fault = evaluate_record(&self, record, &function);
+    if (function) {
+      function->name = name_for(module.map, record->name_hash);
+      EP_APPEND(list, function);
+    } else if (fault && !losses->count++) {
+      losses->name = name_for(module.map, record->name_hash);
+      losses->fault = fault;
+    }
+  }
+  free(self.files.items);
+  free_table(&self.file_table);
+  free_table(&self.unmapped);
+  free_table(&self.seen);
+  return list;
+}

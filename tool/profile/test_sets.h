@@ -1,0 +1,40 @@
+// Sets of tests, such as those that ran a line.
+//
+// A set is one test, or the union of two sets, and equal unions are made only
+// once. So uniting takes constant time and memory, however large the sets are.
+// Their members are worked out only to be shown.
+
+#ifndef EVERPROF_PROFILE_TEST_SETS_H
+#define EVERPROF_PROFILE_TEST_SETS_H
+
+#include "support/basics.h"
+
+#include <stdint.h>
+
+/// 0 is the empty set.
+typedef uint32_t test_set;
+
+/// The set that has only the test of this name.
+test_set test_named(const char *name);
+
+test_set make_union(test_set a, test_set b);
+
+static inline void add_tests(test_set *sum, test_set more) {
+  if (more && more != *sum)
+    *sum = *sum ? make_union(*sum, more) : more;
+}
+
+/// Whether any test has been named.
+bool are_tests_known(void);
+
+struct test_list {
+  uint32_t number;         ///< From 1. Equal sets have the same list.
+  EP_LIST(test_set) tests; ///< Each is one test. They are sorted by name.
+};
+
+/// The set must not be empty.
+const struct test_list *list_tests(test_set set);
+
+const char *name_of_test(test_set test);
+
+#endif

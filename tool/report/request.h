@@ -1,0 +1,46 @@
+// What a report is to be made of, and what it is to write.
+
+#ifndef EVERPROF_REPORT_REQUEST_H
+#define EVERPROF_REPORT_REQUEST_H
+
+#include "formats/formats.h"
+#include "patch/git.h"
+
+/// A file or folder of binaries that the user has named.
+struct binary_place {
+  const char *path;
+  const char *origin; ///< What a message calls its option.
+  /// It is from everprof.ini, which a job with only saved reports may share.
+  bool needs_profiles;
+};
+
+typedef EP_LIST(struct binary_place) binary_places;
+
+struct request {
+  strings inputs;     ///< Files and folders of profiles, or of saved reports.
+  const char *folder; ///< Where to look if there are none, or null.
+  binary_places objects, search_path;
+  const char *test; ///< The name for profiles that are of no test, or null.
+  bool wants_tests; ///< Each line is to have the tests that ran it.
+  const char *llvm; ///< The major version whose tools to use, or null.
+  struct paths paths;
+
+  /// Each is a path, "-" for standard output, or null.
+  const char *html, *lcov, *json, *cobertura, *markdown, *save, *profdata;
+  struct detail detail;
+  struct thresholds thresholds;
+  struct base base; ///< Zeros without --diff.
+};
+
+/// Whether a file or a threshold is asked for that PGO profiles cannot give.
+static inline bool asks_for_coverage(const struct request *request) {
+  return request->html || request->lcov || request->json ||
+         request->cobertura || request->markdown || request->save ||
+         has_threshold(&request->thresholds);
+}
+
+static inline bool asks_for_result(const struct request *request) {
+  return asks_for_coverage(request) || request->profdata;
+}
+
+#endif
