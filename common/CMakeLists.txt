@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS mapping/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c mapping/*.c)
 add_library(everprof_common STATIC ${sources})
 target_include_directories(everprof_common PUBLIC .)
 set_target_properties(everprof_common PROPERTIES

@@ -54,13 +54,8 @@ static inline uint32_t *ep_nones(size_t count) {
                             count * sizeof(uint32_t));
 }
 
-static inline void *ep_make_room(void *items, size_t count, size_t *capacity,
-                                 size_t size) {
-  if (count < *capacity)
-    return items;
-  *capacity = 2 * count + 4;
-  return ep_check_memory(realloc(items, *capacity * size));
-}
+/// Returns the items, with room for one more than `count`.
+void *ep_make_room(void *items, size_t count, size_t *capacity, size_t size);
 
 /// qsort must not be given the null of an empty list.
 static inline void ep_sort(void *items, size_t count, size_t size,

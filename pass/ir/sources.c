@@ -44,8 +44,8 @@ static char *join(const char *start, size_t start_length, const char *separator,
 /// How many bytes two paths have in common at their ends, in whole parts.
 static size_t common_ending(const char *a, const char *b) {
   size_t i = strlen(a), j = strlen(b), common = 0;
-  for (size_t length = 1; i && j && a[--i] == b[--j]; ++length)
-    if ((!i || a[i - 1] == '/') && (!j || b[j - 1] == '/'))
+  for (size_t length = 1; i && j && a[i - 1] == b[j - 1]; ++length, --i, --j)
+    if ((i == 1 || a[i - 2] == '/') && (j == 1 || b[j - 2] == '/'))
       common = length;
   return common;
 }
@@ -108,8 +108,9 @@ static struct ep_text *read_text(const struct ep_sources *self,
   free(path);
   if (!file)
     return text;
-  text->bytes = ep_allocate((size_t)status.st_size + 1, 1);
-  text->size = fread(text->bytes, 1, (size_t)status.st_size, file);
+  size_t room = (size_t)status.st_size + 1;
+  text->bytes = ep_allocate(room, 1);
+  text->size = room > 1 ? fread(text->bytes, 1, room - 1, file) : 0;
   fclose(file);
   text->digest = ep_hash_name(text->bytes, text->size);
   find_lines(text);

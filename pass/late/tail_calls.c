@@ -281,9 +281,7 @@ static bool restore_in(struct restorer *self, LLVMValueRef function) {
   bool changed = false;
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
        block = LLVMGetNextBasicBlock(block)) {
-    struct path path;
-    path.count = 0;
-    path.call = LLVMGetLastInstruction(block);
+    struct path path = {.call = LLVMGetLastInstruction(block)};
     while (path.call &&
            (!LLVMIsACallInst(path.call) || ep_is_annotation(path.call)))
       path.call = LLVMGetPreviousInstruction(path.call);

@@ -102,7 +102,8 @@ struct solved {
 
 static void solve(struct solved *self, struct ep_graph graph) {
   static const bool none_needed[MAX_STRETCHES];
-  *self = (struct solved){.graph = graph};
+  self->graph = graph;
+  self->mapping = (struct ep_mapping){0};
   self->sums = ep_make_sums(&self->graph, none_needed, &self->mapping);
   self->tree = ep_find_dominators(&self->graph);
 }

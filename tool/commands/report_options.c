@@ -172,7 +172,7 @@ static const struct option known[] = {
 };
 
 #define FOR_EACH_KNOWN(it)                                                     \
-  for (const struct option *it = known; (it) < known + G_N_ELEMENTS(known);    \
+  for (const struct option *(it) = known; (it) < known + G_N_ELEMENTS(known);  \
        ++(it))
 
 static const struct setting *find_setting(settings all, const char *name) {

@@ -137,7 +137,8 @@ struct instantiation *unpack_instantiation(struct bytes bytes,
   for (count = unpack_count(&from); count-- && !from.has_failed;)
     EP_APPEND(it->decisions, unpack_decision(&from, it->files.count, legend));
 
-  if (from.has_failed || from.rest.size || !it->files.items->region_count) {
+  if (from.has_failed || from.rest.size || !it->files.count ||
+      !it->files.items->region_count) {
     free_instantiation(it);
     return NULL;
   }

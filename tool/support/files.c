@@ -24,15 +24,14 @@ const char *open_input(const char *path, int *fd, struct stat *status) {
 
 const char *map_file(const char *path, struct bytes *file) {
   int fd;
-  struct stat status;
+  struct stat status = {0};
   const char *fault = open_input(path, &fd, &status);
   if (fault)
     return fault;
-  void *start =
-      mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-  fault = !status.st_size       ? "it is empty"
-          : start == MAP_FAILED ? strerror(errno)
-                                : NULL;
+  void *start = status.st_size ? mmap(NULL, (size_t)status.st_size, PROT_READ,
+                                      MAP_PRIVATE, fd, 0)
+                               : NULL;
+  fault = !start ? "it is empty" : start == MAP_FAILED ? strerror(errno) : NULL;
   close(fd);
   *file = (struct bytes){start, (size_t)status.st_size};
   return fault;

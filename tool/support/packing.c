@@ -20,8 +20,8 @@ static uint32_t give_up(struct unpacking *from) {
 uint64_t unpack_number(struct unpacking *from) {
   const uint8_t *start = from->rest.start;
   uint64_t number;
-  if (!from->rest.size ||
-      !ep_decode_leb128(&from->rest.start, start + from->rest.size, &number))
+  size_t room = MIN(from->rest.size, EP_MAX_LEB128_SIZE);
+  if (!room || !ep_decode_leb128(&from->rest.start, start + room, &number))
     return give_up(from);
   from->rest.size -= (size_t)(from->rest.start - start);
   return number;

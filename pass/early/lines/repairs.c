@@ -10,7 +10,7 @@
 #include <llvm-c/DebugInfo.h>
 
 #define FOR_EACH_REGION(it, mapping)                                           \
-  for (struct ep_region *it = (mapping)->regions.items;                        \
+  for (struct ep_region * (it) = (mapping)->regions.items;                     \
        (it) < (mapping)->regions.items + (mapping)->regions.count; ++(it))
 
 /// For each file, the region that expands to it, or EP_NONE.

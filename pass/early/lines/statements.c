@@ -112,7 +112,7 @@ static size_t next_counter(const struct reader *self) {
 static uint64_t take_counter(struct reader *self, size_t index) {
   size_t next = next_counter(self);
   ++self->seen.counters;
-  if (is_lost(self))
+  if (is_lost(self) || next >= self->placement.counters.count)
     return ep_hash(index, 0);
   uint32_t counter = self->placement.counters.items[next];
   self->placement.counter_positions[counter] =
@@ -300,8 +300,9 @@ static uint64_t read_statement(struct reader *self, uint64_t count) {
 
   uint64_t own = take_counter(self, start);
   if (is_label) {
-    while (self->at < self->end && !is(text, self->at++, ":"))
-      continue;
+    while (self->at + 1 < self->end && !is(text, self->at, ":"))
+      ++self->at;
+    ++self->at;
     return read_statement(self,
                           own + (is(text, start, "case default") ? count : 0));
   }

@@ -8,14 +8,17 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 
+static uint64_t key_of(LLVMMetadataRef file, uint32_t line) {
+  return ep_hash(ep_hash(0, (uintptr_t)file), line);
+}
+
 struct ep_table ep_find_bodies(LLVMModuleRef module) {
   struct ep_table bodies = {0};
   for (LLVMValueRef it = LLVMGetFirstFunction(module); it;
        it = LLVMGetNextFunction(it))
-    if (LLVMGetSubprogram(it))
-      ep_add_key(&bodies,
-                 ep_hash((uintptr_t)LLVMDIScopeGetFile(LLVMGetSubprogram(it)),
-                         ep_line_of_body(LLVMGetSubprogram(it))));
+    if (!LLVMIsDeclaration(it) && LLVMGetSubprogram(it))
+      ep_add_key(&bodies, key_of(LLVMDIScopeGetFile(LLVMGetSubprogram(it)),
+                                 ep_line_of_body(LLVMGetSubprogram(it))));
   return bodies;
 }
 
@@ -52,8 +55,8 @@ void ep_anchor_unused_lambdas(const struct ep_function *function,
     struct ep_token brace = ep_body_of_lambda_after(text, it);
     it = brace.length ? brace : ep_token_after(text, it);
     for (; next_line <= it.position.line; ++next_line)
-      may_be_used |= ep_look_up(bodies, ep_hash((uintptr_t)locator->file,
-                                                next_line)) != EP_NONE;
+      may_be_used |=
+          ep_look_up(bodies, key_of(locator->file, next_line)) != EP_NONE;
     may_be_used |=
         ep_token_is(it, "constexpr") || it.position.line == locator->first_line;
     lambdas += brace.length != 0;

@@ -45,8 +45,10 @@ static struct ep_count count_ahead(const struct ep_sums *self, uint32_t stretch,
 static void pass_on(const struct ep_sums *self, uint32_t known,
                     uint32_t *awaited) {
   for (uint32_t it = ep_stretch_at(self->graph, known)->next;
-       it != EP_NONE && awaited[it] && !--awaited[it];
+       it != EP_NONE && awaited[it];
        it = ep_stretch_at(self->graph, it)->next) {
+    if (--awaited[it])
+      return;
     struct ep_count sum = {0};
     EP_FOR_EACH_SOURCE (source, self->graph, it)
       sum = ep_add(self, sum, self->of_stretches[source]);

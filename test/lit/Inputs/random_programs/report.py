@@ -30,9 +30,8 @@ def read_report(source, ending, llvm, is_measured):
         # That would also add up the different branches of one macro.
         export.append("--unify-instantiations=false")
     text = output_of([*export, f"--instr-profile={profile}", "program.exe", source], folder)
-    ours = output_of(
-        ["everprof", "report", ending, "--sources", source, "--lcov", "ours.info"], folder
-    )
+    options = ["--sources", source, "--search-path", "program.exe", "--lcov", "ours.info"]
+    ours = output_of(["everprof", "report", ending, *options], folder)
     assert not is_measured or "derived" not in ours, ours
     return Report(read_lcov((folder / "ours.info").read_text())[0], *read_lcov(text))
 
