@@ -40,6 +40,7 @@ static const char *read_elf(struct object *object) {
 /// Where a COFF file has its sections, and the long names of some.
 struct coff_tables {
   uint64_t sections, section_count, names;
+  uint64_t image_base; ///< What the addresses of its sections are counted from.
 };
 
 static bool find_coff_tables(const struct object *object,
@@ -62,14 +63,18 @@ static bool find_coff_tables(const struct object *object,
   uint64_t at = is_image ? (uint64_t)pointer + PE_SIGNATURE : 0;
   if (!READ(object->file, at, &header))
     return false;
+  enum { IMAGE_BASE = 24 };
+  uint64_t base = 0;
+  if (is_image && !READ(object->file, at + sizeof header + IMAGE_BASE, &base))
+    return false;
   if (header.machine)
     *tables = (struct coff_tables){
         at + sizeof header + header.optional_size, header.sections,
-        header.symbols + (uint64_t)header.symbol_count * SYMBOL};
+        header.symbols + (uint64_t)header.symbol_count * SYMBOL, base};
   else if (READ(object->file, 0, &big) && big.version)
-    *tables = (struct coff_tables){sizeof big, big.sections,
-                                   big.symbols +
-                                       (uint64_t)big.symbol_count * BIG_SYMBOL};
+    *tables = (struct coff_tables){
+        sizeof big, big.sections,
+        big.symbols + (uint64_t)big.symbol_count * BIG_SYMBOL, 0};
   else // A stub in an import library.
     *tables = (struct coff_tables){0};
   return true;
@@ -88,8 +93,8 @@ static const char *read_coff(struct object *object) {
     uint64_t at = tables.sections + i * sizeof it;
     if (!READ(file, at, &it))
       return cut_short;
-    struct section section = {(const char *)file.start + at, it.address,
-                              it.size, NULL};
+    struct section section = {(const char *)file.start + at,
+                              tables.image_base + it.address, it.size, NULL};
     if (*it.name == '/') {
       char digits[sizeof it.name] = "";
       memcpy(digits, it.name + 1, sizeof it.name - 1);

@@ -26,7 +26,9 @@ static size_t count_closures(LLVMValueRef function) {
   size_t count = 0;
   for (LLVMValueRef it =
            LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-       LLVMIsAAllocaInst(it); it = LLVMGetNextInstruction(it)) {
+       it; it = LLVMGetNextInstruction(it)) {
+    if (!LLVMIsAAllocaInst(it))
+      continue;
     LLVMTypeRef type = LLVMGetAllocatedType(it);
     const char *name = LLVMGetTypeKind(type) == LLVMStructTypeKind
                            ? LLVMGetStructName(type)
