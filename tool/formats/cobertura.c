@@ -52,7 +52,10 @@ static void put_escaped(const char *text) {
   }
   g_autofree char *escaped = g_markup_escape_text(fit->str, -1);
   for (const char *it = escaped; *it; ++it)
-    fprintf(writer.stream, g_ascii_iscntrl(*it) ? "&#%d;" : "%c", *it);
+    if (g_ascii_iscntrl(*it))
+      fprintf(writer.stream, "&#%d;", *it);
+    else
+      putc(*it, writer.stream);
   g_string_free(fit, true);
 }
 

@@ -48,7 +48,7 @@ static int is_build(const struct dirent *entry) {
          !name[5 + strspn(name + 5, "0123456789")];
 }
 
-struct installation find_installation(void) {
+static struct installation read_installation(void) {
   char *self = realpath("/proc/self/exe", NULL);
   if (!self)
     fail("cannot find my own path: %s; mount /proc", strerror(errno));
@@ -71,6 +71,13 @@ struct installation find_installation(void) {
     read_settings(&builds[i]);
   }
   return (struct installation){builds, (size_t)count};
+}
+
+struct installation find_installation(void) {
+  static struct installation found;
+  if (!found.count)
+    found = read_installation();
+  return found;
 }
 
 const struct build *find_build(struct installation installation,

@@ -21,6 +21,7 @@ struct installation {
   size_t count;
 };
 
+/// Only the first call reads the prefix.
 struct installation find_installation(void);
 
 /// The build for the LLVM major version in `text`, or else fails.
