@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c mapping/*.c)
 add_library(everprof_common STATIC ${sources})
+target_compile_definitions(everprof_common PRIVATE _GNU_SOURCE)
 target_include_directories(everprof_common PUBLIC .)
 set_target_properties(everprof_common PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

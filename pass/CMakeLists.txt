@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS early/*.c ir/*.c late/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS early/*.c ir/*.c late/*.c pgo/*.c)
 add_library(everprof_pass MODULE ${sources} host/check.c pipeline.c plugin.cpp)
 
 separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")

@@ -13,6 +13,9 @@
 #include "late/long_blocks.h"
 #include "late/naked.h"
 #include "late/register.h"
+#include "late/threads.h"
+#include "late/updates.h"
+#include "pgo/training.h"
 
 #include <llvm-c/Core.h>
 
@@ -36,12 +39,40 @@ static bool has_counters(LLVMModuleRef module) {
   return false;
 }
 
-struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
+/// Returns whether the module has changed.
+static bool rewrite(LLVMModuleRef module, struct ep_options options) {
+  bool changed = ep_uncount_naked_functions(module);
+  ep_clear_addresses_of_branches(module);
+  bool has_threads = options.counters == EP_THREAD_LANES;
+  bool has_hits = ep_are_hits(options.counters);
+  if (has_threads)
+    changed |= ep_make_updates_atomic(module);
+  if (has_threads || has_hits)
+    changed |= ep_make_bitmaps_atomic(module);
+  changed |= ep_split_long_blocks(module);
+
+  bool uses_assembly = ep_is_x86(module) && !options.is_for_bolt;
+  if (has_hits && !ep_is_registered(module))
+    ep_guard_hit_stores(module, uses_assembly);
+  // A coverage byte or a time stamp is only ever set, so threads can share it.
+  // Atomic updates in the module's lane are exact too, though slow.
+  if (has_threads && ep_target_of(module) != EP_LINUX_OTHER &&
+      !(ep_profile_version(module) &
+        (EP_KIND_BYTE_COVERAGE | EP_KIND_TEMPORAL)))
+    changed |= ep_use_thread_lanes(module, !uses_assembly);
+  bool has_bias = ep_has_bias(options.counters);
+  return ep_add_biases(module, has_bias && !ep_uses_thread_lanes(module),
+                       has_bias) ||
+         changed;
+}
+
+struct ep_outcome ep_run(LLVMModuleRef module, enum ep_stage stage,
+                         struct ep_options options) {
   enum ep_target target = ep_target_of(module);
   if (target == EP_GPU)
     return (struct ep_outcome){0};
   // A default pipeline may well be followed by "instrprof,everprof".
-  if (options.stage == EP_BY_NAME && has_unlowered_counters(module))
+  if (stage == EP_BY_NAME && has_unlowered_counters(module))
     return (struct ep_outcome){
         .error = "this IR's instrumentation has not been lowered to counters; "
                  "run instrprof first, as in -passes=instrprof,everprof"};
@@ -61,36 +92,19 @@ struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options) {
   if (!ep_has_bias(options.counters) && target == EP_WINDOWS)
     return (struct ep_outcome){
         .error =
-            "direct counters cannot be mapped on Windows; use bias counters"};
+            "direct counters cannot be mapped on Windows; use thread counters"};
 
   if (ep_are_hits(options.counters) &&
       !(ep_profile_version(module) & EP_KIND_BYTE_COVERAGE))
     return (struct ep_outcome){
         .error = "hit counters are for coverage, not for PGO, and are made "
-                 "before counters are lowered; use bias counters, or in opt "
+                 "before counters are lowered; use thread counters, or in opt "
                  "run everprof-lines before instrprof"};
 
-  // A coverage byte or a time stamp is only ever set, so threads can share it.
-  if (options.counters == EP_THREAD_BIAS &&
-      ep_profile_version(module) & (EP_KIND_BYTE_COVERAGE | EP_KIND_TEMPORAL))
-    options.counters = EP_MODULE_BIAS;
-  if (options.counters == EP_THREAD_BIAS && target == EP_LINUX_OTHER)
-    return (struct ep_outcome){
-        .error =
-            "thread counters need x86-64 or AArch64; use bias counters, with "
-            "-fprofile-update=atomic for exact counts"};
-
-  bool changed = ep_uncount_naked_functions(module);
-  // Hits and thread counters have a branch at each update anyway.
-  if (options.counters == EP_MODULE_BIAS || options.counters == EP_NO_BIAS)
-    changed |= ep_split_long_blocks(module);
-  if (ep_are_hits(options.counters) && !ep_is_registered(module))
-    ep_guard_hit_stores(module);
-  struct ep_outcome outcome = ep_rewrite(module, options.counters);
-  outcome.changed |= changed;
+  struct ep_outcome outcome = {.changed = rewrite(module, options)};
   // The linker would take definitions made this late for duplicates. The
   // runtime has the biases too, and starts without being called.
-  if (options.stage != EP_LINKING)
+  if (stage != EP_LINKING)
     outcome.changed |= ep_register(module, options.counters);
   return outcome;
 }

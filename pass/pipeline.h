@@ -13,12 +13,13 @@ enum ep_stage {
   EP_BY_NAME,   ///< Where a pipeline says "everprof".
 };
 
-struct ep_options {
-  enum ep_stage stage;
-  enum ep_counters counters;
+struct ep_outcome {
+  bool changed;
+  const char *error; ///< Null, or the cause and the remedy.
 };
 
 /// Rewrites counter addresses and has the module register with the runtime.
-struct ep_outcome ep_run(LLVMModuleRef module, struct ep_options options);
+struct ep_outcome ep_run(LLVMModuleRef module, enum ep_stage stage,
+                         struct ep_options options);
 
 #endif

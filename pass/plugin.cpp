@@ -9,6 +9,8 @@ extern "C" {
 #include "ir/cxx_api.h"
 #include "late/pin.h"
 #include "late/tail_calls.h"
+#include "pgo/training.h"
+#include "pgo/use.h"
 #include "pipeline.h"
 }
 
@@ -33,6 +35,7 @@ extern "C" {
 #endif
 
 #include <memory>
+#include <utility>
 
 using namespace llvm;
 
@@ -56,15 +59,23 @@ cl::opt<ep_pinning> PinLoops(
                clEnumValN(EP_PIN_OFF, "off", "never")));
 
 cl::opt<ep_counters> Counters(
-    "everprof-counters", cl::init(EP_MODULE_BIAS),
+    "everprof-counters", cl::init(EP_THREAD_LANES),
     cl::desc("How code finds its counters"),
-    cl::values(clEnumValN(EP_MODULE_BIAS, "bias", "through the module's bias"),
-               clEnumValN(EP_THREAD_BIAS, "thread", "through each thread's"),
+    cl::values(clEnumValN(EP_THREAD_LANES, "thread", "in each thread's lane"),
+               clEnumValN(EP_MODULE_BIAS, "bias", "through the module's bias"),
                clEnumValN(EP_NO_BIAS, "direct", "where they are linked"),
                clEnumValN(EP_HITS, "hit",
                           "bytes that say only if code ran, with a bias"),
                clEnumValN(EP_HITS_WITH_NO_BIAS, "hit-direct",
                           "such bytes, where they are linked")));
+
+cl::opt<bool> BoltSafe("everprof-bolt-safe",
+                       cl::desc("Make only code that BOLT can rewrite"));
+
+cl::opt<std::string> Profile("everprof-profile", cl::value_desc("file"),
+                             cl::desc("The one that -fprofile-use names"));
+
+ep_options options() { return {Counters, PinLoops, BoltSafe}; }
 
 PreservedAnalyses preserved(bool Changed) {
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
@@ -94,7 +105,7 @@ struct LinesPass : PassInfoMixin<LinesPass> {
 
 struct PinPass : PassInfoMixin<PinPass> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
-    return preserved(ep_pin_loops(wrap(&F), PinLoops));
+    return preserved(ep_protect_updates(wrap(&F), options()));
   }
 };
 
@@ -109,8 +120,9 @@ struct TailCallsPass : PassInfoMixin<TailCallsPass> {
 
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
     auto &Proxy = AM.getResult<FunctionAnalysisManagerModuleProxy>(M);
-    return preserved(
-        ep_restore_tail_calls(wrap(&M), tidy, &Proxy.getManager()));
+    bool Changed = ep_remove_pins(wrap(&M));
+    Changed |= ep_restore_tail_calls(wrap(&M), tidy, &Proxy.getManager());
+    return preserved(Changed);
   }
 };
 
@@ -118,7 +130,7 @@ struct EverprofPass : PassInfoMixin<EverprofPass> {
   explicit EverprofPass(ep_stage Stage) : Stage(Stage) {}
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
-    ep_outcome Outcome = ep_run(wrap(&M), ep_options{Stage, Counters});
+    ep_outcome Outcome = ep_run(wrap(&M), Stage, options());
     if (Outcome.error)
       M.getContext().emitError(Twine("everprof: ") + Outcome.error);
     return preserved(Outcome.changed);
@@ -130,15 +142,48 @@ private:
   ep_stage Stage;
 };
 
+/// A pipeline has no extension point beside LLVM's passes for PGO. So this pass
+/// notes the module, and `after` is then told of each pass that has run.
+struct PgoPass : PassInfoMixin<PgoPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
+    *Current = &M;
+    if (!Profile.empty())
+      ep_prepare_for_profile(wrap(&M), Profile.c_str());
+    return preserved(!Profile.empty());
+  }
+
+  /// LLVM's passes keep no analysis, so none is made stale. A second run of
+  /// either is for context-sensitive PGO, and is left alone.
+  void after(StringRef Pass) const {
+    if (!*Current)
+      return;
+    if (Pass == "PGOInstrumentationGen")
+      ep_count_branches(wrap(std::exchange(*Current, nullptr)));
+    else if (Pass == "PGOInstrumentationUse")
+      ep_finish_with_profile(wrap(std::exchange(*Current, nullptr)),
+                             Profile.c_str());
+  }
+
+private:
+  std::shared_ptr<Module *> Current = std::make_shared<Module *>();
+};
+
 void registerCallbacks(PassBuilder &PB) {
+  PgoPass Pgo;
+  if (auto *Callbacks = PB.getPassInstrumentationCallbacks())
+    Callbacks->registerAfterPassCallback(
+        [Pgo](StringRef Pass, const auto &...) { Pgo.after(Pass); });
+
   // Link-time pipelines have no start point, and that tells them apart.
   auto Stage = std::make_shared<ep_stage>(EP_LINKING);
-  PB.registerPipelineStartEPCallback([Stage](ModulePassManager &PM, auto...) {
-    *Stage = EP_COMPILING;
-    // Clang adds its lowering of counters here too, but after any plugin.
-    PM.addPass(NakedPass());
-    PM.addPass(LinesPass());
-  });
+  PB.registerPipelineStartEPCallback(
+      [Stage, Pgo](ModulePassManager &PM, auto...) {
+        *Stage = EP_COMPILING;
+        PM.addPass(PgoPass(Pgo));
+        // Clang adds its lowering of counters here too, but after any plugin.
+        PM.addPass(NakedPass());
+        PM.addPass(LinesPass());
+      });
 
   // After inlining into a function, and before its loops are optimised.
   PB.registerCGSCCOptimizerLateEPCallback([](CGSCCPassManager &PM, auto...) {
@@ -177,10 +222,24 @@ unsigned ep_line_of_body(LLVMMetadataRef subprogram) {
   return unwrap<DISubprogram>(subprogram)->getScopeLine();
 }
 
-void ep_promote(LLVMValueRef variable) {
-  auto *Alloca = unwrap<AllocaInst>(variable);
-  DominatorTree Dominators(*Alloca->getFunction());
-  PromoteMemToReg(Alloca, Dominators);
+void ep_promote(LLVMValueRef *variables, size_t count) {
+  ArrayRef<AllocaInst *> Allocas(unwrap<AllocaInst>(variables, count), count);
+  DominatorTree Dominators(*Allocas.front()->getFunction());
+  PromoteMemToReg(Allocas, Dominators);
+}
+
+LLVMValueRef ep_strip_offsets(LLVMValueRef address, LLVMModuleRef module,
+                              int64_t *offset) {
+  APInt Offset(64, 0);
+  Value *Base = unwrap(address)->stripAndAccumulateConstantOffsets(
+      unwrap(module)->getDataLayout(), Offset, true);
+  *offset += Offset.getSExtValue();
+  return wrap(Base);
+}
+
+bool ep_writes_only_arguments(LLVMValueRef call) {
+  const auto *Call = unwrap<CallBase>(call);
+  return Call->onlyReadsMemory() || Call->onlyAccessesArgMemory();
 }
 
 void ep_replace_rest_of_block(LLVMValueRef first, LLVMValueRef exit) {

@@ -30,44 +30,41 @@
 /// Called by each module's constructor; a bias that no code uses may be null.
 /// The name carries both versions, so that a missing or mismatched runtime is
 /// a link error.
-#define EP_REGISTER EP_PASTE(__everprof_register_abi2_raw, EP_RAW_VERSION)
+#define EP_REGISTER EP_PASTE(__everprof_register_abi3_raw, EP_RAW_VERSION)
 
 // For `everprof doctor`, which cannot count on symbols: a string in the
 // runtime, with the number after it; and on Windows, the section of the
-// constructor.
+// constructor. Where there are symbols, one more says that code has thread
+// counters.
 #define EP_RAW_VERSION_STAMP "everprof runtime for raw version "
 #define EP_PLUGIN_SECTION ".evpass"
+#define EP_THREAD_MARK "everprof.thread_counters"
 
 /// Added to every counter and MC/DC bitmap address. The names are LLVM's, so
 /// they also serve objects built with -runtime-counter-relocation.
 #define EP_COUNTER_BIAS __llvm_profile_counter_bias
 #define EP_BITMAP_BIAS __llvm_profile_bitmap_bias
 
-/// With per-thread counters, code finds its bias in the table EP_THREADS. That
-/// takes the place of thread-local storage, which in a library costs a call,
-/// may call malloc, or else limits how many libraries can be loaded.
-#define EP_THREADS __everprof_threads
-
-enum { EP_THREAD_SLOTS = 4096 };
-
-struct ep_threads {
-  /// Where libc keeps a thread's ID, counted from the thread pointer.
-  intptr_t id_offset;
-  /// A thread's slot is its ID modulo EP_THREAD_SLOTS.
-  uint32_t ids[EP_THREAD_SLOTS];
-  intptr_t biases[EP_THREAD_SLOTS];
-};
-
-/// On Windows, `id_offset` is always this, counted from the gs segment.
-enum { EP_WINDOWS_ID_OFFSET = 0x48 };
-
-/// intptr_t EP_CLAIM_THREAD(void);
+/// uint64_t EP_FIND_LANE(void);
 ///
-/// Returns the bias of a thread whose slot does not hold its ID. A loop asks
-/// again for as long as its bias has EP_SHARED_LANE.
-#define EP_CLAIM_THREAD __everprof_claim_thread
+/// With thread counters, code asks here where its thread counts. That takes the
+/// place of thread-local storage, which in a library may call malloc, or else
+/// limits how many libraries can be loaded.
+///
+/// The result is the *half bias*: twice that, added to a counter's address,
+/// leads into the lane. Doubling drops the top bit, which is EP_SHARED_LANE.
+/// The result holds until the next call, which may fork, or come back on
+/// another thread.
+#define EP_FIND_LANE __everprof_find_lane
 
-/// Added to the bias of a thread that must update counters atomically.
-enum { EP_SHARED_LANE = 1 };
+/// Says that other threads count in the lane too, so updates must be atomic. A
+/// loop that is told so asks again in each round.
+#define EP_SHARED_LANE (UINT64_C(1) << 63)
+
+// On x86-64, code calls through these two pointers instead. The functions leave
+// the half bias in r11, and keep every other register but rax and the flags.
+// The second also adds 1 to the counter whose address is in r10.
+#define EP_QUICK_FIND __everprof_find
+#define EP_QUICK_COUNT __everprof_count
 
 #endif

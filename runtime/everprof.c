@@ -6,6 +6,15 @@
 
 #define EP_SINGLE_OBJECT
 
+// On x86-64, instrumented code calls the runtime with values in its vector
+// registers; see hooks/quick_find.c.
+#if defined(__x86_64__) && defined(__clang__)
+#pragma clang attribute push(__attribute__((target("no-sse"))),                \
+                             apply_to = function)
+#elif defined(__x86_64__)
+#pragma GCC target("general-regs-only")
+#endif
+
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "base/error.c"
 #include "base/string.c"
@@ -66,7 +75,9 @@
 #include "api/internals.c"
 #include "api/paths.c"
 #include "api/sections.c"
-#include "api/threads.c"
+
+#include "hooks/find_lane.c"
+#include "hooks/quick_find.c"
 
 #ifdef _WIN32
 #include "memory/switch_by_moving.c"
@@ -97,3 +108,7 @@
 #include "os/linux/thread.c"
 #endif
 // NOLINTEND(bugprone-suspicious-include)
+
+#if defined(__x86_64__) && defined(__clang__)
+#pragma clang attribute pop
+#endif

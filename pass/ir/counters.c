@@ -45,20 +45,31 @@ enum ep_section ep_section_of(LLVMValueRef value) {
   return search(value, true);
 }
 
-enum ep_section ep_section_of_lookup(LLVMValueRef instruction) {
+/// The entries of the constant array that a pointer is loaded from, or null.
+static LLVMValueRef entries_for(LLVMValueRef instruction) {
   if (!(LLVMIsALoadInst(instruction) ||
         ep_calls_intrinsic(instruction, "llvm.load.relative")) ||
       !is_pointer(instruction))
-    return EP_NO_SECTION;
+    return NULL;
   LLVMValueRef table = LLVMGetOperand(instruction, 0);
   while (LLVMIsAGetElementPtrInst(table) || LLVMIsABitCastInst(table) ||
          LLVMIsAConstantExpr(table))
     table = LLVMGetOperand(table, 0);
   if (!LLVMIsAGlobalVariable(table) || !LLVMIsGlobalConstant(table) ||
       LLVMGetLinkage(table) != LLVMPrivateLinkage)
-    return EP_NO_SECTION;
-  LLVMValueRef entries = LLVMGetInitializer(table);
-  if (!LLVMIsAConstantArray(entries))
+    return NULL;
+  return LLVMIsAConstantArray(LLVMGetInitializer(table));
+}
+
+LLVMValueRef ep_table_of_lookup(LLVMValueRef instruction) {
+  return ep_section_of_lookup(instruction) == EP_NO_SECTION
+             ? NULL
+             : entries_for(instruction);
+}
+
+enum ep_section ep_section_of_lookup(LLVMValueRef instruction) {
+  LLVMValueRef entries = entries_for(instruction);
+  if (!entries)
     return EP_NO_SECTION;
 
   // Only a table of nothing but counters will do; it may have holes.
@@ -133,6 +144,52 @@ bool ep_visit_accesses(LLVMValueRef instruction,
       return true;
     }
   return false;
+}
+
+struct finder {
+  bool (*is_wanted)(LLVMValueRef access);
+  ep_values found;
+};
+
+static void note_if_wanted(LLVMValueRef access, void *context) {
+  struct finder *self = context;
+  if (self->is_wanted(access))
+    EP_APPEND(self->found, access);
+}
+
+ep_values ep_find_accesses(LLVMValueRef function,
+                           bool (*is_wanted)(LLVMValueRef access)) {
+  struct finder self = {.is_wanted = is_wanted};
+  EP_FOR_EACH_INSTRUCTION (it, function)
+    ep_visit_accesses(it, note_if_wanted, &self);
+  ep_put_in_order(&self.found, function);
+  return self.found;
+}
+
+unsigned ep_access_width(LLVMValueRef access) {
+  LLVMTypeRef type =
+      LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
+  if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+    type = LLVMGetElementType(type);
+  return LLVMGetTypeKind(type) == LLVMIntegerTypeKind
+             ? LLVMGetIntTypeWidth(type)
+             : 0;
+}
+
+bool ep_is_atomic_update(LLVMValueRef access) {
+  return LLVMIsAAtomicRMWInst(access) &&
+         LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpAdd;
+}
+
+void ep_build_updates(LLVMBuilderRef builder, LLVMValueRef counters,
+                      LLVMValueRef steps) {
+  for (unsigned i = 0; i < ep_element_count(steps); ++i) {
+    LLVMValueRef step = ep_build_element(builder, steps, i);
+    LLVMBuildAtomicRMW(
+        builder, LLVMAtomicRMWBinOpAdd,
+        ep_build_element_address(builder, counters, LLVMTypeOf(step), i), step,
+        LLVMAtomicOrderingMonotonic, false);
+  }
 }
 
 uint64_t ep_profile_version(LLVMModuleRef module) {

@@ -49,8 +49,10 @@ static void pop_component(struct search *self, const struct ep_node *first) {
 static void search_from(struct search *self, struct ep_node *node) {
   for (reach(self, node); node;) {
     if (node->next_successor < node->successors_end) {
-      struct ep_node *next =
-          node_of(self->cycles, self->successors.items[node->next_successor++]);
+      LLVMValueRef successor = self->successors.items[node->next_successor++];
+      if (!ep_is_among(&self->cycles->values, successor))
+        continue;
+      struct ep_node *next = node_of(self->cycles, successor);
       if (!next->order) {
         next->parent = node;
         node = next;
@@ -97,12 +99,18 @@ static void list_next_blocks(LLVMValueRef block, ep_values *successors) {
     EP_APPEND(*successors, LLVMBasicBlockAsValue(LLVMGetSuccessor(exit, i)));
 }
 
+struct ep_cycles ep_find_cycles_through(ep_values blocks) {
+  return ep_find_cycles_among(blocks, list_next_blocks);
+}
+
 struct ep_cycles ep_find_cycles(LLVMValueRef function) {
-  return ep_find_cycles_among(ep_blocks_of(function), list_next_blocks);
+  return ep_find_cycles_through(ep_blocks_of(function));
 }
 
 bool ep_is_on_cycle(const struct ep_cycles *cycles, LLVMBasicBlockRef block) {
-  return node_of(cycles, LLVMBasicBlockAsValue(block))->on_cycle;
+  LLVMValueRef value = LLVMBasicBlockAsValue(block);
+  return ep_is_among(&cycles->values, value) &&
+         node_of(cycles, value)->on_cycle;
 }
 
 void ep_free_cycles(struct ep_cycles *cycles) {

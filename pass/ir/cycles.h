@@ -18,7 +18,7 @@ struct ep_cycles {
 /// Appends the values that `value` leads to.
 typedef void ep_list_successors(LLVMValueRef value, ep_values *successors);
 
-/// Takes over `values`, which must include all their own successors.
+/// Takes over `values`. Successors that are not among them are passed over.
 struct ep_cycles ep_find_cycles_among(ep_values values,
                                       ep_list_successors *list_successors);
 bool ep_share_a_cycle(const struct ep_cycles *cycles, LLVMValueRef one,
@@ -26,6 +26,8 @@ bool ep_share_a_cycle(const struct ep_cycles *cycles, LLVMValueRef one,
 
 /// Among the blocks of a function.
 struct ep_cycles ep_find_cycles(LLVMValueRef function);
+/// Among some of them, which it takes over.
+struct ep_cycles ep_find_cycles_through(ep_values blocks);
 bool ep_is_on_cycle(const struct ep_cycles *cycles, LLVMBasicBlockRef block);
 
 void ep_free_cycles(struct ep_cycles *cycles);

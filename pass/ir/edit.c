@@ -37,8 +37,77 @@ bool ep_only_computes(LLVMValueRef it) {
   }
 }
 
+bool ep_may_be_last(LLVMValueRef instruction) {
+  switch (LLVMGetInstructionOpcode(instruction)) {
+  case LLVMCall:
+    return !LLVMIsADbgInfoIntrinsic(instruction) &&
+           !ep_calls_intrinsic(instruction, "llvm.lifetime.");
+  case LLVMLoad:
+  case LLVMStore:
+  case LLVMAtomicRMW:
+  case LLVMAtomicCmpXchg:
+  case LLVMSDiv:
+  case LLVMUDiv:
+  case LLVMSRem:
+  case LLVMURem:
+    return true;
+  default:
+    return false;
+  }
+}
+
 LLVMValueRef ep_function_of(LLVMValueRef instruction) {
   return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+LLVMModuleRef ep_module_of(LLVMBuilderRef builder) {
+  return LLVMGetGlobalParent(
+      LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+}
+
+static LLVMContextRef context_of(LLVMValueRef value) {
+  return LLVMGetTypeContext(LLVMTypeOf(value));
+}
+
+LLVMBuilderRef ep_builder_for(LLVMValueRef value) {
+  return LLVMCreateBuilderInContext(context_of(value));
+}
+
+LLVMValueRef ep_only_user(LLVMValueRef value) {
+  LLVMUseRef use = LLVMGetFirstUse(value);
+  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+bool ep_is_one(LLVMValueRef value) {
+  return LLVMIsAConstantInt(value) && LLVMConstIntGetZExtValue(value) == 1;
+}
+
+static bool is_vector(LLVMValueRef value) {
+  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
+}
+
+unsigned ep_element_count(LLVMValueRef value) {
+  return is_vector(value) ? LLVMGetVectorSize(LLVMTypeOf(value)) : 1;
+}
+
+static LLVMValueRef index_for(LLVMValueRef value, unsigned index) {
+  return LLVMConstInt(LLVMInt64TypeInContext(context_of(value)), index, false);
+}
+
+LLVMValueRef ep_build_element(LLVMBuilderRef builder, LLVMValueRef value,
+                              unsigned index) {
+  return is_vector(value) ? LLVMBuildExtractElement(builder, value,
+                                                    index_for(value, index), "")
+                          : value;
+}
+
+LLVMValueRef ep_build_element_address(LLVMBuilderRef builder,
+                                      LLVMValueRef address, LLVMTypeRef element,
+                                      unsigned index) {
+  LLVMValueRef first =
+      LLVMBuildBitCast(builder, address, LLVMPointerType(element, 0), "");
+  LLVMValueRef offset = index_for(address, index);
+  return index ? LLVMBuildGEP2(builder, element, first, &offset, 1, "") : first;
 }
 
 LLVMValueRef ep_without_cast(LLVMValueRef constant) {
@@ -57,9 +126,7 @@ void ep_put_in_order(ep_values *instructions, LLVMValueRef function) {
   ep_values ordered = {0};
   ep_number(instructions);
   EP_FOR_EACH_INSTRUCTION (it, function)
-    if (bsearch((const void *)&it, (const void *)instructions->items,
-                instructions->count, sizeof(LLVMValueRef),
-                ep_compare_addresses))
+    if (ep_is_among(instructions, it))
       EP_APPEND(ordered, it);
   free((void *)instructions->items);
   *instructions = ordered;
@@ -88,6 +155,18 @@ LLVMValueRef ep_first_after_phis(LLVMBasicBlockRef block) {
   return it;
 }
 
+LLVMValueRef ep_first_after_pad(LLVMBasicBlockRef block) {
+  LLVMValueRef it = ep_first_after_phis(block);
+  return LLVMIsALandingPadInst(it) || LLVMIsAFuncletPadInst(it)
+             ? LLVMGetNextInstruction(it)
+             : it;
+}
+
+bool ep_is_cold(LLVMBasicBlockRef block) {
+  return LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(block)) ||
+         ep_first_after_pad(block) != ep_first_after_phis(block);
+}
+
 LLVMValueRef ep_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
   unsigned i = 0;
   while (LLVMGetIncomingBlock(phi, i) != from)
@@ -107,10 +186,6 @@ static unsigned attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
-static LLVMContextRef context_of(LLVMValueRef value) {
-  return LLVMGetTypeContext(LLVMTypeOf(value));
-}
-
 bool ep_has_attribute(LLVMValueRef function, const char *name) {
   return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                      attribute_kind(name));
@@ -122,21 +197,20 @@ void ep_add_attribute(LLVMValueRef function, const char *name) {
       LLVMCreateEnumAttribute(context_of(function), attribute_kind(name), 0));
 }
 
-static LLVMAttributeRef string_attribute(LLVMValueRef function,
-                                         const char *name) {
-  return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                       name, (unsigned)strlen(name));
+void ep_add_call_attribute(LLVMValueRef call, const char *name) {
+  LLVMAddCallSiteAttribute(
+      call, LLVMAttributeFunctionIndex,
+      LLVMCreateEnumAttribute(context_of(call), attribute_kind(name), 0));
 }
 
-bool ep_has_string_attribute(LLVMValueRef function, const char *name) {
-  return string_attribute(function, name);
-}
-
-void ep_add_string_attribute(LLVMValueRef function, const char *name) {
-  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                          LLVMCreateStringAttribute(context_of(function), name,
-                                                    (unsigned)strlen(name), "",
-                                                    0));
+LLVMValueRef ep_hidden_function(LLVMModuleRef module, const char *name,
+                                LLVMTypeRef type) {
+  LLVMValueRef function = LLVMGetNamedFunction(module, name);
+  if (function)
+    return function;
+  function = LLVMAddFunction(module, name, type);
+  LLVMSetVisibility(function, LLVMHiddenVisibility);
+  return function;
 }
 
 LLVMValueRef ep_hidden_global(LLVMModuleRef module, const char *name,
@@ -199,7 +273,8 @@ void ep_add_linker_option(LLVMModuleRef module, const char *option) {
 static void inherit_attribute(LLVMValueRef to, const char *name) {
   for (LLVMValueRef from = LLVMGetFirstFunction(LLVMGetGlobalParent(to)); from;
        from = LLVMGetNextFunction(from)) {
-    LLVMAttributeRef attribute = string_attribute(from, name);
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
+        from, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
     if (attribute) {
       LLVMAddAttributeAtIndex(to, LLVMAttributeFunctionIndex, attribute);
       return;
@@ -207,10 +282,12 @@ static void inherit_attribute(LLVMValueRef to, const char *name) {
   }
 }
 
-LLVMValueRef ep_add_local_helper(LLVMModuleRef module, const char *name,
-                                 LLVMTypeRef type) {
-  LLVMValueRef helper = LLVMAddFunction(module, name, type);
-  LLVMSetLinkage(helper, LLVMInternalLinkage);
+LLVMValueRef ep_add_shared_helper(LLVMModuleRef module, const char *name) {
+  LLVMTypeRef nothing = LLVMVoidTypeInContext(LLVMGetModuleContext(module));
+  LLVMValueRef helper = ep_hidden_function(
+      module, name, LLVMFunctionType(nothing, NULL, 0, false));
+  LLVMSetLinkage(helper, LLVMLinkOnceODRLinkage);
+  LLVMSetComdat(helper, LLVMGetOrInsertComdat(module, name));
   ep_add_attribute(helper, "nounwind");
   ep_add_attribute(helper, "noprofile");
   ep_add_attribute(helper, "nosanitize_coverage");
@@ -218,16 +295,6 @@ LLVMValueRef ep_add_local_helper(LLVMModuleRef module, const char *name,
   // The loader calls a constructor through a pointer.
   inherit_attribute(helper, "branch-target-enforcement");
   LLVMAppendBasicBlockInContext(context_of(helper), helper, "entry");
-  return helper;
-}
-
-LLVMValueRef ep_add_shared_helper(LLVMModuleRef module, const char *name) {
-  LLVMTypeRef nothing = LLVMVoidTypeInContext(LLVMGetModuleContext(module));
-  LLVMValueRef helper = ep_add_local_helper(
-      module, name, LLVMFunctionType(nothing, NULL, 0, false));
-  LLVMSetLinkage(helper, LLVMLinkOnceODRLinkage);
-  LLVMSetVisibility(helper, LLVMHiddenVisibility);
-  LLVMSetComdat(helper, LLVMGetOrInsertComdat(module, name));
   return helper;
 }
 
@@ -361,50 +428,51 @@ void ep_position_on_edge(LLVMBuilderRef builder, LLVMValueRef terminator,
   LLVMPositionBuilderBefore(builder, LLVMBuildBr(builder, target));
 }
 
-static void build_rare_branch(LLVMBuilderRef builder, LLVMValueRef seldom,
-                              LLVMBasicBlockRef rare, LLVMBasicBlockRef usual) {
+/// Returns the branch.
+static LLVMValueRef insert_if(LLVMBuilderRef builder, LLVMValueRef condition,
+                              LLVMValueRef place) {
+  LLVMPositionBuilderAtEnd(builder, split_before(builder, place));
+  LLVMBasicBlockRef tail = LLVMGetInstructionParent(place);
+  LLVMBasicBlockRef then =
+      LLVMInsertBasicBlockInContext(context_of(place), tail, "then");
+  LLVMValueRef branch = LLVMBuildCondBr(builder, condition, then, tail);
+  LLVMPositionBuilderAtEnd(builder, then);
+  LLVMPositionBuilderBefore(builder, LLVMBuildBr(builder, tail));
+  return branch;
+}
+
+void ep_insert_if(LLVMBuilderRef builder, LLVMValueRef condition,
+                  LLVMValueRef place) {
+  insert_if(builder, condition, place);
+}
+
+void ep_insert_rare_if(LLVMBuilderRef builder, LLVMValueRef condition,
+                       LLVMValueRef place) {
   static const char name[] = "branch_weights";
-  LLVMContextRef context = context_of(seldom);
+  LLVMContextRef context = context_of(condition);
   LLVMTypeRef i32 = LLVMInt32TypeInContext(context);
   LLVMMetadataRef weights[] = {
       LLVMMDStringInContext2(context, name, sizeof name - 1),
       LLVMValueAsMetadata(LLVMConstInt(i32, 1, false)),
       LLVMValueAsMetadata(LLVMConstInt(i32, 1 << 20, false))};
-  set_metadata(LLVMBuildCondBr(builder, seldom, rare, usual), "prof", weights,
-               3);
+  set_metadata(insert_if(builder, condition, place), "prof", weights, 3);
 }
 
-struct ep_choice ep_insert_choice(LLVMBuilderRef builder, LLVMValueRef seldom,
-                                  LLVMValueRef place) {
-  LLVMContextRef context = context_of(place);
-  LLVMBasicBlockRef head = split_before(builder, place);
+LLVMValueRef ep_insert_rare_if_else(LLVMBuilderRef builder,
+                                    LLVMValueRef condition,
+                                    LLVMValueRef place) {
+  ep_insert_rare_if(builder, condition, place);
+  LLVMBasicBlockRef then = LLVMGetInsertBlock(builder);
+  LLVMValueRef branch =
+      LLVMGetBasicBlockTerminator(LLVMGetPreviousBasicBlock(then));
   LLVMBasicBlockRef tail = LLVMGetInstructionParent(place);
-  struct ep_choice choice;
-  choice.rare = LLVMInsertBasicBlockInContext(context, tail, "rare");
-  choice.usual = LLVMInsertBasicBlockInContext(context, tail, "usual");
-  LLVMPositionBuilderAtEnd(builder, choice.rare);
-  LLVMBuildBr(builder, tail);
-  LLVMPositionBuilderAtEnd(builder, choice.usual);
-  LLVMBuildBr(builder, tail);
-
-  LLVMPositionBuilderAtEnd(builder, head);
-  build_rare_branch(builder, seldom, choice.rare, choice.usual);
-  return choice;
-}
-
-void ep_insert_if(LLVMBuilderRef builder, LLVMValueRef condition,
-                  LLVMValueRef place) {
-  LLVMPositionBuilderAtEnd(builder, split_before(builder, place));
-  LLVMBasicBlockRef tail = LLVMGetInstructionParent(place);
-  LLVMBasicBlockRef then =
-      LLVMInsertBasicBlockInContext(context_of(place), tail, "then");
-  LLVMBuildCondBr(builder, condition, then, tail);
-  LLVMPositionBuilderAtEnd(builder, then);
-  LLVMPositionBuilderBefore(builder, LLVMBuildBr(builder, tail));
-}
-
-void ep_insert_jump(LLVMBuilderRef builder, LLVMValueRef seldom,
-                    LLVMBasicBlockRef target, LLVMValueRef place) {
-  LLVMPositionBuilderAtEnd(builder, split_before(builder, place));
-  build_rare_branch(builder, seldom, target, LLVMGetInstructionParent(place));
+  LLVMBasicBlockRef otherwise =
+      LLVMInsertBasicBlockInContext(context_of(place), tail, "else");
+  LLVMSetSuccessor(branch, 1, otherwise);
+  LLVMPositionBuilderAtEnd(builder, otherwise);
+  LLVMValueRef end = LLVMBuildBr(builder, tail);
+  // Without optimisation, blocks stay in this order.
+  LLVMMoveBasicBlockAfter(then, LLVMGetLastBasicBlock(ep_function_of(place)));
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(then));
+  return end;
 }

@@ -20,7 +20,27 @@ bool ep_calls_intrinsic(LLVMValueRef instruction, const char *prefix);
 /// Whether an instruction works out a value from its operands, and cannot trap.
 bool ep_only_computes(LLVMValueRef it);
 
+/// Whether a program can end, or be seen to have come this far, in the middle
+/// of the instruction.
+bool ep_may_be_last(LLVMValueRef instruction);
+
 LLVMValueRef ep_function_of(LLVMValueRef instruction);
+/// That in which the builder is positioned.
+LLVMModuleRef ep_module_of(LLVMBuilderRef builder);
+/// A new builder in the context of some value.
+LLVMBuilderRef ep_builder_for(LLVMValueRef value);
+
+/// Null unless the value has exactly one use.
+LLVMValueRef ep_only_user(LLVMValueRef value);
+bool ep_is_one(LLVMValueRef value);
+
+// These take a value that is no vector for a vector of one.
+unsigned ep_element_count(LLVMValueRef value);
+LLVMValueRef ep_build_element(LLVMBuilderRef builder, LLVMValueRef value,
+                              unsigned index);
+LLVMValueRef ep_build_element_address(LLVMBuilderRef builder,
+                                      LLVMValueRef address, LLVMTypeRef element,
+                                      unsigned index);
 
 /// Typed pointers, which LLVM 15 and 16 can still use, need casts.
 LLVMValueRef ep_without_cast(LLVMValueRef constant);
@@ -40,6 +60,12 @@ void ep_put_in_order(ep_values *instructions, LLVMValueRef function);
 LLVMValueRef ep_case_value(LLVMValueRef choice, unsigned successor);
 
 LLVMValueRef ep_first_after_phis(LLVMBasicBlockRef block);
+/// Likewise, and after a landing pad or its like.
+LLVMValueRef ep_first_after_pad(LLVMBasicBlockRef block);
+
+/// Whether the block catches, throws, or ends the program.
+bool ep_is_cold(LLVMBasicBlockRef block);
+
 LLVMValueRef ep_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
 
 /// Whether nothing but this terminator leads to the block.
@@ -48,13 +74,13 @@ bool ep_is_only_way_in(LLVMValueRef terminator, LLVMBasicBlockRef block);
 bool ep_has_attribute(LLVMValueRef function, const char *name);
 void ep_add_attribute(LLVMValueRef function, const char *name);
 
-/// For those that IR writes in quotes.
-bool ep_has_string_attribute(LLVMValueRef function, const char *name);
-void ep_add_string_attribute(LLVMValueRef function, const char *name);
+void ep_add_call_attribute(LLVMValueRef call, const char *name);
 
 /// The global of that name, declared hidden if need be.
 LLVMValueRef ep_hidden_global(LLVMModuleRef module, const char *name,
                               LLVMTypeRef type);
+LLVMValueRef ep_hidden_function(LLVMModuleRef module, const char *name,
+                                LLVMTypeRef type);
 
 /// Adds a constant with no name, and with the linkage, section and alignment of
 /// `model`. That is how to change a global's type.
@@ -71,13 +97,9 @@ void ep_set_list(LLVMModuleRef module, const char *name, LLVMTypeRef type,
 /// Has a COFF object carry an option to the linker.
 void ep_add_linker_option(LLVMModuleRef module, const char *option);
 
-/// Adds a function with one empty block, which only this object can call, and
-/// which nothing instruments.
-LLVMValueRef ep_add_local_helper(LLVMModuleRef module, const char *name,
-                                 LLVMTypeRef type);
-
-/// The same, but each executable or library keeps one copy. That may come from
-/// another release, LLVM or set of flags, so it is always C's `void f(void)`.
+/// Adds a function with one empty block, which nothing instruments. Each
+/// executable or library keeps one copy. That may come from another release,
+/// LLVM or set of flags, so it is always C's `void f(void)`.
 LLVMValueRef ep_add_shared_helper(LLVMModuleRef module, const char *name);
 
 /// Marks an instruction !nosanitize, and returns it.
@@ -105,22 +127,16 @@ void ep_position_at_start(LLVMBuilderRef builder, LLVMBasicBlockRef block);
 void ep_position_on_edge(LLVMBuilderRef builder, LLVMValueRef terminator,
                          unsigned successor);
 
-/// The arms of an if-else. Each holds only its branch.
-struct ep_choice {
-  LLVMBasicBlockRef rare, usual;
-};
-
-/// Inserts "if (seldom) {} else {}" ahead of `place`.
-struct ep_choice ep_insert_choice(LLVMBuilderRef builder, LLVMValueRef seldom,
-                                  LLVMValueRef place);
-
 /// Inserts "if (condition) {}" ahead of `place`, and has the builder add to it.
 void ep_insert_if(LLVMBuilderRef builder, LLVMValueRef condition,
                   LLVMValueRef place);
 
-/// Inserts "if (seldom) goto target" ahead of `place`. The target must have no
-/// phi.
-void ep_insert_jump(LLVMBuilderRef builder, LLVMValueRef seldom,
-                    LLVMBasicBlockRef target, LLVMValueRef place);
+/// The same, for code that is to be kept out of line.
+void ep_insert_rare_if(LLVMBuilderRef builder, LLVMValueRef condition,
+                       LLVMValueRef place);
+
+/// That with an `else` too. Returns the jump with which the `else` ends.
+LLVMValueRef ep_insert_rare_if_else(LLVMBuilderRef builder,
+                                    LLVMValueRef condition, LLVMValueRef place);
 
 #endif

@@ -21,6 +21,12 @@ static inline void ep_number(ep_values *values) {
   EP_SORT(*values, ep_compare_addresses);
 }
 
+/// Whether a value is one of those that have been numbered.
+static inline bool ep_is_among(const ep_values *values, LLVMValueRef value) {
+  return values->count && bsearch(&value, values->items, values->count,
+                                  sizeof(LLVMValueRef), ep_compare_addresses);
+}
+
 /// The number of a value, which must be among those that have been numbered.
 static inline size_t ep_number_of(const ep_values *values, LLVMValueRef value) {
   const LLVMValueRef *found =

@@ -4,6 +4,7 @@
 #define EVERPROF_TARGET_H
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 
 enum ep_target {
   EP_UNSUPPORTED, ///< It has no runtime.
@@ -15,5 +16,10 @@ enum ep_target {
 };
 
 enum ep_target ep_target_of(LLVMModuleRef module);
+
+static inline bool ep_is_x86(LLVMModuleRef module) {
+  return ep_target_of(module) == EP_LINUX_X86 ||
+         ep_target_of(module) == EP_WINDOWS;
+}
 
 #endif

@@ -16,11 +16,9 @@
 
 #include "bias.h"
 
-#include "abi.h"
 #include "ir/counters.h"
 #include "ir/edit.h"
 #include "ir/target.h"
-#include "threads.h"
 
 #include <llvm-c/Core.h>
 #include <stdlib.h>
@@ -30,32 +28,19 @@ struct rewriter {
   LLVMModuleRef module;
   LLVMBuilderRef builder;
   LLVMTypeRef i32, i64;
-  bool wanted[EP_NO_SECTION], per_thread;
-  struct ep_outcome outcome;
+  bool wanted[EP_NO_SECTION], changed;
 
   // For the function at hand.
   LLVMValueRef function;
   LLVMValueRef biases[EP_NO_SECTION];
-  ep_values users;   ///< The instructions that name a counter or a bitmap.
-  ep_values updates; ///< The atomic additions that they lead to.
-  bool has_plain_update;
+  ep_values users; ///< The instructions that name a counter or a bitmap.
+
   LLVMValueRef last_pointer, last_sum; ///< Of the latest add_bias.
 };
 
-static bool is_update(LLVMValueRef access) {
-  return LLVMIsAAtomicRMWInst(access) &&
-         LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpAdd;
-}
-
-static void note_access(LLVMValueRef access, void *context) {
-  struct rewriter *self = context;
+static void hide_from_sanitizers(LLVMValueRef access, void *context) {
+  (void)context;
   ep_unsanitized(access);
-  // Only counters are this wide, and only they are added to.
-  if (LLVMIsAStoreInst(access) &&
-      LLVMTypeOf(LLVMGetOperand(access, 0)) == self->i64)
-    self->has_plain_update = true;
-  if (is_update(access))
-    EP_APPEND(self->updates, access);
 }
 
 static LLVMValueRef load_bias(struct rewriter *self, enum ep_section section) {
@@ -166,34 +151,13 @@ static void rewrite_user(struct rewriter *self, LLVMValueRef user) {
 static void rewrite_function(struct rewriter *self, LLVMValueRef function) {
   self->function = function;
   memset(self->biases, 0, sizeof self->biases);
-  self->users.count = self->updates.count = 0;
-  self->has_plain_update = false;
+  self->users.count = 0;
   EP_FOR_EACH_INSTRUCTION (it, function)
-    if (ep_visit_accesses(it, note_access, self))
+    if (ep_visit_accesses(it, hide_from_sanitizers, NULL))
       EP_APPEND(self->users, it);
-  self->outcome.changed |= self->users.count != 0;
-
-  bool has_counters = self->wanted[EP_COUNTER_SECTION];
-  bool per_thread = self->per_thread && has_counters;
-  if (per_thread && self->has_plain_update) {
-    self->outcome.error =
-        "thread counters are made from atomic ones; add "
-        "-fprofile-update=atomic "
-        "and -mllvm -instrprof-atomic-counter-update-all, as 'everprof flags "
-        "--counters thread' does";
-    return;
-  }
-  per_thread =
-      per_thread && self->updates.count && ep_can_use_thread_bias(function);
-  // A thread's bias can change, and so is added by each update itself.
-  self->wanted[EP_COUNTER_SECTION] &= !per_thread;
+  self->changed |= self->users.count != 0;
   for (size_t i = 0; i < self->users.count; ++i)
     rewrite_user(self, self->users.items[i]);
-  self->wanted[EP_COUNTER_SECTION] = has_counters;
-  if (per_thread) {
-    ep_put_in_order(&self->updates, function);
-    ep_use_thread_bias(self->builder, self->updates);
-  }
 }
 
 static bool is_used(LLVMModuleRef module, const char *name) {
@@ -201,28 +165,25 @@ static bool is_used(LLVMModuleRef module, const char *name) {
   return global && LLVMGetFirstUse(global);
 }
 
-struct ep_outcome ep_rewrite(LLVMModuleRef module, enum ep_counters counters) {
+bool ep_add_biases(LLVMModuleRef module, bool to_counters, bool to_bitmaps) {
   LLVMContextRef context = LLVMGetModuleContext(module);
   struct rewriter self = {
       .module = module,
       .builder = LLVMCreateBuilderInContext(context),
       .i32 = LLVMInt32TypeInContext(context),
       .i64 = LLVMInt64TypeInContext(context),
-      .per_thread = counters == EP_THREAD_BIAS,
+      .wanted = {to_counters, to_bitmaps},
   };
   // A bias in use means that we or LLVM have been here. Later passes can make
   // the sum hard to recognise, and adding twice would be fatal, whereas the
   // runtime copes with code that does not add at all.
   for (enum ep_section section = 0; section < EP_NO_SECTION; ++section)
-    self.wanted[section] = ep_has_bias(counters) &&
-                           !is_used(module, ep_bias_name(section)) &&
-                           !is_used(module, EP_QUOTE(EP_THREADS));
+    self.wanted[section] &= !is_used(module, ep_bias_name(section));
 
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function))
     rewrite_function(&self, function);
   LLVMDisposeBuilder(self.builder);
   free(self.users.items);
-  free(self.updates.items);
-  return self.outcome;
+  return self.changed;
 }

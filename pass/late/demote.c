@@ -71,18 +71,13 @@ static bool could_be_increment(LLVMValueRef value) {
   return LLVMIsAConstantInt(step) || LLVMIsAZExtInst(step);
 }
 
-static LLVMValueRef only_user(LLVMValueRef value) {
-  LLVMUseRef use = LLVMGetFirstUse(value);
-  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
 /// The counter that `sum` is a flush to, or null.
 static LLVMValueRef flushed_counter(LLVMValueRef sum) {
   if (!is_add(sum))
     return NULL;
   LLVMValueRef load = LLVMIsALoadInst(LLVMGetOperand(sum, 0));
-  LLVMValueRef store = LLVMIsAStoreInst(only_user(sum));
-  if (!load || !store || !only_user(load) || LLVMGetVolatile(store))
+  LLVMValueRef store = LLVMIsAStoreInst(ep_only_user(sum));
+  if (!load || !store || !ep_only_user(load) || LLVMGetVolatile(store))
     return NULL;
   LLVMValueRef counter = LLVMGetOperand(load, 0);
   return counter == LLVMGetOperand(store, 1) &&
@@ -171,7 +166,7 @@ static void demote_tally(const struct demoter *self, ep_values *dead) {
   for (size_t i = 0; i < self->flushes.count; ++i) {
     LLVMValueRef flush = self->flushes.items[i];
     redirect(self, flush);
-    EP_APPEND(*dead, only_user(flush));
+    EP_APPEND(*dead, ep_only_user(flush));
     EP_APPEND(*dead, flush);
     EP_APPEND(*dead, LLVMGetOperand(flush, 0));
   }

@@ -12,12 +12,13 @@
 //
 // A cache line that is only read is shared by all cores, where one that is
 // written moves between them. This runs after the optimiser, to which the tests
-// would be obstacles.
+// would be obstacles. x86-64 has a shorter form; see x86.c.
 
 #include "hit_stores.h"
 
 #include "ir/counters.h"
 #include "ir/edit.h"
+#include "x86.h"
 
 #include <llvm-c/Core.h>
 
@@ -25,44 +26,13 @@ static LLVMValueRef address_of(LLVMValueRef store) {
   return LLVMGetOperand(store, 1);
 }
 
-/// The optimiser may have joined neighbouring bytes into a wider integer.
-static bool is_hit(LLVMValueRef access) {
+/// The optimiser may have joined neighbouring bytes into a wider integer. What
+/// throws, or ends the program, is too slow or too rare to need a test.
+static bool needs_test(LLVMValueRef access) {
   return LLVMIsAStoreInst(access) &&
          LLVMIsAConstantInt(LLVMGetOperand(access, 0)) &&
-         LLVMIsNull(LLVMGetOperand(access, 0));
-}
-
-/// What throws, or ends the program, is too slow or too rare to need a test.
-static bool is_cold(LLVMBasicBlockRef block) {
-  return LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(block)) ||
-         LLVMIsALandingPadInst(ep_first_after_phis(block));
-}
-
-static void note_store(LLVMValueRef access, void *context) {
-  ep_values *stores = context;
-  if (is_hit(access) && !is_cold(LLVMGetInstructionParent(access)))
-    EP_APPEND(*stores, access);
-}
-
-/// Whether a program can end, or be seen to have come this far, in the middle
-/// of the instruction.
-static bool may_be_last(LLVMValueRef instruction) {
-  switch (LLVMGetInstructionOpcode(instruction)) {
-  case LLVMCall:
-    return !LLVMIsADbgInfoIntrinsic(instruction) &&
-           !ep_calls_intrinsic(instruction, "llvm.lifetime.");
-  case LLVMLoad:
-  case LLVMStore:
-  case LLVMAtomicRMW:
-  case LLVMAtomicCmpXchg:
-  case LLVMSDiv:
-  case LLVMUDiv:
-  case LLVMSRem:
-  case LLVMURem:
-    return true;
-  default:
-    return false;
-  }
+         LLVMIsNull(LLVMGetOperand(access, 0)) &&
+         !ep_is_cold(LLVMGetInstructionParent(access));
 }
 
 /// Whether `store` can share the test of the one before it.
@@ -72,7 +42,7 @@ static bool can_join(LLVMValueRef earlier, LLVMValueRef store) {
       !LLVMIsAConstant(address_of(store)))
     return false;
   for (LLVMValueRef it = earlier; (it = LLVMGetNextInstruction(it)) != store;)
-    if (may_be_last(it))
+    if (ep_may_be_last(it))
       return false;
   return true;
 }
@@ -87,9 +57,8 @@ static void guard(LLVMBuilderRef builder, const LLVMValueRef *stores,
     LLVMSetAlignment(old, 1);
     any = any ? LLVMBuildOr(builder, any, old, "") : old;
   }
-  struct ep_choice choice = ep_insert_choice(
-      builder, LLVMBuildIsNotNull(builder, any, "is_new"), *stores);
-  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.rare));
+  ep_insert_rare_if(builder, LLVMBuildIsNotNull(builder, any, "is_new"),
+                    *stores);
   for (size_t i = 0; i < count; ++i) {
     LLVMValueRef store = LLVMBuildStore(builder, zero, address_of(stores[i]));
     LLVMSetAlignment(store, 1);
@@ -99,23 +68,37 @@ static void guard(LLVMBuilderRef builder, const LLVMValueRef *stores,
   }
 }
 
-void ep_guard_hit_stores(LLVMModuleRef module) {
+static void guard_in_ir(LLVMBuilderRef builder, ep_values stores) {
+  // They must stay in the entry block.
+  ep_first_after_allocas(builder, ep_function_of(*stores.items));
+  for (size_t first = 0, end; first < stores.count; first = end) {
+    for (end = first + 1; end < stores.count; ++end)
+      if (!can_join(stores.items[end - 1], stores.items[end]))
+        break;
+    guard(builder, stores.items + first, end - first);
+  }
+}
+
+static void guard_in_assembly(LLVMBuilderRef builder, LLVMValueRef store) {
+  LLVMTypeRef byte =
+      LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(store)));
+  LLVMPositionBuilderBefore(builder, store);
+  for (unsigned i = 0; i < ep_access_width(store) / 8; ++i)
+    ep_x86_hit(builder,
+               ep_build_element_address(builder, address_of(store), byte, i));
+  LLVMInstructionEraseFromParent(store);
+}
+
+void ep_guard_hit_stores(LLVMModuleRef module, bool in_assembly) {
   LLVMBuilderRef builder =
       LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function)) {
-    ep_values stores = {0};
-    EP_FOR_EACH_INSTRUCTION (it, function)
-      ep_visit_accesses(it, note_store, &stores);
-    ep_put_in_order(&stores, function);
-    if (stores.count) // They must stay in the entry block.
-      ep_first_after_allocas(builder, function);
-    for (size_t first = 0, end; first < stores.count; first = end) {
-      for (end = first + 1; end < stores.count; ++end)
-        if (!can_join(stores.items[end - 1], stores.items[end]))
-          break;
-      guard(builder, stores.items + first, end - first);
-    }
+    ep_values stores = ep_find_accesses(function, needs_test);
+    for (size_t i = 0; in_assembly && i < stores.count; ++i)
+      guard_in_assembly(builder, stores.items[i]);
+    if (!in_assembly && stores.count)
+      guard_in_ir(builder, stores);
     free((void *)stores.items);
   }
   LLVMDisposeBuilder(builder);

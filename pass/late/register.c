@@ -18,6 +18,7 @@
 #include "ir/counters.h"
 #include "ir/edit.h"
 #include "ir/target.h"
+#include "threads.h"
 
 #include <inttypes.h>
 #include <llvm-c/Comdat.h>
@@ -104,8 +105,7 @@ static LLVMValueRef define_constructor(LLVMModuleRef module) {
   LLVMTypeRef parameters[] = {pointer, pointer};
   LLVMTypeRef register_type = LLVMFunctionType(nothing, parameters, 2, false);
   LLVMValueRef callee =
-      LLVMAddFunction(module, EP_QUOTE(EP_REGISTER), register_type);
-  LLVMSetVisibility(callee, LLVMHiddenVisibility);
+      ep_hidden_function(module, EP_QUOTE(EP_REGISTER), register_type);
 
   LLVMValueRef constructor = ep_add_shared_helper(module, CONSTRUCTOR);
 
@@ -146,19 +146,18 @@ static void run_at_load(LLVMModuleRef module, LLVMValueRef constructor) {
   ep_set_list(module, name, LLVMTypeOf(entry), entries);
 }
 
-/// Only the linker script defines the symbol that this reads.
-static LLVMValueRef define_layout_check(LLVMModuleRef module) {
-  LLVMContextRef context = LLVMGetModuleContext(module);
-  LLVMTypeRef byte = LLVMInt8TypeInContext(context);
-  LLVMValueRef check = ep_add_shared_helper(module, "everprof.check_layout");
-  LLVMValueRef marker = ep_hidden_global(
-      module, "everprof_direct_counters_need_its_lld_or_bfd_link_flags", byte);
-  LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
-  LLVMPositionBuilderAtEnd(builder, LLVMGetEntryBasicBlock(check));
-  LLVMSetVolatile(LLVMBuildLoad2(builder, byte, marker, ""), true);
+/// A constructor that reads a variable, which no optimiser can remove.
+static void add_reader(LLVMModuleRef module, const char *name,
+                       LLVMValueRef variable) {
+  LLVMValueRef reader = ep_add_shared_helper(module, name);
+  LLVMBuilderRef builder = ep_builder_for(reader);
+  LLVMPositionBuilderAtEnd(builder, LLVMGetEntryBasicBlock(reader));
+  LLVMSetVolatile(
+      LLVMBuildLoad2(builder, LLVMGlobalGetValueType(variable), variable, ""),
+      true);
   LLVMBuildRetVoid(builder);
   LLVMDisposeBuilder(builder);
-  return check;
+  run_at_load(module, reader);
 }
 
 bool ep_is_registered(LLVMModuleRef module) {
@@ -170,8 +169,15 @@ bool ep_register(LLVMModuleRef module, enum ep_counters counters) {
     return false;
   declare_kind(module, ep_are_hits(counters));
   keep_coverage_records(module);
+  // Only the linker script defines this symbol.
   if (!ep_has_bias(counters))
-    run_at_load(module, define_layout_check(module));
+    add_reader(module, "everprof.check_layout",
+               ep_hidden_global(
+                   module,
+                   "everprof_direct_counters_need_its_lld_or_bfd_link_flags",
+                   LLVMInt8TypeInContext(LLVMGetModuleContext(module))));
+  if (ep_uses_thread_lanes(module))
+    add_reader(module, EP_THREAD_MARK, ep_bias(module, EP_COUNTER_SECTION));
   run_at_load(module, define_constructor(module));
   return true;
 }

@@ -1,279 +1,220 @@
-// A function finds its thread's bias on entry, in the table that abi.h defines:
+// Each update is one atomic addition by now; see updates.h. Here
 //
-//   id   = *(uint32_t *)(thread pointer + table.id_offset);
-//   bias = table.ids[id % SLOTS] == id ? table.biases[id % SLOTS] : claim();
+//   atomicrmw add ptr @__profc_f, i64 1 monotonic
 //
-// While `id_offset` is 0, it goes straight to claim(). There may be no thread
-// pointer yet: a static program runs its ifunc resolvers, and whatever they
-// call, before libc has set one up.
+// becomes
 //
-// Clang has made each update atomic, which keeps it in one piece through the
-// optimiser. Here it becomes
+//   %half_bias = call i64 @__everprof_find_lane()   ; where lookups.c says
+//   ...
+//   atomicrmw add ptr (@__profc_f + 2 * %half_bias), i64 1 monotonic
 //
-//   if (bias & EP_SHARED_LANE)      // seldom: the thread has no lane
-//     atomic_add(counter + bias - EP_SHARED_LANE, step);
-//   else
-//     *(counter + bias) += step;
-//
-// A thread gets its lane only once it has been busy for a while. So in a loop,
-// the first arm also does `bias = claim()`.
+// On x86-64, the addition takes no lock unless the lane is shared; see x86.c.
+// It is still one instruction, which no signal handler can interrupt. AArch64
+// has no such instruction but the atomic one.
 
 #include "threads.h"
 
 #include "abi.h"
+#include "ir/counters.h"
 #include "ir/cxx_api.h"
-#include "ir/cycles.h"
 #include "ir/edit.h"
 #include "ir/target.h"
+#include "lookups.h"
+#include "x86.h"
 
 #include <llvm-c/Core.h>
-#include <llvm/Config/llvm-config.h>
-#include <stddef.h>
 
-bool ep_can_use_thread_bias(LLVMValueRef function) {
-  // A coroutine that is yet to be split would carry the bias to other threads.
-  if (ep_has_attribute(function, "presplitcoroutine"))
-    return false;
-  // These must keep even the registers that they were not compiled to use, and
-  // so would not save around a call.
-  return LLVMGetFunctionCallConv(function) != LLVMX86INTRCallConv &&
-         !ep_has_string_attribute(function, "no_caller_saved_registers");
-}
+struct rewriter {
+  LLVMBuilderRef builder;
+  LLVMTypeRef i64;
+  bool stay_atomic;
+  struct ep_table switching, resolvers;
 
-/// Loads the element `index` of the array at `offset` in the table.
-static LLVMValueRef load_from_table(LLVMBuilderRef builder,
-                                    LLVMModuleRef module, size_t offset,
-                                    LLVMTypeRef type, LLVMValueRef index) {
-  LLVMContextRef context = LLVMGetModuleContext(module);
-  LLVMTypeRef byte = LLVMInt8TypeInContext(context);
-  LLVMValueRef table = ep_hidden_global(module, EP_QUOTE(EP_THREADS), byte);
-  LLVMValueRef start = LLVMConstInt(LLVMTypeOf(index), offset, false);
-  LLVMValueRef array = LLVMConstBitCast(LLVMConstGEP2(byte, table, &start, 1),
-                                        LLVMPointerType(type, 0));
-  return ep_unsanitized(LLVMBuildLoad2(
-      builder, type, LLVMBuildGEP2(builder, type, array, &index, 1, ""), ""));
-}
+  // For the function at hand.
+  LLVMValueRef variable; ///< Holds the half bias.
+  bool has_quick_calls;
+};
 
-static LLVMValueRef build_thread_pointer(LLVMBuilderRef builder,
-                                         LLVMModuleRef module) {
-  static const char name[] = "llvm.thread.pointer";
-  unsigned id = LLVMLookupIntrinsicID(name, sizeof name - 1);
-  LLVMTypeRef pointer =
-      LLVMPointerType(LLVMInt8TypeInContext(LLVMGetModuleContext(module)), 0);
-  LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
-      module, id, &pointer, LLVMIntrinsicIsOverloaded(id) != 0);
-  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(intrinsic), intrinsic,
-                        NULL, 0, "");
-}
-
-static LLVMValueRef load_id_offset(LLVMBuilderRef builder,
-                                   LLVMModuleRef module) {
-  LLVMTypeRef i64 = LLVMInt64TypeInContext(LLVMGetModuleContext(module));
-  return ep_target_of(module) == EP_WINDOWS
-             ? LLVMConstInt(i64, EP_WINDOWS_ID_OFFSET, false)
-             : load_from_table(builder, module,
-                               offsetof(struct ep_threads, id_offset), i64,
-                               LLVMConstNull(i64));
-}
-
-static LLVMValueRef load_thread_id(LLVMBuilderRef builder, LLVMModuleRef module,
-                                   LLVMValueRef offset) {
-  enum { X86_GS_SEGMENT = 256, X86_FS_SEGMENT = 257 };
-  LLVMContextRef context = LLVMGetModuleContext(module);
-  LLVMTypeRef i32 = LLVMInt32TypeInContext(context);
-  LLVMTypeRef i64 = LLVMInt64TypeInContext(context);
-  enum ep_target target = ep_target_of(module);
-  unsigned space = target == EP_WINDOWS ? X86_GS_SEGMENT : X86_FS_SEGMENT;
-  if (target == EP_LINUX_ARM) {
-    space = 0;
-    offset = LLVMBuildAdd(
-        builder,
-        LLVMBuildPtrToInt(builder, build_thread_pointer(builder, module), i64,
-                          ""),
-        offset, "");
+/// With a `counter`, which needs quick calls, this also adds 1 to it.
+static void look_up(const struct rewriter *self, LLVMValueRef counter) {
+  LLVMValueRef half_bias;
+  if (self->has_quick_calls) {
+    half_bias = ep_x86_find_lane(self->builder, counter);
+  } else {
+    LLVMTypeRef type = LLVMFunctionType(self->i64, NULL, 0, false);
+    half_bias = LLVMBuildCall2(self->builder, type,
+                               ep_hidden_function(ep_module_of(self->builder),
+                                                  EP_QUOTE(EP_FIND_LANE), type),
+                               NULL, 0, "");
+    ep_add_call_attribute(half_bias, "nounwind");
   }
-  LLVMValueRef address =
-      LLVMBuildIntToPtr(builder, offset, LLVMPointerType(i32, space), "");
-  return ep_unsanitized(LLVMBuildLoad2(builder, i32, address, "thread.id"));
+  LLVMBuildStore(self->builder, half_bias, self->variable);
 }
 
-/// The runtime's claim function, behind a wrapper that keeps the caller's
-/// registers; or else every function would have to save its arguments. Each
-/// object has its own, since which registers are kept depends on the version of
-/// LLVM and on flags such as -ffixed-x9.
-static LLVMValueRef claim_function(LLVMModuleRef module, LLVMTypeRef type) {
-  static const char name[] = EP_QUOTE(EP_CLAIM_THREAD) ".cold";
-  LLVMValueRef wrapper = LLVMGetNamedFunction(module, name);
-  if (wrapper)
-    return wrapper;
-  LLVMValueRef claim = LLVMAddFunction(module, EP_QUOTE(EP_CLAIM_THREAD), type);
-  LLVMSetVisibility(claim, LLVMHiddenVisibility);
-  wrapper = ep_add_local_helper(module, name, type);
-  ep_add_attribute(wrapper, "cold");
-  ep_add_attribute(wrapper, "noinline");
-  // A function that made no call of its own may have run on a misaligned stack.
-  ep_add_string_attribute(wrapper, "stackrealign");
-  // Before LLVM 17, this convention also restores the result's register. On
-  // Windows it has not always kept the vector registers that callers count on.
-  if (LLVM_VERSION_MAJOR >= 17 && ep_target_of(module) != EP_WINDOWS)
-    LLVMSetFunctionCallConv(wrapper, LLVMPreserveMostCallConv);
-
-  LLVMBuilderRef builder =
-      LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-  LLVMPositionBuilderAtEnd(builder, LLVMGetEntryBasicBlock(wrapper));
-  LLVMBuildRet(builder, LLVMBuildCall2(builder, type, claim, NULL, 0, ""));
-  LLVMDisposeBuilder(builder);
-  return wrapper;
+static LLVMValueRef load_half_bias(const struct rewriter *self) {
+  return LLVMBuildLoad2(self->builder, self->i64, self->variable, "");
 }
 
-static LLVMValueRef build_claim(LLVMBuilderRef builder) {
-  LLVMModuleRef module =
-      LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-  LLVMTypeRef type = LLVMFunctionType(
-      LLVMInt64TypeInContext(LLVMGetModuleContext(module)), NULL, 0, false);
-  LLVMValueRef claim = claim_function(module, type);
-  LLVMValueRef call = LLVMBuildCall2(builder, type, claim, NULL, 0, "");
-  LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(claim));
-  return call;
-}
-
-/// `place` is in the entry block.
-static LLVMValueRef build_look_up(LLVMBuilderRef builder, LLVMValueRef place) {
-  LLVMModuleRef module = LLVMGetGlobalParent(ep_function_of(place));
-  LLVMContextRef context = LLVMGetModuleContext(module);
-  LLVMTypeRef i32 = LLVMInt32TypeInContext(context);
-  LLVMTypeRef i64 = LLVMInt64TypeInContext(context);
-
-  LLVMPositionBuilderBefore(builder, place);
-  LLVMValueRef offset = load_id_offset(builder, module);
-  LLVMValueRef id = load_thread_id(builder, module, offset);
-  LLVMValueRef mask = LLVMConstInt(i32, EP_THREAD_SLOTS - 1, false);
-  LLVMValueRef slot =
-      LLVMBuildZExt(builder, LLVMBuildAnd(builder, id, mask, ""), i64, "slot");
-  LLVMValueRef holder = load_from_table(
-      builder, module, offsetof(struct ep_threads, ids), i32, slot);
-  struct ep_choice choice = ep_insert_choice(
-      builder, LLVMBuildICmp(builder, LLVMIntNE, holder, id, ""), place);
-  if (!LLVMIsAConstant(offset)) {
-    LLVMValueRef rest = LLVMGetNextInstruction(offset);
-    LLVMPositionBuilderBefore(builder, rest);
-    ep_insert_jump(builder, LLVMBuildIsNull(builder, offset, "early"),
-                   choice.rare, rest);
+/// Builds the like of `update` in the lane that was last looked up.
+static void add_in_lane(const struct rewriter *self, LLVMValueRef update,
+                        bool may_be_shared) {
+  LLVMValueRef counter = LLVMGetOperand(update, 0),
+               step = LLVMGetOperand(update, 1),
+               half_bias = load_half_bias(self);
+  if (!self->stay_atomic) {
+    ep_x86_add(self->builder, counter, step, half_bias, may_be_shared);
+    return;
   }
-
-  LLVMValueRef biases[2];
-  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.usual));
-  biases[0] = load_from_table(builder, module,
-                              offsetof(struct ep_threads, biases), i64, slot);
-
-  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.rare));
-  biases[1] = build_claim(builder);
-
-  ep_position_at_start(builder, LLVMGetInstructionParent(place));
-  LLVMValueRef bias = LLVMBuildPhi(builder, i64, "bias");
-  LLVMAddIncoming(bias, biases,
-                  (LLVMBasicBlockRef[]){choice.usual, choice.rare}, 2);
-  return bias;
+  LLVMValueRef bias = LLVMBuildAdd(self->builder, half_bias, half_bias, "");
+  ep_build_updates(self->builder, ep_build_offset(self->builder, counter, bias),
+                   step);
 }
 
-/// Whether `update` can be done along with an earlier one.
+static void look_up_and_add(const struct rewriter *self, LLVMValueRef update) {
+  if (self->has_quick_calls && ep_is_one(LLVMGetOperand(update, 1))) {
+    look_up(self, LLVMGetOperand(update, 0));
+  } else {
+    look_up(self, NULL);
+    add_in_lane(self, update, true);
+  }
+}
+
+/// Whether `update` can be done along with the one before it, with no sign that
+/// it has come early.
 static bool can_join(LLVMValueRef earlier, LLVMValueRef update) {
   if (LLVMGetInstructionParent(earlier) != LLVMGetInstructionParent(update) ||
       !LLVMIsAConstant(LLVMGetOperand(update, 0)) ||
       !LLVMIsAConstant(LLVMGetOperand(update, 1)))
     return false;
-  // A call may never return, or may fork.
-  for (LLVMValueRef it = earlier; it != update; it = LLVMGetNextInstruction(it))
-    if (LLVMIsACallInst(it) && !LLVMIsAIntrinsicInst(it))
+  for (LLVMValueRef it = earlier; (it = LLVMGetNextInstruction(it)) != update;)
+    if (ep_may_be_last(it))
       return false;
   return true;
 }
 
-/// Relaxed accesses are plain instructions, but no later pass will keep the
-/// count in a register, and no sanitizer will object to the runtime's reads.
-static LLVMValueRef relaxed(LLVMValueRef access) {
-  LLVMSetOrdering(access, LLVMAtomicOrderingMonotonic);
-  LLVMSetAlignment(access, 8);
-  return ep_unsanitized(access);
+/// Takes the first step, and those that can share its test of the half bias.
+/// Returns how many that is.
+static size_t update_in_loop(const struct rewriter *self,
+                             const struct ep_step *steps, size_t most) {
+  size_t count = 1;
+  while (count < most && steps[count].kind == steps->kind &&
+         can_join(steps[count - 1].instruction, steps[count].instruction))
+    ++count;
+  LLVMValueRef is_shared =
+      LLVMBuildICmp(self->builder, LLVMIntSLT, load_half_bias(self),
+                    LLVMConstNull(self->i64), "is_shared");
+  LLVMValueRef usual =
+      ep_insert_rare_if_else(self->builder, is_shared, steps->instruction);
+  for (size_t i = 0; i < count; ++i)
+    look_up_and_add(self, steps[i].instruction);
+  LLVMPositionBuilderBefore(self->builder, usual);
+  for (size_t i = 0; i < count; ++i)
+    add_in_lane(self, steps[i].instruction, false);
+  return count;
 }
 
-/// Each arm works out its own addresses, so that they fold into instructions.
-static void relax_update(LLVMBuilderRef builder, LLVMValueRef update,
-                         LLVMValueRef bias, struct ep_choice choice) {
-  LLVMTypeRef i64 = LLVMTypeOf(bias);
-  LLVMValueRef unbiased = LLVMGetOperand(update, 0),
-               step = LLVMGetOperand(update, 1);
-  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.usual));
-  LLVMValueRef counter = ep_build_offset(builder, unbiased, bias);
-  LLVMValueRef old = relaxed(LLVMBuildLoad2(builder, i64, counter, "count"));
-  relaxed(
-      LLVMBuildStore(builder, LLVMBuildAdd(builder, old, step, ""), counter));
-
-  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.rare));
-  counter = ep_build_offset(builder, ep_build_offset(builder, unbiased, bias),
-                            LLVMConstInt(i64, -(uint64_t)EP_SHARED_LANE, true));
-  ep_unsanitized(LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpAdd, counter,
-                                    step, LLVMAtomicOrderingMonotonic, false));
-  LLVMInstructionEraseFromParent(update);
-}
-
-/// Updates that share one test of the bias.
-struct run {
-  size_t first, end;
-  bool asks_again;
-};
-
-static void relax_run(LLVMBuilderRef builder, const LLVMValueRef *updates,
-                      struct run run, LLVMValueRef variable) {
-  LLVMTypeRef i64 = LLVMGetAllocatedType(variable);
-  LLVMValueRef flag = LLVMConstInt(i64, EP_SHARED_LANE, false);
-  LLVMPositionBuilderBefore(builder, updates[run.first]);
-  LLVMValueRef bias = LLVMBuildLoad2(builder, i64, variable, "");
-  LLVMValueRef shared = LLVMBuildIsNotNull(
-      builder, LLVMBuildAnd(builder, bias, flag, ""), "shared");
-  struct ep_choice choice =
-      ep_insert_choice(builder, shared, updates[run.first]);
-  for (size_t i = run.first; i < run.end; ++i)
-    relax_update(builder, updates[i], bias, choice);
-  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(choice.rare));
-  if (run.asks_again)
-    LLVMBuildStore(builder, build_claim(builder), variable);
-}
-
-/// A call in one of Microsoft's funclets would have to say which it is in.
-static bool has_funclets(LLVMValueRef function) {
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    if (LLVMIsAFuncletPadInst(ep_first_after_phis(block)))
-      return true;
-  return false;
-}
-
-void ep_use_thread_bias(LLVMBuilderRef builder, ep_values updates) {
-  LLVMValueRef function = ep_function_of(*updates.items);
-  struct ep_cycles cycles = ep_find_cycles(function);
-  bool may_ask_again = cycles.any && !has_funclets(function);
-  EP_LIST(struct run) runs = {0};
-  for (size_t first = 0, end; first < updates.count; first = end) {
-    for (end = first + 1; end < updates.count; ++end)
-      if (!can_join(updates.items[end - 1], updates.items[end]))
-        break;
-    LLVMBasicBlockRef block = LLVMGetInstructionParent(updates.items[first]);
-    EP_APPEND(runs,
-              (struct run){first, end,
-                           may_ask_again && ep_is_on_cycle(&cycles, block)});
+/// Takes one step or more, and returns how many.
+static size_t take_steps(const struct rewriter *self,
+                         const struct ep_step *steps, size_t most) {
+  LLVMPositionBuilderBefore(self->builder, steps->instruction);
+  switch (steps->kind) {
+  case EP_LOOK_UP:
+    look_up(self, NULL);
+    break;
+  case EP_UPDATE:
+    add_in_lane(self, steps->instruction, true);
+    break;
+  case EP_LOOK_UP_AND_UPDATE:
+    look_up_and_add(self, steps->instruction);
+    break;
+  case EP_UPDATE_OR_LOOK_UP:
+    return update_in_loop(self, steps, most);
   }
-  ep_free_cycles(&cycles);
+  return 1;
+}
 
-  LLVMValueRef place = ep_first_after_allocas(builder, function);
-  LLVMValueRef variable = LLVMBuildAlloca(
-      builder, LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(function))),
-      "bias");
-  LLVMValueRef bias = build_look_up(builder, place);
-  LLVMPositionBuilderBefore(builder, place);
-  LLVMBuildStore(builder, bias, variable);
-  for (size_t i = 0; i < runs.count; ++i)
-    relax_run(builder, updates.items, runs.items[i], variable);
-  free(runs.items);
-  ep_promote(variable);
+static bool rewrite_function(struct rewriter *self, LLVMValueRef function) {
+  ep_values updates = ep_find_accesses(function, ep_is_atomic_update);
+  if (!updates.count)
+    return false;
+  ep_number(&updates);
+  ep_first_after_allocas(self->builder, function);
+  self->variable = LLVMBuildAlloca(self->builder, self->i64, "half_bias");
+  self->has_quick_calls =
+      ep_is_x86(LLVMGetGlobalParent(function)) &&
+      ep_look_up(&self->resolvers, (uintptr_t)function) == EP_NONE;
+  // Their speed does not matter much, or is poor anyway.
+  bool is_compact = ep_has_attribute(function, "cold") ||
+                    ep_has_attribute(function, "minsize") ||
+                    ep_has_attribute(function, "optnone");
+  ep_steps steps =
+      ep_plan_lookups(function, &updates, &self->switching, is_compact);
+  for (size_t i = 0; i < steps.count;)
+    i += take_steps(self, steps.items + i, steps.count - i);
+  for (size_t i = 0; i < updates.count; ++i)
+    LLVMInstructionEraseFromParent(updates.items[i]);
+  ep_promote(&self->variable, 1);
+  free(steps.items);
+  free((void *)updates.items);
+  return true;
+}
+
+/// The ifunc resolvers, and the functions that they call. Those may run before
+/// the loader has filled in the pointers that quick calls go through.
+static struct ep_table find_resolvers(LLVMModuleRef module) {
+  struct ep_table set = {0};
+  ep_values pending = {0};
+  for (LLVMValueRef it = LLVMGetFirstGlobalIFunc(module); it;
+       it = LLVMGetNextGlobalIFunc(it))
+    EP_APPEND(pending, ep_without_cast(LLVMGetGlobalIFuncResolver(it)));
+  while (pending.count) {
+    LLVMValueRef function = LLVMIsAFunction(pending.items[--pending.count]);
+    if (function && ep_add_key(&set, (uintptr_t)function))
+      EP_FOR_EACH_INSTRUCTION (it, function)
+        if (LLVMIsACallInst(it) || LLVMIsAInvokeInst(it))
+          EP_APPEND(pending, LLVMGetCalledValue(it));
+  }
+  free((void *)pending.items);
+  return set;
+}
+
+/// Takes out the bias that LLVM adds under -runtime-counter-relocation.
+static void remove_bias(LLVMModuleRef module) {
+  LLVMValueRef bias =
+      LLVMGetNamedGlobal(module, ep_bias_name(EP_COUNTER_SECTION));
+  for (LLVMUseRef use = bias ? LLVMGetFirstUse(bias) : NULL, next; use;
+       use = next) {
+    next = LLVMGetNextUse(use);
+    LLVMValueRef load = LLVMIsALoadInst(LLVMGetUser(use));
+    if (!load)
+      continue;
+    LLVMReplaceAllUsesWith(load, LLVMConstNull(LLVMTypeOf(load)));
+    LLVMInstructionEraseFromParent(load);
+  }
+}
+
+bool ep_uses_thread_lanes(LLVMModuleRef module) {
+  return LLVMGetNamedFunction(module, EP_QUOTE(EP_FIND_LANE)) ||
+         LLVMGetNamedGlobal(module, EP_QUOTE(EP_QUICK_FIND)) ||
+         LLVMGetNamedGlobal(module, EP_QUOTE(EP_QUICK_COUNT));
+}
+
+bool ep_use_thread_lanes(LLVMModuleRef module, bool stay_atomic) {
+  if (ep_uses_thread_lanes(module))
+    return false;
+  remove_bias(module);
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  struct rewriter self = {.builder = LLVMCreateBuilderInContext(context),
+                          .i64 = LLVMInt64TypeInContext(context),
+                          .stay_atomic = stay_atomic,
+                          .switching = ep_find_switching_functions(module),
+                          .resolvers = find_resolvers(module)};
+  bool changed = false;
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function))
+    changed |= rewrite_function(&self, function);
+  LLVMDisposeBuilder(self.builder);
+  free(self.switching.slots);
+  free(self.resolvers.slots);
+  return changed;
 }

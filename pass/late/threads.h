@@ -1,18 +1,17 @@
-// Per-thread counters: each thread has a bias, and so a lane, of its own.
+// Thread counters: each busy thread counts in a lane of its own.
 
-#ifndef EVERPROF_PASS_THREADS_H
-#define EVERPROF_PASS_THREADS_H
-
-#include "ir/numbering.h"
+#ifndef EVERPROF_LATE_THREADS_H
+#define EVERPROF_LATE_THREADS_H
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 
-/// Whether a function stays on one thread, and may call the runtime.
-bool ep_can_use_thread_bias(LLVMValueRef function);
+/// Has every atomic update of a counter go to its thread's lane. Unless they
+/// `stay_atomic`, which they must on any machine but x86-64, the updates are
+/// plain in a lane that is not shared. Returns whether there were any.
+bool ep_use_thread_lanes(LLVMModuleRef module, bool stay_atomic);
 
-/// Has atomic updates add the thread's bias, and be plain ones except in a
-/// thread that shares its lane. They are all of one function, in its order.
-void ep_use_thread_bias(LLVMBuilderRef builder, ep_values updates);
+/// Whether that has been done.
+bool ep_uses_thread_lanes(LLVMModuleRef module);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "tight_loops.h"
 
+#include "ir/counters.h"
+
 #include <llvm-c/Core.h>
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
@@ -44,6 +46,9 @@ static bool could_wait(LLVMValueRef instruction) {
     return !LLVMIsAIntrinsicInst(instruction) &&
            !touches_no_memory(instruction);
   case LLVMLoad:
+    if (ep_section_of(LLVMGetOperand(instruction, 0)) == EP_COUNTER_SECTION)
+      return false; // See ep_keep_updates_simple.
+    __attribute__((fallthrough));
   case LLVMStore:
     return LLVMGetVolatile(instruction) ||
            LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;

@@ -1,5 +1,7 @@
 #include "bias.h"
 
+#include "thread_table.h"
+
 EP_HIDDEN EP_ANY_COPY intptr_t EP_COUNTER_BIAS = 0;
 EP_HIDDEN EP_ANY_COPY intptr_t EP_BITMAP_BIAS = 0;
 
@@ -11,7 +13,6 @@ EP_HIDDEN EP_ANY_COPY intptr_t EP_BITMAP_BIAS = 0;
 static intptr_t *volatile biases[EP_VALUES][2] = {{&EP_COUNTER_BIAS},
                                                   {&EP_BITMAP_BIAS}};
 
-static intptr_t published_counter_bias;
 static bool has_plugin;
 
 void ep_bias_register(intptr_t *counter_bias, intptr_t *bitmap_bias) {
@@ -25,15 +26,11 @@ void ep_bias_publish(const struct ep_writer *writer,
   for (enum ep_part part = 0; part < EP_VALUES; ++part) {
     intptr_t bias = writer ? ep_writer_bias(writer, image, part) : 0;
     if (part == EP_COUNTERS)
-      __atomic_store_n(&published_counter_bias, bias, __ATOMIC_RELEASE);
+      __atomic_store_n(&EP_THREADS.module_half_bias, ep_half_bias(bias),
+                       __ATOMIC_RELEASE);
     for (size_t i = 0; i < EP_LENGTH(biases[part]) && biases[part][i]; ++i)
       __atomic_store_n(biases[part][i], bias, __ATOMIC_RELEASE);
   }
 }
 
 bool ep_bias_can_change(void) { return EP_RAW_VERSION < 10 || has_plugin; }
-
-intptr_t ep_bias_for_sharing(void) {
-  return __atomic_load_n(&published_counter_bias, __ATOMIC_ACQUIRE) |
-         EP_SHARED_LANE;
-}

@@ -20,7 +20,4 @@ EP_PRIVATE void ep_bias_publish(const struct ep_writer *writer,
 /// counter by the old one and write it by the new.
 EP_PRIVATE bool ep_bias_can_change(void);
 
-/// The bias of a thread that has no lane of its own. It needs no lock.
-EP_PRIVATE intptr_t ep_bias_for_sharing(void);
-
 #endif

@@ -22,18 +22,15 @@ ep_error ep_memory_start(struct ep_memory *memory) {
   return EP_OK;
 }
 
-bool ep_memory_use_thread_table(struct ep_memory *memory) {
+bool ep_memory_use_thread_table(void) {
   // Only one thread looks, and only once, even if that runs instrumented code.
   static bool has_looked;
   intptr_t offset;
   if (!__atomic_load_n(&has_looked, __ATOMIC_RELAXED) &&
       !__atomic_exchange_n(&has_looked, true, __ATOMIC_RELAXED) &&
-      ep_os_find_thread_id(&offset)) {
-    __atomic_store_n(&EP_THREADS.id_offset, offset, __ATOMIC_RELAXED);
-    ep_value_hooks_use_thread_table();
-    __atomic_store_n(&memory->threads.uses_table, true, __ATOMIC_RELEASE);
-  }
-  return __atomic_load_n(&memory->threads.uses_table, __ATOMIC_ACQUIRE);
+      ep_os_find_thread_id(&offset))
+    ep_thread_table_start(offset);
+  return ep_has_thread_table();
 }
 
 static ep_error finish_switch(struct ep_memory *memory) {
@@ -44,7 +41,7 @@ static ep_error finish_switch(struct ep_memory *memory) {
   if (ep_bias_can_change())
     ep_bias_publish(&memory->writer, memory->image);
   ep_value_hooks_move(memory->image, memory->writer.mapping.counts);
-  if (memory->threads.uses_table)
+  if (ep_has_thread_table())
     ep_thread_erase_all(0);
   ep_memory_gather(memory);
   return error;
@@ -93,6 +90,8 @@ ep_error ep_memory_sync(const struct ep_memory *memory) {
 }
 
 void ep_memory_inherit(struct ep_memory *memory) {
+  // Unless it gets a lane of its own, the child is not alone in the module's.
+  EP_THREADS.is_alone = "";
   memory->writer.borrowed = ep_writer_has_lane(&memory->writer);
   for (size_t i = 0; i < memory->threads.count; ++i) {
     struct ep_writer *writer = &memory->threads.lanes[i].writer;

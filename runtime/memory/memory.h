@@ -29,7 +29,7 @@ EP_PRIVATE ep_error ep_memory_start(struct ep_memory *memory);
 
 /// Has instrumented code use the thread table from now on, if libc's thread IDs
 /// can be found; returns whether it does. The process lock must not be held.
-EP_PRIVATE bool ep_memory_use_thread_table(struct ep_memory *memory);
+EP_PRIVATE bool ep_memory_use_thread_table(void);
 
 /// Has the threads and the code follow the writer, after ep_writer_attach. An
 /// error means that some thread stays where it was.

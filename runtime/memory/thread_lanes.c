@@ -24,7 +24,7 @@ ep_error ep_thread_lanes_follow(struct ep_thread_lanes *set) {
     first = first ? first : error;
   }
   // Threads that had to share may have better luck now.
-  if (mapped && set->uses_table)
+  if (mapped && ep_has_thread_table())
     ep_thread_erase_all(EP_SHARED_LANE);
   return first;
 }
@@ -56,23 +56,21 @@ void ep_thread_lanes_transfer(struct ep_thread_lanes *set,
 }
 
 void ep_thread_lanes_forked(struct ep_thread_lanes *set) {
-  if (!set->uses_table)
+  if (!ep_has_thread_table())
     return;
   ep_thread_erase_all(0);
-  // The thread that forked has a new ID, but its frames hold its old bias. The
-  // other threads are gone, though a suspended fiber may hold theirs.
+  // Code looks its lane up again after the call that has forked. The memory
+  // stays for code that a signal handler has interrupted to fork.
   for (size_t i = 0; i < set->count; ++i) {
     struct ep_thread_lane *lane = &set->lanes[i];
-    bool survives = lane->owner && lane->thread == ep_os_thread();
-    lane->owner = survives ? ep_thread_id() : 0;
+    lane->owner = 0;
     ep_writer_forget(&lane->writer, set->image);
-    if (!survives)
-      ep_writer_detach(&lane->writer, set->image);
+    ep_writer_detach(&lane->writer, set->image);
   }
 }
 
 void ep_thread_lanes_free(struct ep_thread_lanes *set) {
-  if (set->uses_table)
+  if (ep_has_thread_table())
     ep_thread_erase_all(0);
   for (size_t i = 0; i < set->count; ++i)
     ep_writer_free(&set->lanes[i].writer, set->image);
@@ -124,7 +122,7 @@ static struct ep_thread_lane *prepare_lane(struct ep_thread_lanes *set) {
 
 ep_error ep_thread_lanes_claim(struct ep_thread_lanes *set, uint32_t id,
                                bool may_add, intptr_t *bias) {
-  EP_ASSERT(set->uses_table && id);
+  EP_ASSERT(ep_has_thread_table() && id);
   struct ep_thread_lane *lane = find_lane(set, id);
   if (!lane && !may_add)
     return EP_TOO_BIG;

@@ -1,4 +1,4 @@
-// A module's lanes for threads, under per-thread counters.
+// A module's lanes for threads, under thread counters.
 //
 // A thread that has got one keeps it until it is dead and another needs it.
 // There is no thread-local storage and no hook at a thread's exit, so nothing
@@ -16,7 +16,7 @@
 struct ep_thread_lane {
   struct ep_writer writer;
   uint32_t owner;      ///< The thread's ID, or 0.
-  uintptr_t thread;    ///< The owner by ep_os_thread, which outlasts a fork.
+  uintptr_t thread;    ///< The owner by ep_os_thread.
   uint64_t generation; ///< That of the whole set, when the lane was claimed.
 };
 
@@ -31,8 +31,6 @@ struct ep_thread_lanes {
   size_t capacity;
   ep_lane_mapper *map_lane;
 
-  /// Set, without the lock, before any thread has an entry in the table.
-  bool uses_table;
   uint64_t generation; ///< Rises with each lane that `shared` gets.
   struct ep_thread_lane *lanes;
   size_t count, last_given;
@@ -58,7 +56,7 @@ EP_PRIVATE void ep_thread_lanes_transfer(struct ep_thread_lanes *set,
                                          uint8_t *to);
 EP_PRIVATE ep_error ep_thread_lanes_sync(const struct ep_thread_lanes *set);
 
-/// In the child of a fork: takes the lanes from the threads that are gone, and
+/// In the child of a fork: takes all lanes from their threads, and
 /// forgets what was counted in private memory.
 EP_PRIVATE void ep_thread_lanes_forked(struct ep_thread_lanes *set);
 EP_PRIVATE void ep_thread_lanes_free(struct ep_thread_lanes *set);

@@ -6,7 +6,6 @@
 
 static struct {
   uint8_t *values; ///< The value blocks to count in; null until they exist.
-  bool uses_thread_table;
   unsigned call_slots;
   /// Added to a thread's bias, this gives the value blocks of its lane.
   uintptr_t unbiased_values;
@@ -45,15 +44,13 @@ count_early(uint64_t value, uint8_t *record, uint32_t site, uint64_t count) {
 static inline uint8_t *find_values(bool *alone) {
   uint8_t *values = __atomic_load_n(&hooks.values, __ATOMIC_ACQUIRE);
   *alone = !ep_os_has_threads();
-  if (!values || !__atomic_load_n(&hooks.uses_thread_table, __ATOMIC_ACQUIRE))
+  if (!values || !ep_has_thread_table())
     return values;
-  uint32_t id = ep_thread_id(), slot = id % EP_THREAD_SLOTS;
-  if (__atomic_load_n(&EP_THREADS.ids[slot], __ATOMIC_RELAXED) != id ||
-      EP_THREADS.biases[slot] & EP_SHARED_LANE)
+  const struct ep_thread_entry *entry = ep_thread_entry(ep_thread_id());
+  if (!entry || entry->half_bias & EP_SHARED_LANE)
     return values;
   *alone = true;
-  return (uint8_t *)(hooks.unbiased_values +
-                     (uintptr_t)EP_THREADS.biases[slot]);
+  return (uint8_t *)(hooks.unbiased_values + 2 * entry->half_bias);
 }
 
 /// A record's value pointer leads to a list for each site, as with stock: see
@@ -66,10 +63,15 @@ static inline struct ep_slot *find_site(uint8_t *values, const uint8_t *record,
 
 static inline void add_to_slot(struct ep_slot *slot, uint64_t count,
                                bool alone) {
-  if (alone)
-    slot->count += count;
-  else
-    __atomic_fetch_add(&slot->count, count, __ATOMIC_RELAXED);
+#ifdef __x86_64__
+  // No signal handler can come between the halves of one instruction.
+  if (alone) {
+    __asm__("addq %1, %0" : "+m"(slot->count) : "er"(count));
+    return;
+  }
+#endif
+  (void)alone;
+  __atomic_fetch_add(&slot->count, count, __ATOMIC_RELAXED);
 }
 
 static inline __attribute__((always_inline)) void
@@ -183,10 +185,6 @@ bool ep_value_hooks_lost_some(void) {
 void ep_value_hooks_move(const struct ep_image *image, uint8_t *counts) {
   if (hooks.values)
     count_in(image, counts);
-}
-
-void ep_value_hooks_use_thread_table(void) {
-  __atomic_store_n(&hooks.uses_thread_table, true, __ATOMIC_RELEASE);
 }
 
 void ep_value_hooks_stop(void) {

@@ -17,8 +17,6 @@ EP_PRIVATE bool ep_value_hooks_lost_some(void);
 /// Has them count in `counts` from now on, if they have been started.
 EP_PRIVATE void ep_value_hooks_move(const struct ep_image *image,
                                     uint8_t *counts);
-/// Has them prefer the calling thread's own lane. This needs no lock.
-EP_PRIVATE void ep_value_hooks_use_thread_table(void);
 
 /// No thread may be in one of them. Later values are not recorded.
 EP_PRIVATE void ep_value_hooks_stop(void);

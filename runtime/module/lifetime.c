@@ -120,7 +120,7 @@ void ep_load(void) {
   }
   // Later, it would be too late for the system calls that this takes.
   if (module->process && module->process->is_sandboxed)
-    ep_memory_use_thread_table(&module->memory);
+    ep_memory_use_thread_table();
   ep_os_restore_signals(&held);
 }
 

@@ -183,8 +183,20 @@ EP_PRIVATE bool ep_os_find_thread_id(intptr_t *offset);
 EP_PRIVATE void ep_os_call_on_stack(struct ep_span stack,
                                     void (*function)(void *), void *argument);
 
+/// Calls a function that uses the OS, and leaves the vector registers as they
+/// were. The runtime's own code never touches those on x86-64.
+EP_PRIVATE void ep_os_call_keeping_vectors(void (*function)(void *),
+                                           void *argument);
+
+/// A byte that is set until the process starts its second thread, or null if
+/// the system has none.
+EP_PRIVATE const char *ep_os_single_thread_flag(void);
+
 /// False means no; true means maybe.
-EP_PRIVATE bool ep_os_has_threads(void);
+static inline bool ep_os_has_threads(void) {
+  const char *is_single = ep_os_single_thread_flag();
+  return !is_single || !*is_single;
+}
 
 /// Null if the variable is unset or empty, or is one of ours in a set-uid
 /// program. Valid until the next call.

@@ -57,8 +57,8 @@ for name in ("HOME", "RUSTUP_HOME", "CARGO_HOME", *(f"EVERPROF_{it}" for it in s
 
 # A name that starts with another must come before it.
 config.substitutions += [
-    ("%cflags-thread-pgo", flags("--compile", "--counters", "thread", "--mode", "pgo")),
-    ("%cflags-thread", flags("--compile", "--counters", "thread")),
+    ("%cflags-bias-pgo", flags("--compile", "--counters", "bias", "--mode", "pgo")),
+    ("%cflags-bias", flags("--compile", "--counters", "bias")),
     ("%cflags-hit", flags("--compile", "--counters", "hit")),
     ("%cflags-derived", flags("--compile", "--lines", "derived")),
     ("%cflags-pgo", flags("--compile", "--mode", "pgo")),

@@ -141,7 +141,7 @@ static bool is_addressed(const struct object *object, uint64_t target) {
 }
 
 static enum bias find_plugin_bias(const struct object *object) {
-  if (find_symbol(object, EP_QUOTE(EP_CLAIM_THREAD) ".cold", true))
+  if (find_symbol(object, EP_THREAD_MARK, true))
     return BIAS_THREAD;
   if (find_symbol(object, "everprof.check_layout", true))
     return BIAS_DIRECT;

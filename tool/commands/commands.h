@@ -10,6 +10,7 @@ int bolt_check_command(char **argv);
 int check_command(char **argv);
 int doctor_command(char **argv);
 int flags_command(char **argv);
+int pgo_check_command(char **argv);
 int repair_command(char **argv);
 int report_command(char **argv);
 int run_command(char **argv);

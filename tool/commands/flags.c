@@ -2,8 +2,8 @@
 
 #include "commands.h"
 
+#include "profile/indexed.h"
 #include "support/files.h"
-#include "support/subprocess.h"
 #include "toolchain/bazelrc.h"
 #include "toolchain/recipe.h"
 #include "toolchain/rustc.h"
@@ -11,7 +11,6 @@
 #include "abi.h"
 #include "mapping/note.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,53 +32,33 @@ static void print_flags(struct flags flags) {
   puts(line);
 }
 
-/// If llvm-profdata cannot tell, clang will have its own complaint.
-static bool has_measured_functions(const struct build *build,
-                                   const char *profile) {
-  const char *folder = find_llvm_tool(build, "llvm-profdata");
-  const char *text =
-      folder ? capture(
-                   (const char *[]){g_strdup_printf("%s/llvm-profdata", folder),
-                                    "show", "--all-functions", profile, NULL},
-                   &(char *){NULL})
-             : NULL;
-  static const char key[] = "\n    Hash: 0x";
-  for (; text && (text = strstr(text, key)); ++text)
-    if (ep_is_measured_hash(strtoull(text + sizeof key - 1, NULL, 16)))
-      return true;
+static bool has_measured_functions(const struct ep_profdata *profile) {
+  struct ep_profdata_cursor cursor = {0};
+  struct ep_profdata_record record;
+  for (struct ep_profdata_entry it; ep_next_entry(profile, &cursor, &it);)
+    while (ep_take_record(profile, &it, &record))
+      if (ep_is_measured_hash(record.hash))
+        return true;
   return false;
 }
 
 /// Returns the absolute path, since builds run in other folders.
-static const char *check_profile(const struct build *build, const char *path) {
-  FILE *file = fopen(path, "rbe");
-  if (!file)
-    fail("cannot read the profile '%s': %s; name a .profdata file", path,
-         strerror(errno));
-  struct {
-    char magic[8];
-    uint64_t version;
-  } header;
-  bool indexed = fread(&header, sizeof header, 1, file) == 1 &&
-                 !memcmp(header.magic, "\xfflprofi\x81", sizeof header.magic);
-  fclose(file);
-  const char *absolute = indexed ? realpath(path, NULL) : NULL;
-  if (!absolute)
-    fail("'%s' is not an indexed profile; make one with 'llvm-profdata merge "
-         "-o app.profdata *.profraw'",
-         path);
-  if (!(header.version & EP_KIND_IR) && header.version & EP_KIND_BYTE_COVERAGE)
+static const char *check_profile(const char *path) {
+  struct ep_profdata profile = open_indexed(path);
+  bool is_coverage = !(profile.version & EP_KIND_IR);
+  if (is_coverage && profile.version & EP_KIND_BYTE_COVERAGE)
     fail(
         "'%s' says only which code has run, and clang needs to know how often; "
         "record it with --mode pgo",
         path);
   // Clang would take each such function for one whose source has changed.
-  if (!(header.version & EP_KIND_IR) && has_measured_functions(build, absolute))
+  if (is_coverage && has_measured_functions(&profile))
     fail("'%s' is a coverage profile with measured lines, whose added counters "
          "clang cannot optimise with; record it with --lines derived, or with "
          "--mode pgo",
          path);
-  return absolute;
+  const char *real = realpath(path, NULL);
+  return real ? real : absolute(path);
 }
 
 /// Returns the absolute path, since the program may run anywhere.
@@ -109,7 +88,7 @@ int flags_command(char **argv) {
        .target = (void *)&llvm},
       {"mode", "coverage|pgo|none", "what to instrument for", set_choice,
        .target = &recipe.mode},
-      {"counters", COUNTERS_CHOICES, "thread is exact; hit says only what ran",
+      {"counters", COUNTERS_CHOICES, "exact counts, or only what has run",
        set_choice, .target = &recipe.counters},
       {"lines", "measured|derived", "derived are llvm-cov's own", set_choice,
        .target = &recipe.lines},
@@ -146,12 +125,12 @@ int flags_command(char **argv) {
     recipe.mode = MODE_NONE;
   if (for_rustc && recipe.mode != MODE_NONE) {
     if (recipe.counters == COUNTERS_HIT)
-      fail("rustc cannot make hit counters; use bias or thread counters for "
+      fail("rustc cannot make hit counters; use thread counters for "
            "Rust, and for any C or C++ in the same module");
     fit_to_rustc(&recipe, installation);
   }
   recipe.build = recipe.build ? recipe.build : installation.builds;
-  recipe.profile = profile ? check_profile(recipe.build, profile) : NULL;
+  recipe.profile = profile ? check_profile(profile) : NULL;
   recipe.target = parse_target(triple ? triple : recipe.build->target);
   check_recipe(&recipe);
 

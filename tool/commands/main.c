@@ -24,6 +24,8 @@ static const struct {
      doctor_command},
     {"check", "say what is wrong with a raw profile", check_command},
     {"repair", "save the whole profiles in a damaged file", repair_command},
+    {"pgo-check", "say how much of a profile an optimised build has used",
+     pgo_check_command},
     {"bolt-check", "find the stubs by which BOLT has broken an AArch64 binary",
      bolt_check_command},
 };

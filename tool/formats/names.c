@@ -43,28 +43,30 @@ static char *demangle(const GString *names, const struct build *build) {
   if (succeeded)
     return result;
   free(result);
-  warn("the pages have mangled names (%.*s); install LLVM's llvm-cxxfilt",
+  warn("names stay mangled (%.*s); install LLVM's llvm-cxxfilt",
        (int)strcspn(errors, "\n"), errors);
   return NULL;
 }
 
-strings readable_names(const struct model *model, const struct build *build) {
-  strings names = {0};
+void make_readable(strings names, const struct build *build) {
   GString *mangled = g_string_new("");
-  for (size_t i = 0; i < model->sources.count; ++i) {
-    const struct source *source = &model->sources.items[i];
-    for (size_t j = 0; j < source->functions.count; ++j) {
-      const char *name =
-          without_file(source->functions.items[j].names.items[0].name);
-      EP_APPEND(names, name);
-      if (is_mangled(name))
-        g_string_append_printf(mangled, "%s\n", name);
-    }
-  }
+  for (size_t i = 0; i < names.count; ++i)
+    if (is_mangled(names.items[i] = without_file(names.items[i])))
+      g_string_append_printf(mangled, "%s\n", names.items[i]);
   char *lines = mangled->len ? demangle(mangled, build) : NULL;
   g_string_free(mangled, true);
   for (size_t i = 0; i < names.count && lines; ++i)
     if (is_mangled(names.items[i]))
       names.items[i] = strsep(&lines, "\n");
+}
+
+strings readable_names(const struct model *model, const struct build *build) {
+  strings names = {0};
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    const struct source *source = &model->sources.items[i];
+    for (size_t j = 0; j < source->functions.count; ++j)
+      EP_APPEND(names, source->functions.items[j].names.items[0].name);
+  }
+  make_readable(names, build);
   return names;
 }

@@ -6,9 +6,11 @@
 #include "model/model.h"
 #include "toolchain/installation.h"
 
+/// Replaces the names that profiles have. One run of llvm-cxxfilt demangles
+/// them all. If that fails, this says so, and they stay mangled.
+void make_readable(strings names, const struct build *build);
+
 /// Returns the first name of each of the model's functions, source by source.
-/// One run of llvm-cxxfilt demangles them all. If that fails, this says so, and
-/// they stay mangled.
 strings readable_names(const struct model *model, const struct build *build);
 
 #endif

@@ -83,17 +83,17 @@ void check_recipe(const struct recipe *recipe) {
          name_of(LINKER_CHOICES, recipe->linker));
   if (recipe->mode != MODE_NONE && recipe->counters == COUNTERS_DIRECT &&
       !maps_in_place(recipe))
-    fail("direct counters need a layout that %s cannot make; %suse bias "
+    fail("direct counters need a layout that %s cannot make; %suse thread "
          "counters",
          windows ? "Windows" : name_of(LINKER_CHOICES, recipe->linker),
          windows ? "" : "link with lld or bfd, or ");
   if (recipe->counters == COUNTERS_HIT && recipe->mode == MODE_PGO)
-    fail("PGO needs counts, which hit counters do not keep; use bias or thread "
+    fail("PGO needs counts, which hit counters do not keep; use thread "
          "counters");
   if (recipe->counters == COUNTERS_HIT && recipe->mode == MODE_COVERAGE &&
       recipe->lines == LINES_DERIVED)
     fail("no line can be derived from hit counters; use measured lines, or "
-         "bias counters");
+         "thread counters");
   if (windows && recipe->bolt_safe)
     fail("BOLT cannot optimise Windows programs; leave out --bolt-safe");
   if (reserves_x16(recipe) && recipe->linker != LINKER_LLD)
@@ -127,10 +127,27 @@ static void add_location_tracking(struct flags *flags,
     add(flags, "-gcolumn-info");
 }
 
+/// Clang reads its options before it loads pass plugins, but after -fplugin.
+static void add_plugin(struct flags *flags, const struct recipe *recipe,
+                       bool has_options) {
+  const char *plugin = find_plugin(recipe->build);
+  add_clang_option(flags, recipe, g_strdup_printf("-fpass-plugin=%s", plugin));
+  if (!has_options)
+    return;
+  bool msvc = recipe->target.abi == ABI_MSVC;
+  if (msvc)
+    add_clang_option(flags, recipe, "-load");
+  add_clang_option(flags, recipe,
+                   g_strdup_printf(msvc ? "%s" : "-fplugin=%s", plugin));
+}
+
 /// A program with which configure or Meson tries the compiler never matches the
 /// profile. If clang warned of that, checks would fail that ought to pass.
-static void add_profile_use(struct flags *flags, const char *profile) {
-  add(flags, g_strdup_printf("-fprofile-use=%s", profile));
+static void add_profile_use(struct flags *flags, const struct recipe *recipe) {
+  add(flags, g_strdup_printf("-fprofile-use=%s", recipe->profile));
+  add_plugin(flags, recipe, true);
+  add_llvm_option(flags,
+                  g_strdup_printf("-everprof-profile=%s", recipe->profile));
   add(flags, "-Wno-backend-plugin");
   add(flags, "-Wno-profile-instr-out-of-date");
   add(flags, "-Wno-profile-instr-unprofiled");
@@ -143,7 +160,7 @@ struct flags compile_flags(const struct recipe *recipe) {
   if (reserves_x16(recipe))
     add_llvm_option(&flags, RESERVE_X16);
   if (recipe->profile)
-    add_profile_use(&flags, recipe->profile);
+    add_profile_use(&flags, recipe);
   if (recipe->mode == MODE_NONE)
     return flags;
 
@@ -162,18 +179,10 @@ struct flags compile_flags(const struct recipe *recipe) {
   bool derives_lines = is_coverage && recipe->lines == LINES_DERIVED;
   if (is_coverage && !derives_lines)
     add_location_tracking(&flags, recipe);
-  const char *plugin = find_plugin(recipe->build);
-  add_clang_option(&flags, recipe, g_strdup_printf("-fpass-plugin=%s", plugin));
-
-  // Clang reads its options before it loads pass plugins, but after these.
-  if (derives_lines || recipe->pinning != PIN_AUTO ||
-      recipe->counters != COUNTERS_BIAS) {
-    bool msvc = recipe->target.abi == ABI_MSVC;
-    if (msvc)
-      add_clang_option(&flags, recipe, "-load");
-    add_clang_option(&flags, recipe,
-                     g_strdup_printf(msvc ? "%s" : "-fplugin=%s", plugin));
-  }
+  add_plugin(&flags, recipe,
+             derives_lines || recipe->bolt_safe ||
+                 recipe->pinning != PIN_AUTO ||
+                 recipe->counters != COUNTERS_THREAD);
   if (derives_lines)
     add_llvm_option(&flags, "-everprof-lines=derived");
   if (recipe->pinning != PIN_AUTO)
@@ -181,17 +190,14 @@ struct flags compile_flags(const struct recipe *recipe) {
                     g_strdup_printf("-everprof-pin-loops=%s",
                                     name_of(PINNING_CHOICES, recipe->pinning)));
   bool has_hits = recipe->counters == COUNTERS_HIT;
-  if (recipe->counters != COUNTERS_BIAS)
+  if (recipe->counters != COUNTERS_THREAD)
     add_llvm_option(
         &flags,
         g_strdup_printf("-everprof-counters=%s%s",
                         name_of(COUNTERS_CHOICES, recipe->counters),
                         has_hits && maps_in_place(recipe) ? "-direct" : ""));
-  // Thread counters are made from atomic updates, and hit counters need them
-  // for the bitmaps of MC/DC. -fprofile-update=atomic does not reach PGO in
-  // older LLVMs, and ccache 4.7 caches nothing that is compiled with it.
-  if (has_hits || recipe->counters == COUNTERS_THREAD)
-    add_llvm_option(&flags, "-instrprof-atomic-counter-update-all");
+  if (recipe->bolt_safe)
+    add_llvm_option(&flags, "-everprof-bolt-safe");
   // PGO instrumentation takes counters out of loops by itself.
   if (recipe->mode == MODE_PGO && recipe->pinning == PIN_ON)
     add_llvm_option(&flags, "-do-counter-promotion=false");
@@ -308,7 +314,7 @@ struct flags rustc_flags(const struct recipe *recipe) {
       add_rustc_plugin(&flags, recipe->rustc_build);
     else if (!maps_in_place(recipe))
       add(&flags, "-Cllvm-args=-runtime-counter-relocation");
-    if (recipe->counters == COUNTERS_THREAD)
+    if (!recipe->rustc_build && recipe->counters == COUNTERS_THREAD)
       add(&flags, "-Cllvm-args=-instrprof-atomic-counter-update-all");
   }
   add_link_flags(&link, recipe);

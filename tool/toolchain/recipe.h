@@ -8,13 +8,13 @@
 #include "target.h"
 
 enum mode { MODE_COVERAGE, MODE_PGO, MODE_NONE };
-enum counters { COUNTERS_BIAS, COUNTERS_THREAD, COUNTERS_DIRECT, COUNTERS_HIT };
+enum counters { COUNTERS_THREAD, COUNTERS_HIT, COUNTERS_BIAS, COUNTERS_DIRECT };
 enum lines { LINES_MEASURED, LINES_DERIVED };
 enum linker { LINKER_LLD, LINKER_BFD, LINKER_GOLD, LINKER_MOLD };
 enum pinning { PIN_AUTO, PIN_ON, PIN_OFF };
 
 // The names of those that go into flags, in the same order.
-#define COUNTERS_CHOICES "bias|thread|direct|hit"
+#define COUNTERS_CHOICES "thread|hit|bias|direct"
 #define LINKER_CHOICES "lld|bfd|gold|mold"
 #define PINNING_CHOICES "auto|on|off"
 

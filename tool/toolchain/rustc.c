@@ -46,7 +46,8 @@ void fit_to_rustc(struct recipe *recipe, struct installation installation) {
          "%u is %u; use everprof and clang for LLVM %u, or another rustc",
          llvm, raw, chosen->llvm, chosen->raw_version, llvm);
   recipe->build = fitting;
-  if (own && recipe->mode == MODE_COVERAGE && recipe->lines == LINES_MEASURED &&
-      can_load_plugin(rustc, own))
+  // rustc cannot pass on an option, which the plugin would need for BOLT.
+  if (own && !recipe->bolt_safe && recipe->mode == MODE_COVERAGE &&
+      recipe->lines == LINES_MEASURED && can_load_plugin(rustc, own))
     recipe->rustc_build = own;
 }

@@ -23,8 +23,10 @@ bool ep_os_thread_was_ended(uintptr_t thread) {
   return false;
 }
 
-bool ep_os_has_threads(void) {
-  return !&__libc_single_threaded || !__libc_single_threaded;
+const char *ep_os_single_thread_flag(void) { return &__libc_single_threaded; }
+
+void ep_os_call_keeping_vectors(void (*function)(void *), void *argument) {
+  function(argument); // The kernel keeps them.
 }
 
 bool ep_os_thread_lives(uint32_t id) {

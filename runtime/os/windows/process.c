@@ -2,8 +2,6 @@
 
 #include "windows.h"
 
-#include "../../abi.h"
-
 static struct ep_wide setting;
 
 uint32_t ep_os_pid(void) { return GetCurrentProcessId(); }
@@ -37,7 +35,8 @@ bool ep_os_thread_was_ended(uintptr_t thread) {
 }
 
 bool ep_os_find_thread_id(intptr_t *offset) {
-  *offset = EP_WINDOWS_ID_OFFSET;
+  enum { ID_IN_TEB = 0x48 };
+  *offset = ID_IN_TEB;
   return true;
 }
 
@@ -47,7 +46,31 @@ void ep_os_call_on_stack(struct ep_span stack, void (*function)(void *),
   function(argument);
 }
 
-bool ep_os_has_threads(void) { return true; }
+const char *ep_os_single_thread_flag(void) { return NULL; }
+
+void ep_os_call_keeping_vectors(void (*function)(void *), void *argument) {
+  enum { HAS_XSAVE = 1 << 27, X87_SSE_AND_AVX = 0xe7, LEGACY_SIZE = 512 };
+  // The area's header, which follows the legacy part, must start as zeros.
+  _Alignas(64) uint8_t area[2688];
+  memset(area + LEGACY_SIZE, 0, 64);
+  // A virtual machine is slow to answer.
+  static uint32_t known_features;
+  uint32_t features = __atomic_load_n(&known_features, __ATOMIC_RELAXED);
+  if (!features) {
+    uint32_t leaf = 1;
+    __asm__("cpuid" : "+a"(leaf), "=c"(features) : : "rbx", "rdx");
+    __atomic_store_n(&known_features, features, __ATOMIC_RELAXED);
+  }
+  if (features & HAS_XSAVE) {
+    __asm__ volatile("xsave64 %0" : "+m"(area) : "a"(X87_SSE_AND_AVX), "d"(0));
+    function(argument);
+    __asm__ volatile("xrstor64 %0" : : "m"(area), "a"(X87_SSE_AND_AVX), "d"(0));
+  } else {
+    __asm__ volatile("fxsave64 %0" : "+m"(area));
+    function(argument);
+    __asm__ volatile("fxrstor64 %0" : : "m"(area));
+  }
+}
 
 const char *ep_os_getenv(const char *name) {
   static char value[EP_PATH_MAX];

@@ -4,6 +4,14 @@
 static volatile int sink;
 
 #ifdef EARN_LANE
+extern char __libc_single_threaded;
+
+// A process with one thread would need no lane for it.
+__attribute__((constructor, no_profile_instrument_function)) static void
+pretend_to_have_threads(void) {
+  __libc_single_threaded = 0;
+}
+
 void NAME(void) {
 #pragma nounroll
   for (int i = 0; i < 5000; ++i)

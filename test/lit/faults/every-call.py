@@ -5,7 +5,7 @@ RUN: make-libs a %cflags %link
 RUN: make-libs b %cflags %link many.c
 RUN: make-libs c %cflags %link-gold
 RUN: make-bulk 64 %cflags && make-libs d %cflags %link bulk.o
-RUN: make-libs e -DEARN_LANE %cflags-thread %link
+RUN: make-libs e -DEARN_LANE %cflags %link
 RUN: %python %s
 
 After each fault every file is readable, earlier counts are intact, the next run

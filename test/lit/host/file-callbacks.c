@@ -1,7 +1,7 @@
 // The program's FILE leads to its own code, which waits for a thread that uses
 // the runtime. So no lock of ours may be held meanwhile.
 //
-// RUN: make-libs a -DEARN_LANE %cflags-thread %link
+// RUN: make-libs a -DEARN_LANE %cflags %link
 // RUN: clang -D_GNU_SOURCE -I%build/include %s %link -o main
 // RUN: silent ./main > stream && expect-counts a=1 stream
 

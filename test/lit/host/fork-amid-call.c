@@ -2,7 +2,7 @@
 // file that this program has locked. The child takes over, gets lanes of its
 // own, and can use the API.
 //
-// RUN: make-libs "a b" -DEARN_LANE %cflags-thread %link
+// RUN: make-libs "a b" -DEARN_LANE %cflags %link
 // RUN: clang -D_GNU_SOURCE -I%build/include %s %link -o main
 // RUN: export LLVM_PROFILE_FILE=p/all.profraw
 // RUN: for errand in rename load; do rm -rf p && \

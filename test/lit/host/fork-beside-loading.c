@@ -2,7 +2,7 @@
 // unloads libraries, calls the API and runs a module's code for the first time.
 // The handler waits for all that, as if for a lock that the other thread held.
 //
-// RUN: make-libs "a b" -DEARN_LANE %cflags-thread %link
+// RUN: make-libs "a b" -DEARN_LANE %cflags %link
 // RUN: clang -c %s -o main.o && clang main.o %link -o with-api && clang main.o -o plain
 // RUN: for host in with-api plain; do rm -rf p && \
 // RUN:   silent timeout 60 ./$host && expect-counts a=1 b=1 || exit; done

@@ -2,7 +2,7 @@
 // it loads, forks, claims a thread's lane, reports a fault and ends. So it can
 // be started from a signal handler, even with setenv's lock held.
 //
-// RUN: clang -D_GNU_SOURCE -fno-builtin %cflags-thread %s %link -o main
+// RUN: clang -D_GNU_SOURCE -fno-builtin %cflags %s %link -o main
 // RUN: LLVM_PROFILE_FILE=p/all.profraw ends-with 0 1 ./main | grep /dev/null/x
 // RUN: expect-counts work=3 && lanes-between 3 5
 //
@@ -32,6 +32,7 @@ void __llvm_profile_initialize_file(void);
 void __llvm_profile_set_filename(const char *);
 
 int __llvm_profile_runtime;
+extern char __libc_single_threaded;
 
 static void start(int number) {
   (void)number;
@@ -44,6 +45,7 @@ __attribute__((noinline)) void work(void) {
 }
 
 int main(int argc, char **argv) {
+  __libc_single_threaded = 0; // Or else no thread would need a lane.
   signal(2, start);
   raise(2);
   work();

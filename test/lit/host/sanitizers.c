@@ -2,7 +2,7 @@
 // what it hands the program.
 //
 // RUN: for sanitizer in address memory thread; do rm -rf p && \
-// RUN:   clang -fsanitize=$sanitizer -I%build/include %cflags-thread %s %link -o main && \
+// RUN:   clang -fsanitize=$sanitizer -I%build/include %cflags %s %link -o main && \
 // RUN:   LLVM_PROFILE_FILE=p/all.profraw silent setarch -R ./main > output && \
 // RUN:   grep -a p/all.profraw output && expect-counts show=1 || exit; done
 

@@ -1,7 +1,7 @@
 // A thread claims a lane in the middle of a function, on whatever stack it has.
 // That takes no more than docs/how-it-works.md says.
 //
-// RUN: make-libs a -DEARN_LANE %cflags-thread %link
+// RUN: make-libs a -DEARN_LANE %cflags %link
 // RUN: clang %s -o main && silent ./main && expect-counts a=1
 // RUN: test $(lanes p/*) = 2
 

@@ -5,7 +5,7 @@
 // With EVERPROF_STRESS_SECONDS, it runs that long, and no step may take a
 // second.
 //
-// RUN: make-libs "a b" -DEARN_LANE %cflags-thread %link
+// RUN: make-libs "a b" -DEARN_LANE %cflags %link
 // RUN: make-libs c %cflags %link-gold
 // RUN: make-libs d %cflags %link $INPUTS/value_sites.c
 // RUN: clang -O1 -D_GNU_SOURCE -I%build/include %s %link -o main

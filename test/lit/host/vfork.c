@@ -1,7 +1,7 @@
 // The child of a vfork runs a module's code and calls the API, in its parent's
 // memory. The parent's threads keep their lanes, and the parent its counts.
 //
-// RUN: make-libs a -DEARN_LANE %cflags-thread %link
+// RUN: make-libs a -DEARN_LANE %cflags %link
 // RUN: clang %s %link -o main
 // RUN: LLVM_PROFILE_FILE=p/%%p.profraw silent ./main && expect-counts a=3
 // RUN: test $(ls p | wc -l) = 1 -a $(lanes p/*) = 4

@@ -11,7 +11,12 @@
 // RUN: LLVM_PROFILE_FILE=stock.profraw setarch -R ./stock
 // RUN: LLVM_PROFILE_FILE=ours.profraw killed setarch -R ./ours kill
 // RUN: for name in stock ours; do silent llvm-profdata merge $name.profraw -o $name.profdata || exit; done
-// RUN: llvm-profdata overlap stock.profdata ours.profdata | tee overlap
+//
+// Ours has more records, for the branches.
+//
+// RUN: llvm-profdata merge --text ours.profdata -o - | awk -v RS= -v 'ORS=\n\n' \
+// RUN:   '!/everprof.branches/ { print } /everprof.branches/ && NR == 1 { print ":ir" }' > llvms.proftext
+// RUN: llvm-profdata overlap stock.profdata llvms.proftext | tee overlap
 // RUN: at_least() { awk -v least=$2 "/$1 profile overlap/ {ok = \$NF + 0 >= least} END {exit !ok}" overlap; }
 // RUN: at_least Edge 99.9 && at_least IndirectCall 99 && at_least MemOP 99
 //

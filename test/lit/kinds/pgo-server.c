@@ -17,7 +17,7 @@
 // RUN:   grep -E "branch_weights., i32 ($rare|$((rare - 1))), i32 ($usual|$((usual - 1)))}" server.ll; }
 //
 // RUN: for flags in '-O1 %cflags-pgo' '-O2 %cflags-pgo' '-O3 %cflags-pgo' \
-// RUN:   '-O2 -flto=thin %cflags-pgo' '-O2 -fprofile-update=atomic %cflags-pgo' '-O2 %cflags-thread-pgo' \
+// RUN:   '-O2 -flto=thin %cflags-pgo' '-O2 -fprofile-update=atomic %cflags-pgo' '-O2 %cflags-bias-pgo' \
 // RUN:   "-O2 $(everprof flags --compile --mode pgo --counters direct)"; do \
 // RUN:   clang $flags %s %link -o server && train && optimise && is_hot || exit; done
 //

@@ -1,7 +1,7 @@
 // Recursions that rely on tail calls still need no stack. A line that the jump has
 // taken the place of is not code; with no optimisation, it is.
 //
-// RUN: for flags in "%cflags-hit" "%cflags-thread" "%cflags %relocation" "%cflags -flto" "%cflags"; do \
+// RUN: for flags in "%cflags-hit" "%cflags-bias" "%cflags %relocation" "%cflags -flto" "%cflags"; do \
 // RUN:   rm -rf p; clang -O2 $flags %s %link -o a && (ulimit -s 1024 && ./a) || exit; done
 // RUN: expect-lines %s a
 // RUN: sed 's/= 1000000/= 10/; s/runs [0-9]*$//; s/no code$/runs 10/; s/^ *__attribute__((musttail))//' %s > few.c

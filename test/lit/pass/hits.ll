@@ -1,9 +1,13 @@
 ; A hit is stored only if it is new. Two share a test, unless the program could end
 ; between them.
 ;
-; RUN: run() { %opt -passes=everprof,verify -everprof-counters=hit-direct -S "$@"; }
+; RUN: run() { %opt -passes=everprof,verify -everprof-counters=hit-direct -everprof-bolt-safe -S "$@"; }
 ; RUN: run %s -o once.ll && FileCheck %s < once.ll
 ; RUN: run < once.ll | grep -c "is_new.* = " | grep -x 3
+;
+; That is the form for BOLT and for AArch64. The usual one is assembly.
+;
+; RUN: %opt -passes=everprof,verify -everprof-counters=hit-direct -S %s | grep -c 'asm.*cmpb.*movb' | grep -x 4
 ;
 ; RUN: grep -v '^@__llvm_profile_raw_version' %s > counts.ll
 ; RUN: { ! run counts.ll -o /dev/null; } 2>&1 | grep 'everprof: hit counters are for coverage'

@@ -1,8 +1,8 @@
 // A naked function has no instruction but its own, with any kind of counters.
 //
 // RUN: for target in x86_64 aarch64; do \
-// RUN:   for flags in '%cflags' '%cflags-derived %relocation' '%cflags-thread -O2' \
-// RUN:     '%cflags-pgo' '%cflags-thread-pgo' '%cflags-pgo -O2'; do \
+// RUN:   for flags in '%cflags' '%cflags-derived %relocation' '%cflags-bias -O2' \
+// RUN:     '%cflags-pgo' '%cflags-pgo -O2'; do \
 // RUN:     clang --target=$target-linux-gnu $flags -S %s -o - | FileCheck %s || exit; done; done
 // CHECK-LABEL: {{^}}bare:
 // CHECK-NOT:   {{^[[:blank:]]+[a-z]}}

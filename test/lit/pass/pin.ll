@@ -1,7 +1,7 @@
 ; Counter stores on a cycle become volatile; no others do.
 ;
-; RUN: %opt -passes=everprof,verify -S %s | FileCheck %s
-; RUN: %opt -passes=everprof,verify -everprof-pin-loops=off -S %s | not grep volatile
+; RUN: %opt -passes=everprof,verify -everprof-counters=bias -S %s | FileCheck %s
+; RUN: %opt -passes=everprof,verify -everprof-counters=bias -everprof-pin-loops=off -S %s | not grep volatile
 
 target triple = "x86_64-unknown-linux-gnu"
 

@@ -2,17 +2,17 @@
 // of all others registers the module.
 //
 // RUN: for flags in -O0 -O2 '-O2 -flto=thin' '-O2 %relocation'; do \
-// RUN:   clang $flags %cflags -fPIC -S -emit-llvm %s -o - | opt -passes=verify -S | \
+// RUN:   clang $flags %cflags-bias -fPIC -S -emit-llvm %s -o - | opt -passes=verify -S | \
 // RUN:   FileCheck %s -DRAW=%raw || exit; done
 //
 // CHECK-DAG: @__llvm_profile_counter_bias = hidden global i64 0, comdat($everprof.counter_bias)
-// CHECK-DAG: @llvm.global_ctors = {{.*}} { i32 0, ptr @[[NAME:__everprof_register_abi2_raw[0-9]+.constructor]], ptr @[[NAME]] }, {{.*}} { i32 101, ptr @first,
+// CHECK-DAG: @llvm.global_ctors = {{.*}} { i32 0, ptr @[[NAME:__everprof_register_abi3_raw[0-9]+.constructor]], ptr @[[NAME]] }, {{.*}} { i32 101, ptr @first,
 // CHECK:     define {{.*}} @first()
 // CHECK:     load i64, ptr @__llvm_profile_counter_bias
 // CHECK-NOT: load i64, ptr @__llvm_profile_counter_bias
-// CHECK:     declare hidden void @__everprof_register_abi2_raw[[RAW]](ptr, ptr)
+// CHECK:     declare hidden void @__everprof_register_abi3_raw[[RAW]](ptr, ptr)
 // CHECK:     define linkonce_odr hidden void @[[NAME]]() {{.*}}comdat
-// CHECK:     call void @__everprof_register_abi2_raw[[RAW]](ptr @__llvm_profile_counter_bias,
+// CHECK:     call void @__everprof_register_abi3_raw[[RAW]](ptr @__llvm_profile_counter_bias,
 //
 // Code that is not instrumented is not touched.
 //

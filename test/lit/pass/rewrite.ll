@@ -1,14 +1,14 @@
 ; Every use of a counter's address gets the bias, which is loaded once.
 ;
-; RUN: %opt -passes=everprof,verify -everprof-pin-loops=off -S %s -o once.ll
+; RUN: %opt -passes=everprof,verify -everprof-counters=bias -everprof-pin-loops=off -S %s -o once.ll
 ; RUN: FileCheck %s < once.ll
 ;
 ; A second run changes nothing, even after the optimiser has reshaped the code.
 ;
-; RUN: %opt -passes=everprof,verify -everprof-pin-loops=off -S < once.ll | tail -n +2 > twice.ll
+; RUN: %opt -passes=everprof,verify -everprof-counters=bias -everprof-pin-loops=off -S < once.ll | tail -n +2 > twice.ll
 ; RUN: tail -n +2 once.ll | diff - twice.ll
 ; RUN: opt -O2 -S once.ll -o reshaped.ll
-; RUN: %opt -passes=everprof,verify -S reshaped.ll | grep -c 'load.*_bias' > after
+; RUN: %opt -passes=everprof,verify -everprof-counters=bias -S reshaped.ll | grep -c 'load.*_bias' > after
 ; RUN: grep -c 'load.*_bias' reshaped.ll | diff - after
 
 target triple = "x86_64-unknown-linux-gnu"

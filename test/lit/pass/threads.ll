@@ -1,66 +1,98 @@
-; With thread counters a function looks up its bias once, and an atomic update is
-; plain unless the thread shares its lane. In a loop, that thread then asks again.
+; Where a function looks up its thread's lane, and what becomes of its updates.
 ;
-; RUN: run() { %opt -passes=everprof,verify -everprof-counters=thread -S "$@"; }
+; RUN: run() { %opt -passes=everprof,verify -everprof-pin-loops=off -S "$@"; }
 ; RUN: run %s -o once.ll && FileCheck %s < once.ll
-; RUN: run < once.ll | grep -c 'thread.id = ' | grep -x 1
+; RUN: run < once.ll | diff -I '^; ModuleID\|; preds' once.ll -
 ;
-; Updates that are not atomic could not be made exact.
+; For BOLT and on AArch64, updates stay atomic. On any other machine, they also
+; stay in the module's lane.
 ;
-; RUN: sed 's/%%old = atomicrmw .*/store i64 1, ptr @counters/' %s > plain.ll
-; RUN: { ! run plain.ll -o /dev/null; } 2>&1 | grep 'everprof: thread counters are made from atomic ones'
+; RUN: run %s -everprof-bolt-safe > bolt.ll && grep atomicrmw bolt.ll && not grep 'asm.*0xf0' bolt.ll
+; RUN: sed s/x86_64-/aarch64-/ %s | run > arm.ll && grep atomicrmw arm.ll && not grep asm arm.ll
+; RUN: grep 'call i64 @__everprof_find_lane' arm.ll
+; RUN: sed s/x86_64-/riscv64-/ %s | run > other.ll && not grep '__everprof_find\|store i64' other.ll
+; RUN: grep 'atomicrmw add ptr %%counter' other.ll
 
 target triple = "x86_64-unknown-linux-gnu"
 
 @counters = private global [1 x i64] zeroinitializer, section "__llvm_prf_cnts"
 
-; CHECK-LABEL: define void @counting(
-; CHECK:         alloca
-; CHECK:         br i1 %early, label %[[CLAIM:.*]], label
-; CHECK:         %thread.id = load i32, ptr addrspace(257)
-; CHECK:       [[CLAIM]]:
-; CHECK-NEXT:    call {{.*}}@__everprof_claim_thread.cold()
+declare void @unknown()
+declare void @reads() readonly
+declare void @fail() noreturn
+
+define internal void @stays(i1 %c) {
+  br i1 %c, label %bad, label %good
+bad:
+  call void @fail()
+  unreachable
+good:
+  ret void
+}
+
+define internal void @switches() {
+  call void @unknown()
+  ret void
+}
+
+; CHECK-LABEL: define void @calls(
+; CHECK-NEXT:    asm {{.*}}@__everprof_count
+; CHECK-NEXT:    call void @reads
+; CHECK-NEXT:    call void @stays
+; CHECK-NEXT:    asm {{.*}}0xf0; incq
+; CHECK-NEXT:    call void @switches
+; CHECK-NEXT:    call void @unknown
+; CHECK-NEXT:    asm {{.*}}@__everprof_find
+; CHECK-NEXT:    asm {{.*}}0xf0; addq {{.*}} i64 5)
+; CHECK-NEXT:    call void @unknown
+; CHECK-NEXT:    ret void
+define void @calls(i1 %c) {
+  %old = load i64, ptr @counters
+  %new = add i64 %old, 1
+  store i64 %new, ptr @counters
+  call void @reads()
+  call void @stays(i1 %c)
+  atomicrmw add ptr @counters, i64 1 monotonic
+  call void @switches()
+  call void @unknown()
+  atomicrmw add ptr @counters, i64 5 monotonic
+  call void @unknown()
+  ret void
+}
+
+; A loop with no call asks again only while it shares its lane.
+;
+; CHECK-LABEL: define void @spins(
+; CHECK:         asm {{.*}}@__everprof_find
 ; CHECK:         = phi i64
-; CHECK:         %n = phi i64 [ 0, %entry ], [ %next, %loop ]
-; CHECK:         br i1 %shared, label %[[RARE:.*]], label %[[USUAL:.*]], !prof
-; CHECK:       [[RARE]]:
-; CHECK:         atomicrmw add
-; CHECK-NEXT:    call {{.*}}@__everprof_claim_thread.cold()
+; CHECK:         br i1 %is_shared, label %[[RARE:.*]], label %[[USUAL:.*]], !prof
 ; CHECK:       [[USUAL]]:
-; CHECK:         %count = load atomic i64, ptr %counter monotonic
-; CHECK-NEXT:    add i64 %count, 5
-; CHECK-NEXT:    store atomic i64
-; CHECK:       loop:
-; CHECK-NEXT:    = phi i64
-; CHECK-NEXT:    %next = add
-define void @counting() {
+; CHECK-NEXT:    asm sideeffect "incq
+; CHECK:       [[RARE]]:
+; CHECK-NEXT:    asm {{.*}}@__everprof_count
+define void @spins() {
 entry:
-  %local = alloca i32
   br label %loop
 loop:
-  %n = phi i64 [ 0, %entry ], [ %next, %loop ]
-  %old = atomicrmw add ptr @counters, i64 5 monotonic
-  %next = add i64 %n, 1
+  atomicrmw add ptr @counters, i64 1 monotonic
   br label %loop
 }
 
-; CHECK-LABEL: define void @keeps_registers(
-; CHECK-NEXT:    load i64, ptr @__llvm_profile_counter_bias
-; CHECK:         atomicrmw add ptr %counter
-define void @keeps_registers() "no_caller_saved_registers" {
+; CHECK-LABEL: define void @unoptimised(
+; CHECK-NEXT:    asm {{.*}}@__everprof_count
+; CHECK-NEXT:    asm {{.*}}@__everprof_count
+define void @unoptimised() noinline optnone {
+  atomicrmw add ptr @counters, i64 1 monotonic
   atomicrmw add ptr @counters, i64 1 monotonic
   ret void
 }
 
-; CHECK-LABEL: define void @coroutine(
-; CHECK-NEXT:    load i64, ptr @__llvm_profile_counter_bias
-; CHECK:         atomicrmw add ptr %counter
-define void @coroutine() presplitcoroutine {
-  atomicrmw add ptr @counters, i64 1 monotonic
-  ret void
-}
-
-; No other object can put a wrapper of another convention in this one's place.
+; A resolver may run before its library has been relocated.
 ;
-; CHECK:       define internal {{.*}}@__everprof_claim_thread.cold() #[[WRAPPER:[0-9]+]] {
-; CHECK:       attributes #[[WRAPPER]] = {{.*}}"stackrealign"
+; CHECK-LABEL: define ptr @resolver(
+; CHECK-NEXT:    call i64 @__everprof_find_lane()
+@chosen = ifunc void (), ptr @resolver
+define ptr @resolver() {
+  atomicrmw add ptr @counters, i64 1 monotonic
+  ret ptr @spins
+}

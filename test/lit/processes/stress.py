@@ -1,8 +1,8 @@
 """Kills concurrent, forking processes at random, and checks the totals.
 
 RUN: make-bulk 64 %cflags
-RUN: make-libs a %cflags %link && make-libs b %cflags %link bulk.o
-RUN: make-libs c %cflags %link-gold && make-libs d %cflags-thread %link-gold
+RUN: make-libs a %cflags-bias %link && make-libs b %cflags %link bulk.o
+RUN: make-libs c %cflags-bias %link-gold && make-libs d %cflags %link-gold
 RUN: clang -O2 -D_GNU_SOURCE $INPUTS/stress_worker.c -o worker
 RUN: %python %s ${EVERPROF_STRESS_KILLS:-300}
 

@@ -1,7 +1,7 @@
 // A thread does not wait for a file that is locked. It shares the module's lane,
 // and gets its own later.
 //
-// RUN: make-libs a -DEARN_LANE %cflags-thread %link
+// RUN: make-libs a -DEARN_LANE %cflags %link
 // RUN: clang -D_GNU_SOURCE %s -o main
 // RUN: export LLVM_PROFILE_FILE=p/all.profraw
 // RUN: silent ./main && expect-counts a=5 && test $(lanes p/*) = 1

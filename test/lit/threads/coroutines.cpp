@@ -2,13 +2,13 @@
 // ThinLTO they are split only after the pass has run.
 //
 // RUN: for flags in -O0 -O2 '-O2 -flto=thin' '-O2 -flto'; do rm -rf p && \
-// RUN:   clang++ -std=c++20 $flags %cflags-thread %s %link-gold -pthread -o main && \
+// RUN:   clang++ -std=c++20 $flags %cflags %s %link-gold -pthread -o main && \
 // RUN:   killed ./main && expect-counts step=8000000 && \
 // RUN:   counts p/* | grep -E '^_Z5countv.*: 2( .*)? 8000000' || exit; done
 //
-// The phi of the bias comes before any debug record.
+// Each phi of the half bias comes before any debug record.
 //
-// RUN: clang++ -std=c++20 -g %cflags-thread -c -emit-llvm %s -o - | opt -passes=verify -disable-output
+// RUN: clang++ -std=c++20 -g %cflags -c -emit-llvm %s -o - | opt -passes=verify -disable-output
 
 #include <coroutine>
 #include <csignal>

@@ -2,7 +2,7 @@
 // handlers and the API.
 //
 // RUN: for link in '%link' '%link-gold'; do rm -rf p moved buffer && \
-// RUN:   clang -O2 %cflags-thread %s $link -pthread -o main && \
+// RUN:   clang -O2 %cflags %s $link -pthread -o main && \
 // RUN:   killed ./main fork && expect-counts work=6000000 in_child=4000000 forker.1=1 && \
 // RUN:   rm -rf p && killed ./main signal && expect-counts work=3000000 handler=300 && \
 // RUN:   rm -rf p && killed ./main api && expect-counts work=3000000 && \

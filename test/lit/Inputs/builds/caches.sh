@@ -18,8 +18,8 @@ compile() {
 }
 
 check_cache() {
-  local options choices=('--counters thread' '--counters hit' '--lines derived'
-    '--counters direct --pin-loops off' '--mode pgo --counters thread --pin-loops on'
+  local options choices=('--counters bias' '--counters hit' '--lines derived'
+    '--counters direct --pin-loops off' '--mode pgo --pin-loops on'
     '--dir p' '--mode pgo --dir p' '--profile-use a.profdata'
     '--target x86_64-w64-mingw32' "${@:2}" '--mode coverage')
   printf ':ir\nb\n1\n1\n1\n' | llvm-profdata merge - -o a.profdata || return

@@ -26,6 +26,7 @@ static void createDiagnostics(clang::CompilerInstance &Clang) {
 int main(int Count, const char **Words) {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
+  llvm::InitializeNativeTargetAsmParser();
   clang::CompilerInstance Clang;
 #if LLVM_VERSION_MAJOR >= 22
   Clang.createVirtualFileSystem();

@@ -66,7 +66,7 @@ core=(api/given-descriptor.c hits/sharing.test host/vfork.c lines/endings.c
 # A library needs nothing but libc, and a static program records and forks as any other.
 check_links() {
   local compile link
-  eval "compile=($(everprof flags --compile --counters thread)) link=($(everprof flags --link))"
+  eval "compile=($(everprof flags --compile)) link=($(everprof flags --link))"
   make-libs a "${compile[@]}" "${link[@]}" -Wl,-z,defs &&
     clang -static "${compile[@]}" "$INPUTS/targets/static.c" "${link[@]}" -o static &&
     killed ./static && expect-counts work=2000001 && lanes-between 2 4 &&
