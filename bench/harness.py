@@ -12,7 +12,6 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 Command = Sequence[str | Path]
-DERIVED = "bias with derived lines"
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,7 @@ class Variant:
     link: tuple[str, ...]
     pattern: str = "%m.profraw"
     has_bytes: bool = False  # Its counters say only whether code has run.
+    by_gcc: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,39 +41,27 @@ class Setup:
             "pgo": ("-fprofile-generate",),
         }[mode]
         continuous = (*stock, "-mllvm", "-runtime-counter-relocation")
-        atomic = (*continuous, "-mllvm", "-instrprof-atomic-counter-update-all")
-        ours = self.flags("--link", "--mode", mode)
-        derived = self.flags("--compile", "--lines", "derived")
-        with_counts = [
+        atomic = (*stock, "-mllvm", "-instrprof-atomic-counter-update-all")
+        return [
             Variant("stock at exit", stock, stock + linker),
             Variant("stock continuous", continuous, stock + linker, "%m%c.profraw"),
-            Variant("stock atomic", atomic, stock + linker, "%m%c.profraw"),
+            Variant("stock atomic", atomic, stock + linker),
             *(
-                Variant(name, self.flags("--compile", "--mode", mode, "--counters", name), ours)
+                Variant(
+                    name,
+                    self.flags("--compile", "--mode", mode, "--counters", name),
+                    self.flags("--link", "--mode", mode),
+                    has_bytes=name == "hit",
+                )
                 for name in counters
-                if name != "hit"
+                if name != "hit" or mode == "coverage"
             ),
         ]
-        if mode != "coverage":
-            return with_counts
 
-        byte = (*stock, "-mllvm", "-enable-single-byte-coverage")
-        conditional = (*byte, "-mllvm", "-conditional-counter-update")
-        with_bytes = [
-            Variant("stock single-byte", byte, stock + linker, has_bytes=True),
-            Variant("stock conditional", conditional, stock + linker, has_bytes=True),
-            Variant("hit", self.flags("--compile", "--counters", "hit"), ours, has_bytes=True),
-        ]
-        return [
-            *with_counts,
-            Variant(DERIVED, derived, ours),
-            *(filter(self.can_compile, with_bytes) if "hit" in counters else []),
-        ]
-
-    def can_compile(self, variant: Variant) -> bool:
-        """Older LLVMs lack stock's single-byte coverage."""
-        command: Command = [self.llvm_bin / "clang", *variant.compile, "-c", "-xc", os.devnull]
-        return not subprocess.run([*command, "-o", os.devnull], capture_output=True).returncode
+    def compiler(self, variant: Variant, links: bool = False) -> str | Path:
+        if variant.by_gcc:
+            return "g++" if links else "gcc"
+        return self.llvm_bin / ("clang++" if links else "clang")
 
     def uninstrumented(self) -> Variant:
         return Variant("uninstrumented", (), self.flags("--link", "--mode", "none"))

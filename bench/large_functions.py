@@ -8,12 +8,18 @@ from harness import Command, Run, Setup, measure, print_table
 SIZES = (1000, 3000, 10000)
 LEVELS = ("-O0", "-O2")
 # Stock itself is quadratic on some shapes. A row ends once it takes this long.
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 2
 STOCK = ("-fprofile-instr-generate", "-fcoverage-mapping")
 
 
 def calls(size: int) -> Iterator[str]:
     yield from (f"h({i});" for i in range(size))
+
+
+def ifs_in_loop(size: int) -> Iterator[str]:
+    yield "extern volatile int v;\nwhile (v) {"
+    yield from (f"if (v == {i})\n  v = {7 * i};" for i in range(size))
+    yield "}"
 
 
 def switch(size: int) -> Iterator[str]:
@@ -47,6 +53,7 @@ def cleanups(size: int) -> Iterator[str]:
 
 SHAPES: dict[str, Callable[[int], Iterator[str]]] = {
     "Calls in a row": calls,
+    "Ifs in a loop": ifs_in_loop,
     "A switch": switch,
     "A switch from an X macro": x_macro,
     "An else-if chain": else_if,

@@ -13,9 +13,9 @@ import team
 import throughput
 from harness import Setup
 
-PARTS = ["throughput", "startup", "scale", "compile", "large", "report", "pages", "team", "bolt"]
+PARTS = ["throughput", "startup", "scale", "large", "report", "pages", "team", "bolt"]
 MODES = ["coverage", "pgo"]
-COUNTERS = ["bias", "thread", "direct", "hit"]
+COUNTERS = ["thread", "hit", "bias", "direct"]
 
 
 def main() -> None:
@@ -24,7 +24,7 @@ def main() -> None:
         parser.add_argument(name, type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
-    parser.add_argument("--counters", nargs="+", choices=COUNTERS, default=COUNTERS)
+    parser.add_argument("--counters", nargs="+", choices=COUNTERS, default=COUNTERS[:2])
     parser.add_argument("--repeats", type=int, default=11, help="of each timed run")
     options = parser.parse_args()
 
@@ -36,8 +36,6 @@ def main() -> None:
         startup.run(setup, min(options.repeats, 5))
     if "scale" in options.parts:
         scale.run(setup)
-    if "compile" in options.parts:
-        throughput.run_compile_time(setup, options.modes, options.counters, min(options.repeats, 3))
     if "large" in options.parts:
         large_functions.run(setup, min(options.repeats, 3))
     if "report" in options.parts:

@@ -76,7 +76,7 @@ def run(setup: Setup, repeats: int) -> None:
     loader = setup.work / "loader"
     measure([setup.llvm_bin / "clang", "-O2", HERE / "loader.c", "-pthread", "-o", loader])
     stock, bias, thread, hit = compared_variants(setup)
-    one_file = Variant("bias, one file", bias.compile, bias.link, "all.profraw")
+    one_file = Variant("thread, one file", thread.compile, thread.link, "all.profraw")
     # As in a child process, so that a repeat run adds to the one file too.
     os.environ["__LLVM_PROFILE_RT_INIT_ONCE"] = "1"
 

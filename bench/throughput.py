@@ -24,6 +24,9 @@ from harness import (
 
 FORMS = ("executable", "library")
 THREADS = (1, 2)
+# gcc's coverage is compared with gcc's own plain build.
+GCC_PLAIN = Variant("gcc", (), (), by_gcc=True)
+GCC = Variant("gcc atomic", ("--coverage", "-fprofile-update=atomic"), ("--coverage",), by_gcc=True)
 
 
 @dataclass(frozen=True)
@@ -45,12 +48,16 @@ class Build:
     workload: Workload
     variant: Variant
     folder: Path
+    level: str
+    compile_seconds: float = 0
     code_bytes: int = 0
-    instructions: dict[str, int] = field(default_factory=dict)
+    instructions: int = 0
     runs: dict[tuple[str, int], list[float]] = field(default_factory=dict)
     counted: dict[tuple[str, int], int | None] = field(default_factory=dict)
 
-    def command(self, form: str, threads: int, rounds: int) -> Command:
+    def command(self, form: str, threads: int, share: int = 1) -> Command:
+        """Does that share of the usual rounds."""
+        rounds = max(1, self.workload.rounds // share // (8 if self.level == "-O0" else 1))
         if form == "executable":
             return [self.folder / "main", str(rounds), str(threads)]
         return [self.folder.parent / "host", str(rounds), str(threads), self.folder / "work.so"]
@@ -80,26 +87,22 @@ def copy_sources(setup: Setup) -> Path:
     return sources
 
 
-def compile_command(setup: Setup, variant: Variant, source: Path, result: Path) -> Command:
-    flags = ["-O2", "-fPIC", "-fvisibility=hidden", "-w", f"-I{source.parent}", *variant.compile]
-    return [setup.llvm_bin / "clang", *flags, "-c", source, "-o", result]
-
-
 def make(setup: Setup, sources: Path, build: Build) -> None:
     build.folder.mkdir(exist_ok=True)
+    variant = build.variant
+    flags = [build.level, "-fPIC", "-fvisibility=hidden", "-w", f"-I{sources}", *variant.compile]
     objects = [build.folder / f"{name}.o" for name in build.workload.sources]
     for name, result in zip(build.workload.sources, objects, strict=True):
-        measure(compile_command(setup, build.variant, sources / name, result))
+        command: Command = [setup.compiler(variant), *flags, "-c", sources / name, "-o", result]
+        build.compile_seconds += measure(command).cpu_seconds
     # Valgrind 3.19 can crash on the symbols of what lld has linked.
-    link: Command = [setup.llvm_bin / "clang++", *objects, *build.variant.link, "-s"]
+    link: Command = [setup.compiler(variant, links=True), *objects, *variant.link, "-s"]
     measure([*link, setup.work / "host.o", "-pthread", "-o", build.folder / "main"])
     measure([*link, "-shared", "-o", build.folder / "work.so"])
 
     sizes = output([setup.llvm_bin / "llvm-size", "-A", *objects])
     build.code_bytes = sum(map(int, re.findall(r"^\.text\S* +(\d+)", sizes, re.MULTILINE)))
-    for form in FORMS:
-        command = build.command(form, 1, build.workload.rounds // 4)
-        build.instructions[form] = instructions(command, build.fresh_profile())
+    build.instructions = instructions(build.command("library", 1, 4), build.fresh_profile())
 
 
 def total_count(setup: Setup, folder: Path) -> int | None:
@@ -119,17 +122,19 @@ def time_all(setup: Setup, builds: Sequence[Build], repeats: int) -> None:
         for build in builds:
             key = (form, threads)
             # Atomics make a run long, and it is far from any target.
-            if repeat % 5 and build.variant.name == "stock atomic":
+            if repeat % 5 and build.variant.name.endswith("atomic"):
                 continue
-            run = measure(build.command(*key, build.workload.rounds), build.fresh_profile())
-            assert checksums.setdefault(build.workload.name, run.output) == run.output
+            run = measure(build.command(*key), build.fresh_profile())
+            assert checksums.setdefault(build.workload.name + build.level, run.output) == run.output
             build.runs.setdefault(key, []).append(run.cpu_seconds)
-            if not repeat and build.variant.compile:
+            if not repeat and build.variant.compile and not build.variant.by_gcc:
                 build.counted[key] = total_count(setup, build.folder / "profile")
 
 
 def lost(builds: Sequence[Build]) -> str:
     """The largest share of counts that two threads lose, against twice those of one."""
+    if builds[0].variant.by_gcc:
+        return ""
     shares = []
     for build, form in product(builds, FORMS):
         one, two = build.counted[form, 1], build.counted[form, 2]
@@ -140,23 +145,22 @@ def lost(builds: Sequence[Build]) -> str:
     return f"{worst:.2%}" if worst else "none"
 
 
-def report(title: str, plain: Sequence[Build], variants: Sequence[Sequence[Build]]) -> None:
-    rows = [
-        ["", "exe, 1", "lib, 1", "exe, 2", "lib, 2", "instr. exe", "instr. lib", "size", "lost"]
-    ]
-    for builds in variants:
-        pairs = list(zip(builds, plain, strict=True))
+def report(title: str, rows: Sequence[Sequence[tuple[Build, Build]]]) -> None:
+    """Each row has a build and its plain counterpart for some workloads."""
+    table = [["", "exe, 1", "lib, 1", "exe, 2", "lib, 2", "instr.", "size", "compiling", "lost"]]
+    for pairs in rows:
         ratios = [
             *(
                 [a.seconds(form, threads) / b.seconds(form, threads) for a, b in pairs]
                 for threads, form in product(THREADS, FORMS)
             ),
-            *([a.instructions[form] / b.instructions[form] for a, b in pairs] for form in FORMS),
+            [a.instructions / b.instructions for a, b in pairs],
             [a.code_bytes / b.code_bytes for a, b in pairs],
+            [a.compile_seconds / b.compile_seconds for a, b in pairs],
         ]
         means = [f"{geometric_mean(column):.2f}" for column in ratios]
-        rows.append([builds[0].variant.name, *means, lost(builds)])
-    print_table(title, rows)
+        table.append([pairs[0][0].variant.name, *means, lost([build for build, _ in pairs])])
+    print_table(title, table)
 
 
 def run(setup: Setup, modes: Sequence[str], counters: Sequence[str], repeats: int) -> None:
@@ -164,51 +168,29 @@ def run(setup: Setup, modes: Sequence[str], counters: Sequence[str], repeats: in
     clang = setup.llvm_bin / "clang"
     measure([clang, "-O2", "-c", HERE / "host.c", "-o", setup.work / "host.o"])
     measure([clang, setup.work / "host.o", "-pthread", "-o", setup.work / "host"])
+    builds: dict[tuple[Workload, Variant, str], Build] = {}
 
-    def builds_of(mode: str, variant: Variant) -> list[Build]:
-        name = f"{mode}-{variant.name}".replace(" ", "-")
-        return [Build(each, variant, setup.work / f"{each.name}-{name}") for each in WORKLOADS]
+    def build_of(workload: Workload, variant: Variant, level: str) -> Build:
+        new = Build(workload, variant, setup.work / f"{workload.name}-{len(builds)}", level)
+        return builds.setdefault((workload, variant, level), new)
 
-    plain = builds_of("none", setup.uninstrumented())
-    groups = {mode: [builds_of(mode, v) for v in setup.variants(mode, counters)] for mode in modes}
-    everything = plain + [build for mode in modes for row in groups[mode] for build in row]
+    def row_of(variant: Variant, level: str) -> list[tuple[Build, Build]]:
+        plain = GCC_PLAIN if variant.by_gcc else setup.uninstrumented()
+        return [(build_of(it, variant, level), build_of(it, plain, level)) for it in WORKLOADS]
+
+    tables = {}
+    for mode in modes:
+        variants = [v for v in setup.variants(mode, counters) if v.name != "stock continuous"]
+        is_coverage = mode == "coverage"
+        for level in ("-O2", "-O0") if is_coverage else ("-O2",):
+            tables[f"{mode}, {level}"] = [row_of(v, level) for v in variants + [GCC] * is_coverage]
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda build: make(setup, sources, build), everything))
-    time_all(setup, sorted(everything, key=lambda build: build.workload.name), repeats)
+        list(pool.map(lambda build: make(setup, sources, build), builds.values()))
+    time_all(setup, sorted(builds.values(), key=lambda build: build.workload.name), repeats)
 
     print("\nAgainst an uninstrumented build: CPU time of an executable and of a dlopen'ed library")
-    print("with 1 and 2 threads; instructions with 1; code size; and counts lost with 2.")
-    for mode, rows in groups.items():
+    print("with 1 and 2 threads; instructions; code size; compile time; and counts lost with 2.")
+    for title, rows in tables.items():
         for i, workload in enumerate(WORKLOADS):
-            report(f"{workload.name}, {mode}", plain[i : i + 1], [row[i : i + 1] for row in rows])
-        report(f"Geometric mean, {mode}", plain, rows)
-
-
-def run_compile_time(
-    setup: Setup, modes: Sequence[str], counters: Sequence[str], repeats: int
-) -> None:
-    sources = copy_sources(setup)
-    names = [workload.sources[-1] for workload in WORKLOADS]
-    rows = [["", *names, "geometric mean"]]
-    for mode in modes:
-        variants = [
-            v
-            for v in setup.variants(mode, counters)
-            if v.name == "stock continuous" or not v.name.startswith("stock")
-        ]
-
-        def best_times(name: str, variants: Sequence[Variant] = variants) -> list[float]:
-            commands = [
-                compile_command(setup, v, sources / name, setup.work / f"{name}.o")
-                for v in variants
-            ]
-            rounds = [[measure(c).cpu_seconds for c in commands] for _ in range(repeats)]
-            return [min(times) for times in zip(*rounds, strict=True)]
-
-        with ThreadPoolExecutor(2) as pool:
-            times = list(pool.map(best_times, names))
-        for i, variant in enumerate(variants[1:], 1):
-            ratios = [row[i] / row[0] for row in times]
-            cells = [f"{ratio:.2f}" for ratio in (*ratios, geometric_mean(ratios))]
-            rows.append([f"{variant.name}, {mode}", *cells])
-    print_table("Compile time at -O2, against stock continuous", rows)
+            report(f"{workload.name}, {title}", [row[i : i + 1] for row in rows])
+        report(f"Geometric mean, {title}", rows)

@@ -196,6 +196,19 @@ static void plan_block(struct planner *self, const struct note *note) {
     add_step(self, EP_LOOK_UP, exit);
 }
 
+/// Each branch to a look-up gives the half bias a new value, and the register
+/// allocator takes quadratic time over those. So a huge function has only some.
+static void thin_out(ep_steps steps) {
+  enum { MOST_BRANCHES = 256 };
+  size_t count = 0;
+  for (size_t i = 0; i < steps.count; ++i)
+    count += steps.items[i].kind == EP_UPDATE_OR_LOOK_UP;
+  size_t stride = count / MOST_BRANCHES + 1;
+  for (size_t i = 0; i < steps.count; ++i)
+    if (steps.items[i].kind == EP_UPDATE_OR_LOOK_UP && --count % stride)
+      steps.items[i].kind = EP_UPDATE;
+}
+
 ep_steps ep_plan_lookups(LLVMValueRef function, const ep_values *updates,
                          const struct ep_table *switching, bool is_compact) {
   struct planner self = {updates, switching, .blocks = ep_blocks_of(function)};
@@ -213,6 +226,7 @@ ep_steps ep_plan_lookups(LLVMValueRef function, const ep_values *updates,
   self.loops = find_loops(&self);
   for (LLVMBasicBlockRef it = entry; it; it = LLVMGetNextBasicBlock(it))
     plan_block(&self, note_on(&self, it));
+  thin_out(self.steps);
   free((void *)self.blocks.items);
   free(self.notes);
   ep_free_cycles(&self.loops);

@@ -36,9 +36,9 @@ void f0(void);
 void tally(int place) {
   ++tallies[place];
   if (--steps) return;
-  %s
+  ENDINGS
 }
-int pick(int limit) { return rand() %% limit; }
+int pick(int limit) { return rand() % limit; }
 int main(int argc, char **argv) {
   tallies = mmap(0, 8192, PROT_WRITE, MAP_SHARED, open("tallies", O_RDWR), 0);
   ending = argv[1];
@@ -46,7 +46,10 @@ int main(int argc, char **argv) {
   if (!setjmp(start))
     for (int i = 0; i < 8; ++i) f0();
 }
-""" % "".join(f'if (!strcmp(ending, "{name}")) {{ {code}; }}\n' for name, code in ENDINGS.items())
+""".replace(
+    "ENDINGS",
+    "".join(f'if (!strcmp(ending, "{name}")) {{ {code}; }}' for name, code in ENDINGS.items()),
+)
 
 
 def make_program(rng):
@@ -104,7 +107,9 @@ def weights_in(ir):
         for branch in re.findall(r"^  (?:br i1 |switch [^\]]*).*", body, re.M):
             labels = re.findall(r"label %([\w.]+)", branch)
             node = re.search(r"!prof (!\d+)", branch)
-            for label, weight in zip(labels, nodes[node[1]] if node else [0] * len(labels)):
+            for label, weight in zip(
+                labels, nodes[node[1]] if node else [0] * len(labels), strict=True
+            ):
                 if label in targets:
                     found[int(targets[label])] = weight
     return found
