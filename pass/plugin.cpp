@@ -2,6 +2,7 @@
 
 extern "C" {
 #include "early/consteval.h"
+#include "early/digests.h"
 #include "early/hits.h"
 #include "early/lines/lines.h"
 #include "early/naked.h"
@@ -96,6 +97,7 @@ struct LinesPass : PassInfoMixin<LinesPass> {
       Changed |= ep_unmap_consteval_functions(wrap(&M));
       Changed |= ep_measure_lines(wrap(&M));
     }
+    Changed |= ep_record_digests(wrap(&M));
     Changed |= ep_are_hits(Counters) && ep_make_hit_counters(wrap(&M));
     return preserved(Changed);
   }

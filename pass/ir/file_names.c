@@ -7,7 +7,7 @@
 #include <llvm-c/Core.h>
 #include <zlib.h>
 
-static const char global_name[] = "__llvm_coverage_mapping";
+static const char global_name[] = EP_FILE_NAMES_GLOBAL;
 
 enum { HEADER, BYTES, FIELDS };
 enum { SIZE_IN_HEADER = 1, VERSION_IN_HEADER = 3, HEADER_FIELDS = 4 };
@@ -21,12 +21,26 @@ static ep_file_names split_names(const uint8_t *at, const uint8_t *end) {
   return names;
 }
 
-ep_file_names ep_read_file_names(LLVMModuleRef module) {
+ep_values ep_find_file_lists(LLVMModuleRef module) {
+  ep_values lists = {0};
+  for (LLVMValueRef it = LLVMGetNamedGlobal(module, global_name); it;
+       it = LLVMGetNextGlobal(it))
+    if (ep_starts_with(LLVMGetValueName2(it, &(size_t){0}), global_name))
+      EP_APPEND(lists, it);
+  return lists;
+}
+
+uint64_t ep_hash_of_file_names(LLVMValueRef list) {
+  size_t length;
+  const char *bytes = LLVMGetAsString(
+      LLVMGetAggregateElement(LLVMGetInitializer(list), BYTES), &length);
+  return ep_hash_name(bytes, length);
+}
+
+ep_file_names ep_read_file_names(LLVMValueRef list) {
   ep_file_names names = {0};
-  LLVMValueRef global = LLVMGetNamedGlobal(module, global_name);
   LLVMValueRef bytes =
-      global ? LLVMGetAggregateElement(LLVMGetInitializer(global), BYTES)
-             : NULL;
+      list ? LLVMGetAggregateElement(LLVMGetInitializer(list), BYTES) : NULL;
   if (!LLVMIsAConstantDataArray(bytes))
     return names;
   size_t length;
@@ -82,9 +96,8 @@ uint64_t ep_add_file_names(LLVMModuleRef module, const ep_file_names *names) {
   LLVMTypeRef type = LLVMTypeOf(used.items[0]);
   EP_APPEND(used, LLVMConstBitCast(global, type));
   ep_set_list(module, "llvm.used", type, used);
-  uint64_t hash = ep_hash_name((char *)bytes.items, bytes.count);
   free(bytes.items);
-  return hash;
+  return ep_hash_of_file_names(global);
 }
 
 uint64_t ep_mapping_version(LLVMModuleRef module) {

@@ -10,15 +10,22 @@
 #ifndef EVERPROF_IR_FILE_NAMES_H
 #define EVERPROF_IR_FILE_NAMES_H
 
-#include "list.h"
+#include "numbering.h"
 
 #include <llvm-c/Types.h>
 
+#define EP_FILE_NAMES_GLOBAL "__llvm_coverage_mapping"
+
 typedef EP_LIST(char *) ep_file_names;
 
-/// There are none if the module has no such list. The caller frees each name,
-/// and the items.
-ep_file_names ep_read_file_names(LLVMModuleRef module);
+/// The globals with such lists. The first is clang's. The caller frees the
+/// items.
+ep_values ep_find_file_lists(LLVMModuleRef module);
+
+/// There are none if `list` is null. The caller frees each name, and the items.
+ep_file_names ep_read_file_names(LLVMValueRef list);
+
+uint64_t ep_hash_of_file_names(LLVMValueRef list);
 
 /// Adds another list to a module that has one, and returns its hash.
 uint64_t ep_add_file_names(LLVMModuleRef module, const ep_file_names *names);

@@ -9,10 +9,15 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-struct ep_sources ep_find_sources(LLVMModuleRef module) {
-  struct ep_sources self = {ep_read_file_names(module), .module = module};
+struct ep_sources ep_sources_in(LLVMModuleRef module, LLVMValueRef list) {
+  struct ep_sources self = {ep_read_file_names(list), .module = module};
   self.compilers_count = self.names.count;
   return self;
+}
+
+struct ep_sources ep_find_sources(LLVMModuleRef module) {
+  return ep_sources_in(module,
+                       LLVMGetNamedGlobal(module, EP_FILE_NAMES_GLOBAL));
 }
 
 void ep_free_sources(struct ep_sources *sources) {

@@ -30,7 +30,9 @@ struct ep_sources {
   struct ep_table by_debug_file;
 };
 
+/// Those in clang's list of file names, or in any such list.
 struct ep_sources ep_find_sources(LLVMModuleRef module);
+struct ep_sources ep_sources_in(LLVMModuleRef module, LLVMValueRef list);
 void ep_free_sources(struct ep_sources *sources);
 
 /// Null if the source cannot be read.

@@ -11,7 +11,7 @@ add_library(unit_support STATIC ${parts} support.c)
 target_include_directories(unit_support PUBLIC ../../runtime)
 target_include_directories(unit_support SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(unit_support PUBLIC EP_ASSERTIONS)
-target_link_libraries(unit_support PUBLIC PkgConfig::cmocka)
+target_link_libraries(unit_support PUBLIC PkgConfig::cmocka z)
 target_compile_options(unit_support PUBLIC -O1 -g -fsanitize=address,undefined
   -fno-sanitize-recover=all)
 target_link_options(unit_support PUBLIC -fsanitize=address,undefined)

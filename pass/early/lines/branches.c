@@ -193,8 +193,13 @@ static bool measure(const struct measurer *self, uint32_t index) {
     own = ep_sum_of_other_edges(&function->sums, edges.other_edge);
   claim(self, edges.counted_edge);
   claim(self, edges.other_edge);
-  region->count = edges.other_is_true ? other : own;
-  region->false_count = edges.other_is_true ? own : other;
+  // Before LLVM 20, a switch is true if no case matches, and later if one does.
+  // Builds of both must add up.
+  bool other_is_true = edges.other_is_true &&
+                       !leaves_switch(function, edges.counted_edge) &&
+                       !leaves_switch(function, edges.other_edge);
+  region->count = other_is_true ? other : own;
+  region->false_count = other_is_true ? own : other;
   return true;
 }
 
