@@ -23,9 +23,16 @@ static double seconds(void) {
   return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void call_library(void) { for (long i = 0; i < calls; ++i) function(); if (write(done[1], "", 1) != 1) abort(); }
+static void call_library(void) {
+  for (long i = 0; i < calls; ++i)
+    function();
+  if (write(done[1], "", 1) != 1)
+    abort();
+}
 
-static void *work(void *unused) { call_library(); pause();
+static void *work(void *unused) {
+  call_library();
+  pause();
   return unused;
 }
 
@@ -55,9 +62,9 @@ int main(int argc, char **argv) {
   for (long i = 0; i < count; ++i) {
     pthread_t thread;
     if (!strcmp(argv[1], "threads")) {
- if (i + 1 == count) // The main thread is one of them.
-   call_library();
- else if (pthread_create(&thread, NULL, work, NULL))
+      if (i + 1 == count) // The main thread is one of them.
+        call_library();
+      else if (pthread_create(&thread, NULL, work, NULL))
         return 1;
       continue;
     }

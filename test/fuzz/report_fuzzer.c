@@ -142,7 +142,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   free_counts(&counts);
   free_map(&map);
 
-  finish_model(&model);
+  finish_model(&model, &paths);
   for (enum measure it = 0; it < MEASURES; ++it)
     if (model.totals.of[it].hit > model.totals.of[it].found)
       abort();

@@ -69,9 +69,9 @@ static void the_longest_equivalence_applies(void **state) {
 
 static void filters_choose_sources(void **state) {
   struct paths *paths = *state;
-  want_sources(paths, "/project/src");
-  assert_true(ignore_sources(paths, "_test\\.c$"));
-  assert_false(ignore_sources(paths, "("));
+  want_sources(paths, "/project/src", "");
+  assert_true(add_pattern(&paths->ignored, "_test\\.c$", ""));
+  assert_false(add_pattern(&paths->ignored, "(", ""));
   assert_true(source_in(paths, "/project", "src/a.c")->is_wanted);
   assert_false(source_in(paths, "/project", "src/a_test.c")->is_wanted);
   assert_false(source_in(paths, "/project", "src2/a.c")->is_wanted);
@@ -123,7 +123,7 @@ static void modules_are_united_by_line(void **state) {
   struct model model = {0};
   add_function(&model, *state, "f<int>", (int[]){2, 2, -1, 0});
   add_function(&model, *state, "f<char>", (int[]){5, 0, 0, -1});
-  finish_model(&model);
+  finish_model(&model, *state);
   assert_ratio(model.modules.items[0].totals.of[LINES], 2, 3);
   assert_ratio(model.modules.items[1].totals.of[LINES], 1, 3);
   assert_ratio(model.totals.of[LINES], 2, 4);
@@ -137,7 +137,7 @@ static void markers_exclude_lines(void **state) {
   struct model model = {0};
   write_file("a.c", "f() {\na;\nb; // LCOV_EXCL_LINE\nc; }\n");
   add_function(&model, *state, "f", (int[]){1, 1, 0, 0});
-  finish_model(&model);
+  finish_model(&model, *state);
   assert_ratio(model.totals.of[LINES], 2, 3);
 }
 
@@ -153,7 +153,7 @@ static void a_patch_has_the_changed_lines_of_code(void **state) {
 
   struct model model = {0};
   add_function(&model, paths, "f", (int[]){1, 1, -1, 0});
-  finish_model(&model);
+  finish_model(&model, *state);
   struct base base = find_base(paths->root, "HEAD");
   apply_patch(&model, &base, paths);
   assert_ratio(model.patch.lines, 1, 2);

@@ -2,6 +2,7 @@
 
 #include "format/llvm_versions.h"
 #include "sections.h"
+#include "source_text.h"
 
 #include <stdlib.h>
 #include <zlib.h>
@@ -70,6 +71,50 @@ static void add_names(struct coverage_map *map, struct bytes rest) {
   }
 }
 
+static uint64_t number_in(struct bytes digits, uint64_t index) {
+  digits = part_of(digits, index * EP_DIGEST_DIGITS, EP_DIGEST_DIGITS);
+  uint64_t number = 0;
+  for (size_t i = 0; i < digits.size; ++i)
+    number = number << 4 | (g_ascii_xdigit_value((char)digits.start[i]) & 15);
+  return number;
+}
+
+/// Returns false unless the list is one of digests.
+static bool add_digests(struct coverage_map *map, struct bytes list) {
+  // The number of names, their size, 0 for no compression, and the first's.
+  uint64_t count = take_number(&list);
+  take_number(&list);
+  if (count != 1 || take_number(&list) || take_number(&list) != list.size)
+    return false;
+  struct bytes mark = take_bytes(&list, strlen(EP_DIGESTS_MARK));
+  if (!mark.start || memcmp(mark.start, EP_DIGESTS_MARK, mark.size) != 0)
+    return false;
+  size_t next = map->digests.count;
+  if (!add_hash(&map->digest_table, ~hash_like_llvm(list)))
+    return true;
+  size_t first = index_for(&map->digest_table, number_in(list, 0), next);
+  EP_APPEND(map->digests, (struct unit_digests){list, NOT_FOUND});
+  if (first < next) {
+    map->digests.items[next].other = map->digests.items[first].other;
+    map->digests.items[first].other = next;
+  }
+  return true;
+}
+
+bool digests_of(const struct coverage_map *map,
+                const struct ep_function_record *record, uint32_t file,
+                size_t nth, struct digests *digests) {
+  size_t index = find_index(map->digest_table, record->file_names_hash);
+  for (; index < map->digests.count && nth; --nth)
+    index = map->digests.items[index].other;
+  if (index >= map->digests.count)
+    return false;
+  struct bytes digits = map->digests.items[index].digits;
+  *digests = (struct digests){number_in(digits, UINT64_C(2) * file + 1),
+                              number_in(digits, UINT64_C(2) * file + 2)};
+  return true;
+}
+
 static void add_units(struct coverage_map *map, struct bytes section) {
   enum { ALIGNMENT = 8 };
   struct {
@@ -95,7 +140,8 @@ static void add_units(struct coverage_map *map, struct bytes section) {
       return;
     }
     size_t next = map->units.count;
-    if (index_for(&map->unit_table, hash_like_llvm(unit.packed), next) == next)
+    if (!add_digests(map, unit.packed) &&
+        index_for(&map->unit_table, hash_like_llvm(unit.packed), next) == next)
       EP_APPEND(map->units, unit);
     at += sizeof header + header.size - 1;
   }
@@ -174,6 +220,8 @@ void free_map(struct coverage_map *map) {
   free(map->records.items);
   free(map->units.items);
   free(map->names.items);
+  free(map->digests.items);
+  free_table(&map->digest_table);
   free(map->buffers.items);
   free_table(&map->unit_table);
   free_table(&map->name_table);

@@ -10,6 +10,11 @@
 
 #include "mapping/records.h"
 
+/// Those of a source as it was compiled; see source_text.h. Zeros if unknown.
+struct digests {
+  uint64_t exact, loose;
+};
+
 /// A translation unit. Its list of files is unpacked when it is first needed.
 struct unit {
   struct bytes packed;
@@ -23,7 +28,14 @@ struct coverage_map {
   EP_LIST(struct ep_function_record) records;
   EP_LIST(struct unit) units;
   EP_LIST(struct bytes) names;
-  struct table unit_table, name_table;
+  /// The digits that the plugin has stored for a unit. Several objects may have
+  /// one unit, and different digests.
+  EP_LIST(struct unit_digests {
+    struct bytes digits;
+    size_t other; ///< Another of the same unit, or NOT_FOUND.
+  })
+  digests;
+  struct table unit_table, name_table, digest_table;
   EP_LIST(void *) buffers;
   /// The first damage, beyond which its section could not be read; or null.
   const char *fault;
@@ -38,6 +50,12 @@ void add_function_name(struct coverage_map *map, struct bytes name);
 /// Null if it is missing.
 const struct unit *unit_of(struct coverage_map *map,
                            const struct ep_function_record *record);
+
+/// Those of one of the record's files, in the `nth` object that has its unit.
+/// Returns false if there are not so many.
+bool digests_of(const struct coverage_map *map,
+                const struct ep_function_record *record, uint32_t file,
+                size_t nth, struct digests *digests);
 
 /// Empty if it is missing.
 struct bytes name_of(const struct coverage_map *map, uint64_t name_hash);

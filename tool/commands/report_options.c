@@ -71,12 +71,13 @@ static void set_percentage(const struct option *option,
 
 static void add_sources(const struct option *option,
                         const struct setting *setting) {
-  want_sources(option->target, path_from(setting, value_of(setting)));
+  want_sources(option->target, path_from(setting, value_of(setting)),
+               setting->origin);
 }
 
-static void add_ignored(const struct option *option,
-                        const struct setting *setting) {
-  if (!ignore_sources(option->target, value_of(setting)))
+static void add_regex(const struct option *option,
+                      const struct setting *setting) {
+  if (!add_pattern(option->target, value_of(setting), setting->origin))
     refuse(setting, "give an extended regular expression");
 }
 
@@ -151,7 +152,7 @@ static const struct option known[] = {
     {"sources", "PATH", "only the sources there; may be repeated", add_sources,
      &chosen.paths, .traits = ALL | REPEATS},
     {"ignore", "REGEX", "not the sources that match; may be repeated",
-     add_ignored, &chosen.paths, .traits = ALL | REPEATS},
+     add_regex, &chosen.paths.ignored, .traits = ALL | REPEATS},
     {"path-equivalence", "A,B",
      "sources built in A are now in B; may be repeated", add_moved,
      &chosen.paths, .traits = ALL | REPEATS},
@@ -159,8 +160,15 @@ static const struct option known[] = {
      add_binaries, &chosen.search_path, .traits = ALL | REPEATS},
     {"object", "BINARY|DIR", "add binaries that never ran; may be repeated",
      add_binaries, &chosen.objects, .traits = ALL | REPEATS},
+    {"exclude-lines", "REGEX",
+     "not the lines whose text matches; may be repeated", add_regex,
+     &chosen.paths.rules.lines, .traits = REPORTS | REPEATS},
+    {"exclude-branches", "REGEX", "not the branches on such lines", add_regex,
+     &chosen.paths.rules.branches, .traits = REPORTS | REPEATS},
+    {"exclude-functions", "REGEX", "not the functions whose name matches",
+     add_regex, &chosen.paths.rules.functions, .traits = REPORTS | REPEATS},
     {"no-markers", NULL, "count what LCOV_EXCL_ and GCOVR_EXCL_ exclude",
-     set_switch, &chosen.paths.ignores_markers, .traits = ALL},
+     set_switch, &chosen.paths.rules.ignores_markers, .traits = ALL},
     {"root", "DIR", "what paths start from; else the git checkout", set_folder,
      (void *)&root, .traits = ALL},
     {"llvm", "N", "use this LLVM's tools", set_llvm, &chosen.llvm,

@@ -2,6 +2,7 @@
 
 #include "commands.h"
 
+#include "model/versions.h"
 #include "patch/patch.h"
 #include "report/build_model.h"
 #include "report/report.h"
@@ -121,10 +122,10 @@ static bool add_side_before(test_set *tests, const struct request *request,
                             const struct model *model, struct change *change) {
   const struct source *source =
       changed_source(request, model, change->names[BEFORE]);
-  if (!source || !source->file->saved_digest)
+  if (!source || !source->file->version)
     return false;
   const char *text = copy_from_base(&request->base, change->names[BEFORE]);
-  if (g_strcmp0(digest_text(text), source->file->saved_digest))
+  if (!is_version(text, source->file->version))
     return false;
   add_side(tests, source, change, BEFORE, text);
   return true;
@@ -140,7 +141,7 @@ static test_set tests_of_patch(const struct request *request,
     if (add_side_before(&tests, request, model, it) || !source)
       continue;
     add_side(&tests, source, it, AFTER, source->path);
-    is_incomplete |= !check_version(model, source);
+    is_incomplete |= source->file->has_changed;
   }
   return tests;
 }
@@ -151,8 +152,11 @@ static test_set tests_of_location(const struct request *request,
   test_set tests = 0;
   const struct source *source =
       find_named(model, &request->paths, location.source);
-  if (source->file->differs_from_disk)
-    is_incomplete |= !check_version(model, source);
+  if (source->file->has_changed)
+    leave_out(
+        "'%s' has changed since it was measured, so these are the tests of "
+        "that line as it was; check out that version, or build and run again",
+        shortened(source->path));
   if (!add_lines(&tests, source, location.lines))
     fail("there is no code at %s:%s; choose a line that a report gives a count",
          location.source,
@@ -174,10 +178,11 @@ int which_command(char **argv) {
     fail("name a line, such as src/a.c:12, or give --diff; see 'everprof which "
          "--help'");
   // What a report leaves out has run all the same.
-  request->paths.ignores_markers = true;
+  request->paths.rules.ignores_markers = request->paths.keeps_old_versions =
+      true;
   if (location.source && !access(location.source, F_OK)) {
     request->paths.wanted = NULL;
-    want_sources(&request->paths, location.source);
+    want_sources(&request->paths, location.source, NULL);
   }
 
   struct evidence *evidence = gather_evidence(request);

@@ -97,6 +97,54 @@ static int by_text(const void *left, const void *right) {
   return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
+/// 'T' or 'F' for a constant condition, as far as can be told, and else 0.
+/// Before LLVM 20, the mapping does not say which it is.
+static char value_of_constant(const struct ep_region *region,
+                              const struct decision *decision, size_t index) {
+  if (!decision->conditions.items[index].is_constant)
+    return 0;
+  if (region->count.kind != region->false_count.kind)
+    return region->count.kind == EP_ZERO ? 'F' : 'T';
+  for (size_t i = 0; i < decision->vectors.count; ++i)
+    if (decision->vectors.items[i][index + 1] != '-')
+      return decision->vectors.items[i][index + 1];
+  return 0;
+}
+
+/// In `a && false`, no value of `a` changes the result. This takes each
+/// constant out of the diagram, and then each condition whose two ways have
+/// become one.
+static void find_idle_conditions(struct decision *decision,
+                                 const struct diagram *diagram,
+                                 const struct group *group) {
+  // By ID, and then for the results false and true: what each comes down to.
+  size_t count = diagram->count;
+  size_t *reduced = allocate((count + 2) * sizeof *reduced);
+  size_t(*next)[2] = allocate(count * sizeof *next);
+  for (size_t i = count; i--;) {
+    uint32_t id = diagram->order[i];
+    for (int value = 0; value < 2; ++value) {
+      uint32_t to = diagram->nodes[id].next[value];
+      next[id][value] = to == EP_NONE ? count + value : reduced[to];
+    }
+    char value = value_of_constant(group->conditions[id], decision, i);
+    reduced[id] = value                        ? next[id][value == 'T']
+                  : next[id][0] == next[id][1] ? next[id][0]
+                                               : id;
+  }
+  bool *matters = allocate(count + 2);
+  matters[*reduced] = true;
+  for (size_t i = 0; i < count; ++i) {
+    uint32_t id = diagram->order[i];
+    if (matters[id])
+      matters[next[id][0]] = matters[next[id][1]] = true;
+    decision->conditions.items[i].is_constant |= !matters[id];
+  }
+  free(matters);
+  free(next);
+  free(reduced);
+}
+
 static const char *add_group(struct instantiation *self,
                              const struct group *group,
                              struct function_evidence evidence) {
@@ -118,6 +166,8 @@ static const char *add_group(struct instantiation *self,
   is_sound = is_sound && (!evidence.counts ||
                           read_test_vectors(&diagram, group->region->mcdc[0],
                                             evidence, &decision));
+  if (is_sound)
+    find_idle_conditions(&decision, &diagram, group);
   free_diagram(&diagram);
   EP_SORT(decision.vectors, by_text);
   EP_APPEND(self->decisions, decision);

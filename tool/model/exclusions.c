@@ -1,130 +1,241 @@
-#include "markers.h"
+#include "exclusions.h"
 
-#include "list.h"
 #include "support/files.h"
-#include "support/text.h"
 
 #define MIDDLE "_EXCL_"
 
-enum verb { ONE_LINE, START, STOP, VERBS };
+bool add_pattern(patterns *all, const char *text, const char *origin) {
+  struct pattern *it = allocate(sizeof *it);
+  *it = (struct pattern){.text = text, .origin = origin};
+  EP_APPEND(*all, it);
+  return !regcomp(&it->regex, text, REG_EXTENDED | REG_NOSUB);
+}
 
-struct marker {
-  const char *tool;
+bool matches(patterns all, const char *text) {
+  bool any = false;
+  for (size_t i = 0; i < all.count; ++i)
+    if (!regexec(&all.items[i]->regex, text, 0, NULL, 0))
+      any = all.items[i]->has_matched = true;
+  return any;
+}
+
+enum verb { ONE_LINE, START, STOP, NO_EFFECT };
+
+static const struct {
+  const char *ending;
   enum exclusion exclusion;
   enum verb verb;
-  uint32_t line; ///< 0 if this is no marker.
+} kinds[] = {
+    {"LINE", EXCLUDES_ALL, ONE_LINE},
+    {"START", EXCLUDES_ALL, START},
+    {"STOP", EXCLUDES_ALL, STOP},
+    {"BR_LINE", EXCLUDES_BRANCHES, ONE_LINE},
+    {"BR_START", EXCLUDES_BRANCHES, START},
+    {"BR_STOP", EXCLUDES_BRANCHES, STOP},
+    {"FUNCTION", EXCLUDES_FUNCTION, ONE_LINE},
+    {"BR_SOURCE", EXCLUDES_WAY_IN, ONE_LINE},
+    {"BR_WITHOUT_HIT", EXCLUDES_MISSED_OUTCOMES, ONE_LINE},
+    // Clang has no branches for exceptions.
+    {"EXCEPTION_BR_LINE", EXCLUDES_BRANCHES, NO_EFFECT},
+    {"EXCEPTION_BR_START", EXCLUDES_BRANCHES, NO_EFFECT},
+    {"EXCEPTION_BR_STOP", EXCLUDES_BRANCHES, NO_EFFECT},
 };
 
 struct scan {
   const char *path;
   bool is_quiet;
-  struct marker open[EXCLUSIONS];
-  line_ranges found[EXCLUSIONS]; ///< In no order.
+  struct text text, code;
+  struct marker open[EXCLUDES_BRANCHES + 1];
+  struct exclusions result; ///< Its ranges are in no order yet.
 };
 
-static const char *const verbs[VERBS] = {"LINE", "START", "STOP"};
-
-static bool is_in_word(uint8_t byte) {
-  return g_ascii_isalnum(byte) || byte == '_';
-}
-
-/// Takes the text from the front of `word`, if it is there.
-static bool take_text(struct bytes *word, const char *text) {
-  size_t size = strlen(text);
-  return word->size >= size && !memcmp(word->start, text, size) &&
-         take_bytes(word, size).start;
-}
-
-static struct marker parse_marker(struct bytes word, uint32_t line) {
-  struct marker it = {take_text(&word, "LCOV")    ? "LCOV"
-                      : take_text(&word, "GCOVR") ? "GCOVR"
-                                                  : NULL,
-                      .line = 0};
-  if (!it.tool || !take_text(&word, MIDDLE))
-    return it;
-  it.exclusion = take_text(&word, "BR_") ? EXCLUDES_BRANCHES : EXCLUDES_ALL;
-  while (it.verb < VERBS && !take_text(&word, verbs[it.verb]))
-    ++it.verb;
-  it.line = it.verb < VERBS && !word.size ? line : 0;
-  return it;
-}
-
-static const char *spell(struct marker marker, enum verb verb) {
-  return g_strdup_printf("%s" MIDDLE "%s%s", marker.tool,
-                         marker.exclusion == EXCLUDES_BRANCHES ? "BR_" : "",
-                         verbs[verb]);
+static void complain(const struct scan *scan, struct marker marker,
+                     const char *fault, const char *remedy) {
+  if (!scan->is_quiet)
+    warn("%s:%u: %s %s, and excludes nothing; %s", shortened(scan->path),
+         marker.line, marker.name, fault, remedy);
 }
 
 static void name_unmatched(const struct scan *scan, struct marker marker) {
-  if (!scan->is_quiet)
-    warn("%s:%u: %s has no %s %s it, and excludes nothing; add one, or remove "
-         "this",
-         shortened(scan->path), marker.line, spell(marker, marker.verb),
-         spell(marker, marker.verb == START ? STOP : START),
-         marker.verb == START ? "after" : "before");
+  bool is_start = g_str_has_suffix(marker.name, "START");
+  g_autofree char *fault = g_strdup_printf(
+      "has no %.*s_%s it", (int)(strrchr(marker.name, '_') - marker.name),
+      marker.name, is_start ? "STOP after" : "START before");
+  complain(scan, marker, fault, "add one, or remove this");
+}
+
+static bool is_continued(const struct scan *scan, uint32_t line) {
+  struct bytes text = trimmed(line_of(&scan->code, line));
+  return text.size && text.start[text.size - 1] == '\\';
+}
+
+/// All of the definition if the line is in that of a macro.
+static struct line_range lines_around(const struct scan *scan, uint32_t line) {
+  struct line_range lines = {line, line};
+  while (is_continued(scan, lines.first - 1))
+    --lines.first;
+  while (is_continued(scan, lines.last))
+    ++lines.last;
+  return is_directive(line_of(&scan->code, lines.first), "define")
+             ? lines
+             : (struct line_range){line, line};
+}
+
+/// From a function's name to its opening brace.
+static struct line_range heading_from(const struct scan *scan, uint32_t line) {
+  struct line_range lines = {line, line};
+  for (; lines.last < scan->code.lines.count; ++lines.last) {
+    struct bytes text = line_of(&scan->code, lines.last);
+    if (memchr(text.start, '{', text.size) ||
+        memchr(text.start, ';', text.size))
+      break;
+  }
+  return lines;
+}
+
+static void accept(struct scan *scan, struct marker marker) {
+  EP_APPEND(scan->result.markers, marker);
+  EP_APPEND(scan->result.of[marker.exclusion], marker.lines);
 }
 
 /// Of two starts in a row, the first is the unmatched one: that excludes less.
-static void add_marker(struct scan *scan, struct marker marker) {
+static void add_marker(struct scan *scan, struct marker marker,
+                       enum verb verb) {
+  if (verb == ONE_LINE) {
+    marker.lines = marker.exclusion == EXCLUDES_FUNCTION
+                       ? heading_from(scan, marker.line)
+                       : lines_around(scan, marker.line);
+    accept(scan, marker);
+    return;
+  }
   struct marker *open = &scan->open[marker.exclusion];
-  line_ranges *found = &scan->found[marker.exclusion];
-  if (marker.verb == ONE_LINE) {
-    EP_APPEND(*found, (struct line_range){marker.line, marker.line});
-  } else if (marker.verb == START) {
+  if (verb == START) {
     if (open->line)
       name_unmatched(scan, *open);
     *open = marker;
   } else if (open->line) {
-    EP_APPEND(*found, (struct line_range){open->line,
-                                          MAX(open->line, marker.line - 1)});
+    open->lines =
+        (struct line_range){open->line, MAX(open->line, marker.line - 1)};
+    accept(scan, *open);
     open->line = 0;
   } else {
     name_unmatched(scan, marker);
   }
 }
 
-static void scan_line(struct scan *scan, struct bytes text, uint32_t line) {
-  for (size_t start = 0, end = 0; start < text.size; start = ++end) {
-    while (end < text.size && is_in_word(text.start[end]))
-      ++end;
-    struct marker marker =
-        parse_marker(part_of(text, start, end - start), line);
-    if (marker.line)
-      add_marker(scan, marker);
+static void read_marker(struct scan *scan, const GMatchInfo *match,
+                        uint32_t line) {
+  g_autofree char *name = g_match_info_fetch(match, 1);
+  g_autofree char *ending = g_match_info_fetch(match, 2);
+  g_autofree char *missed = g_match_info_fetch(match, 3);
+  struct marker marker = {g_intern_string(name), line,
+                          .most_missed =
+                              missed ? (uint32_t)strtoul(missed, NULL, 10) : 0};
+  size_t i = 0;
+  while (i < G_N_ELEMENTS(kinds) && strcmp(kinds[i].ending, ending) != 0)
+    ++i;
+  if (i == G_N_ELEMENTS(kinds)) {
+    complain(scan, marker, "is no marker that everprof knows", "correct it");
+    return;
+  }
+  marker.exclusion = kinds[i].exclusion;
+  if (marker.exclusion == EXCLUDES_MISSED_OUTCOMES && !marker.most_missed)
+    complain(scan, marker, "has no number", "add one, as in ': 1/4'");
+  else if (kinds[i].verb != NO_EFFECT)
+    add_marker(scan, marker, kinds[i].verb);
+}
+
+static void read_markers(struct scan *scan) {
+  static GRegex *regex;
+  if (!regex)
+    regex = g_regex_new("\\b([GL]COVR?" MIDDLE "(\\w+))(?::\\s*(\\d+))?",
+                        G_REGEX_RAW, 0, NULL);
+  for (uint32_t line = 1; line <= scan->text.lines.count; ++line) {
+    struct bytes text = line_of(&scan->text, line);
+    if (!memmem(text.start, text.size, MIDDLE, strlen(MIDDLE)))
+      continue;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match_full(regex, (const char *)text.start, (gssize)text.size, 0, 0,
+                       &match, NULL);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL))
+      read_marker(scan, match, line);
+  }
+  for (size_t i = 0; i < G_N_ELEMENTS(scan->open); ++i)
+    if (scan->open[i].line)
+      name_unmatched(scan, scan->open[i]);
+}
+
+static void match_lines(struct scan *scan,
+                        const struct exclusion_rules *rules) {
+  for (uint32_t line = 1; line <= scan->text.lines.count; ++line) {
+    g_autofree char *text = text_of(line_of(&scan->text, line));
+    if (matches(rules->lines, text))
+      EP_APPEND(scan->result.of[MATCHES_LINE], (struct line_range){line, line});
+    if (matches(rules->branches, text))
+      EP_APPEND(scan->result.of[MATCHES_BRANCHES],
+                (struct line_range){line, line});
   }
 }
 
-static bool may_have_markers(const char *path) {
-  struct bytes file;
-  if (map_file(path, &file))
+static int by_line(const void *left, const void *right) {
+  return EP_COMPARE(((const struct marker *)left)->line,
+                    ((const struct marker *)right)->line);
+}
+
+struct exclusions find_exclusions(const char *path, struct bytes file,
+                                  const struct exclusion_rules *rules) {
+  bool has_markers = memmem(file.start, file.size, MIDDLE, strlen(MIDDLE));
+  bool has_patterns = rules->lines.count || rules->branches.count;
+  struct scan scan = {.path = path, .is_quiet = rules->ignores_markers};
+  if (!has_markers && !has_patterns)
+    return scan.result;
+  scan.text = read_text(path);
+  if (has_markers) {
+    scan.code = read_bare_code(path);
+    read_markers(&scan);
+    free_text(&scan.code);
+  }
+  if (has_patterns)
+    match_lines(&scan, rules);
+  free_text(&scan.text);
+  EP_SORT(scan.result.markers, by_line);
+  for (enum exclusion it = 0; it < EXCLUSIONS; ++it)
+    tidy_line_ranges(&scan.result.of[it]);
+  return scan.result;
+}
+
+void put_in_force(struct left_out *self, const struct exclusions *exclusions,
+                  bool ignores_markers) {
+  for (enum exclusion it = ignores_markers ? MATCHES_LINE : 0; it < EXCLUSIONS;
+       ++it)
+    add_line_ranges(&self->of[it == MATCHES_LINE       ? EXCLUDES_ALL
+                              : it == MATCHES_BRANCHES ? EXCLUDES_BRANCHES
+                                                       : it],
+                    exclusions->of[it]);
+}
+
+bool is_left_out(const struct left_out *self, uint32_t line,
+                 enum exclusion what) {
+  return has_line(self->of[what], line) ||
+         (what == EXCLUDES_BRANCHES && has_line(self->of[EXCLUDES_ALL], line));
+}
+
+static uint64_t use_of(uint32_t line, enum exclusion what) {
+  return (uint64_t)line * EXCLUSIONS + what;
+}
+
+bool take_out(struct left_out *self, uint32_t line, enum exclusion what) {
+  if (!is_left_out(self, line, what))
     return false;
-  bool may = memmem(file.start, file.size, MIDDLE, strlen(MIDDLE));
-  unmap_file(file);
-  return may;
+  add_hash(&self->used, use_of(line, what));
+  if (what == EXCLUDES_BRANCHES)
+    add_hash(&self->used, use_of(line, EXCLUDES_ALL));
+  return true;
 }
 
-static int by_first(const void *left, const void *right) {
-  return EP_COMPARE(((const struct line_range *)left)->first,
-                    ((const struct line_range *)right)->first);
-}
-
-struct exclusions read_markers(const char *path, bool is_quiet) {
-  struct exclusions exclusions = {0};
-  if (!may_have_markers(path))
-    return exclusions;
-  struct scan scan = {.path = path, .is_quiet = is_quiet};
-  struct text text = read_text(path);
-  for (size_t i = 0; i < text.lines.count; ++i)
-    scan_line(&scan, text.lines.items[i], (uint32_t)i + 1);
-  free_text(&text);
-
-  for (enum exclusion it = 0; it < EXCLUSIONS; ++it) {
-    if (scan.open[it].line)
-      name_unmatched(&scan, scan.open[it]);
-    EP_SORT(scan.found[it], by_first);
-    for (size_t i = 0; i < scan.found[it].count; ++i)
-      add_line_range(&exclusions.of[it], scan.found[it].items[i]);
-    free(scan.found[it].items);
-  }
-  return exclusions;
+bool has_been_used(const struct left_out *self, const struct marker *marker) {
+  for (uint32_t it = marker->lines.first; it <= marker->lines.last; ++it)
+    if (find_index(self->used, use_of(it, marker->exclusion)) != NOT_FOUND)
+      return true;
+  return false;
 }

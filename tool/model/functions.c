@@ -69,13 +69,15 @@ static struct route *find_routes(const struct instantiation *function) {
 }
 
 /// What lies in a macro is excluded at the definition, or at the use.
-static bool is_left_out(const struct instantiation *function, uint32_t file,
+static bool is_excluded(const struct instantiation *function, uint32_t file,
                         struct range range, struct route route,
                         enum exclusion what) {
   const struct function_file *files = function->files.items;
-  return is_excluded(files[file].source, range.start.line, what) ||
-         (route.root &&
-          is_excluded(files->source, route.root->start.line, what));
+  bool at_definition =
+      take_out(files[file].source->left_out, range.start.line, what);
+  bool at_use = route.root &&
+                take_out(files->source->left_out, route.root->start.line, what);
+  return at_definition || at_use;
 }
 
 static void add_code(struct uniting *self, const struct instantiation *function,
@@ -110,7 +112,8 @@ static void add_places(struct uniting *self,
   struct route *routes = find_routes(function);
   for (size_t i = 0; i < function->regions.count; ++i) {
     const struct region *it = &function->regions.items[i];
-    if (is_left_out(function, it->file, it->range, routes[it->file],
+    if (it->kind == EP_SKIPPED || it->kind == EP_GAP ||
+        is_excluded(function, it->file, it->range, routes[it->file],
                     it->kind >= EP_BRANCH ? EXCLUDES_BRANCHES : EXCLUDES_ALL))
       continue;
     if (it->kind == EP_CODE)
@@ -121,7 +124,7 @@ static void add_places(struct uniting *self,
   for (size_t i = 0; i < function->decisions.count; ++i) {
     const struct decision *it = &function->decisions.items[i];
     struct route route = routes[it->file];
-    if (is_left_out(function, it->file, it->range, route, EXCLUDES_BRANCHES))
+    if (is_excluded(function, it->file, it->range, route, EXCLUDES_BRANCHES))
       continue;
     size_t index = place_index(
         &self->decisions, ep_hash(hash_range(route.hash, it->range), it->logic),
@@ -156,8 +159,13 @@ static void add_to_function(struct uniting *self, size_t index,
 static void add_instantiation(struct uniting *self,
                               struct instantiation *instantiation) {
   struct ep_position start = instantiation->regions.items->range.start;
+  uint64_t place = hash_position(0, start);
+  // One use of a macro may define several functions.
+  if (is_moved(instantiation) && instantiation->files.count > 1 &&
+      instantiation->files.items[1].region_count)
+    place = hash_position(place, extent_of(instantiation, 1).start);
   size_t next = self->source->functions.count,
-         index = index_for(&self->starts, hash_position(0, start), next);
+         index = index_for(&self->starts, place, next);
   struct ep_position end = extent_of(instantiation, 0).end;
   if (index == next)
     EP_APPEND(self->source->functions,
@@ -184,12 +192,44 @@ static void drop_excluded_functions(struct source *source) {
   size_t kept = 0;
   for (size_t i = 0; i < source->functions.count; ++i) {
     struct function it = source->functions.items[i];
-    if (is_excluded(source->file, it.start.line, EXCLUDES_ALL))
+    if (take_out(source->file->left_out, it.start.line, EXCLUDES_ALL))
       free_function(&it);
     else
       source->functions.items[kept++] = it;
   }
   source->functions.count = kept;
+}
+
+static uint32_t most_missed_on(const struct source_path *file, uint32_t line) {
+  for (size_t i = 0; i < file->exclusions.markers.count; ++i) {
+    const struct marker *it = &file->exclusions.markers.items[i];
+    if (it->exclusion == EXCLUDES_MISSED_OUTCOMES && it->lines.first <= line &&
+        line <= it->lines.last)
+      return it->most_missed;
+  }
+  return UINT32_MAX; // The text is not there to tell.
+}
+
+/// Where a line has more missed outcomes than its marker allows, the rest stay.
+static void drop_missed_outcomes(struct source *source) {
+  struct left_out *left_out = source->file->left_out;
+  struct table dropped = {0}; // By line and number.
+  for (size_t i = 0; left_out->of[EXCLUDES_MISSED_OUTCOMES].count &&
+                     i < source->branches.count;
+       ++i) {
+    struct outcomes *it = &source->branches.items[i].outcomes;
+    uint32_t line = source->branches.items[i].range.start.line;
+    for (int side = WHEN_TRUE; side <= WHEN_FALSE; ++side) {
+      if (!it->is_possible[side] || it->counts[side] ||
+          !take_out(left_out, line, EXCLUDES_MISSED_OUTCOMES))
+        continue;
+      uint32_t earlier = 0;
+      while (!add_hash(&dropped, (uint64_t)line << 32 | earlier))
+        ++earlier;
+      it->is_possible[side] = earlier >= most_missed_on(source->file, line);
+    }
+  }
+  free_table(&dropped);
 }
 
 void free_function(struct function *function) {
@@ -243,6 +283,7 @@ void unite_functions(instantiations *list, struct source *source) {
   }
   list->count = kept;
   drop_excluded_functions(source);
+  drop_missed_outcomes(source);
   count_all(&self, source);
 
   free_places(&self.regions);

@@ -12,6 +12,33 @@ void add_line_range(line_ranges *ranges, struct line_range range) {
     EP_APPEND(*ranges, range);
 }
 
+static int by_first(const void *left, const void *right) {
+  return EP_COMPARE(((const struct line_range *)left)->first,
+                    ((const struct line_range *)right)->first);
+}
+
+void tidy_line_ranges(line_ranges *ranges) {
+  SORT_IF_NEEDED(*ranges, by_first);
+  size_t count = ranges->count;
+  ranges->count = 0;
+  for (size_t i = 0; i < count; ++i)
+    add_line_range(ranges, ranges->items[i]);
+}
+
+void add_line_ranges(line_ranges *ranges, line_ranges more) {
+  bool is_in_order = true;
+  for (size_t i = 0; i < more.count; ++i) {
+    is_in_order &= !ranges->count || ranges->items[ranges->count - 1].first <=
+                                         more.items[i].first;
+    if (is_in_order)
+      add_line_range(ranges, more.items[i]);
+    else
+      EP_APPEND(*ranges, more.items[i]);
+  }
+  if (!is_in_order)
+    tidy_line_ranges(ranges);
+}
+
 static int compare_to_range(const void *line, const void *range) {
   const struct line_range *it = range;
   uint32_t number = *(const uint32_t *)line;

@@ -17,6 +17,11 @@ typedef EP_LIST(struct line_range) line_ranges;
 /// `range` must not start before the last one does.
 void add_line_range(line_ranges *ranges, struct line_range range);
 
+/// Makes such a set of ranges that are in any order.
+void tidy_line_ranges(line_ranges *ranges);
+
+void add_line_ranges(line_ranges *ranges, line_ranges more);
+
 bool has_line(line_ranges ranges, uint32_t line);
 
 #endif

@@ -136,8 +136,8 @@ static int by_line(const void *left, const void *right) {
 
 static void exclude_segments(text_segments *segments,
                              const struct source_path *file) {
-  line_ranges lines = file->exclusions.of[EXCLUDES_ALL];
-  if (!file->heeds_markers || !lines.count || !segments->count)
+  line_ranges lines = file->left_out->of[EXCLUDES_ALL];
+  if (!lines.count || !segments->count)
     return;
   ranges holes = {0};
   for (size_t i = 0; i < lines.count; ++i)
@@ -227,7 +227,7 @@ void find_lines(const struct model *model, struct shapes *shapes,
                                 unite_shares(other_text.list), false);
   source->lines.items = lines.items;
   for (size_t i = 0; i < lines.count; ++i)
-    if (!is_excluded(source->file, lines.items[i].number, EXCLUDES_ALL))
+    if (!take_out(source->file->left_out, lines.items[i].number, EXCLUDES_ALL))
       lines.items[source->lines.count++] = lines.items[i];
   layers = overlay(layers);
   exclude_segments(&layers, source->file);

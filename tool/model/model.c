@@ -56,13 +56,6 @@ static bool is_due(const struct model *model, const struct source_path *path) {
   return index != NOT_FOUND && model->sources.items[index].modules.count > 1;
 }
 
-/// A function that a macro defines is moved to the macro's use when it is
-/// measured. An object that does not use the function has it in the macro's
-/// definition.
-static bool is_moved(const struct instantiation *function) {
-  return function->has_marks && function->regions.items->kind == EP_EXPANSION;
-}
-
 /// Even a function that is not due may use a macro from a source that is.
 static void share_out_shapes(const struct model *model, struct drafts *drafts,
                              const struct instantiation *function) {
@@ -203,11 +196,28 @@ static bool is_derived(const struct function *function) {
   return false;
 }
 
-void finish_model(struct model *model) {
+/// Such a source may have no counts at all.
+static void add_changed_sources(struct model *model,
+                                const struct paths *paths) {
+  size_t sorted = model->sources.count;
+  for (size_t i = 0; i < paths->changed.count; ++i) {
+    const struct source_path *file = paths->changed.items[i];
+    struct source empty = {file->path, .file = file};
+    if (!sorted ||
+        !bsearch(&empty, model->sources.items, sorted, sizeof empty, by_path))
+      EP_APPEND(model->sources, empty);
+  }
+  if (model->sources.count > sorted)
+    EP_SORT(model->sources, by_path);
+  model->changed_sources = paths->changed.count;
+}
+
+void finish_model(struct model *model, const struct paths *paths) {
   model->is_finished = true;
   unite(model, model->instantiations, take_from_all);
   drop_empty_sources(&model->sources);
   EP_SORT(model->sources, by_path);
+  add_changed_sources(model, paths);
   for (size_t i = 0; i < model->sources.count; ++i) {
     struct source *source = &model->sources.items[i];
     SORT_IF_NEEDED(source->functions, by_start);

@@ -70,7 +70,7 @@ struct spelling {
 
 struct condition {
   struct spelling spelling;
-  bool is_constant; ///< It does not count.
+  bool is_constant; ///< It does not count, since it cannot change the result.
   /// Two test vectors show that it alone can change the result.
   bool is_covered;
 };
@@ -201,6 +201,7 @@ struct model {
   struct totals totals;
   size_t
       derived_functions; ///< Those with any instantiation that is not measured.
+  size_t changed_sources; ///< Since they were measured.
   struct patch patch;
 
   // The rest is for model.c.
@@ -216,7 +217,7 @@ void add_module(struct model *model, struct covered_module module,
                 instantiations list);
 
 /// Only then are `sources` and `totals` good.
-void finish_model(struct model *model);
+void finish_model(struct model *model, const struct paths *paths);
 
 /// Null if the model has no code there.
 struct source *source_for(const struct model *model,
@@ -249,6 +250,13 @@ static inline bool is_mark(const struct instantiation *function,
                            const struct region *region) {
   return function->has_marks &&
          ep_is_mark(region->kind, region->range.start, region->range.end);
+}
+
+/// A function that a macro defines is moved to the macro's use when it is
+/// measured. An object that does not use the function has it in the macro's
+/// definition.
+static inline bool is_moved(const struct instantiation *function) {
+  return function->has_marks && function->regions.items->kind == EP_EXPANSION;
 }
 
 /// Whether that region is the one that leads to another of the files.

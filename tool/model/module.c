@@ -1,5 +1,7 @@
 #include "module.h"
 
+#include "versions.h"
+
 #include <inttypes.h>
 
 struct evaluation {
@@ -35,13 +37,19 @@ source_of(struct evaluation *self, const struct ep_function_record *record,
   size_t index =
       index_for(&self->file_table, ep_hash(record->file_names_hash, file),
                 self->files.count);
-  if (index >= self->files.count)
-    EP_APPEND(self->files,
-              resolve_source(self->paths,
-                             unit->has_folder && file ? *unit->files.items
-                                                      : (struct bytes){0},
-                             unit->files.items[file], self->module.path));
-  return self->files.items[index];
+  if (index < self->files.count)
+    return self->files.items[index];
+  struct source_path *source = resolve_source(
+      self->paths,
+      unit->has_folder && file ? *unit->files.items : (struct bytes){0},
+      unit->files.items[file], self->module.path);
+  const struct source_path *as_built = source;
+  struct digests built;
+  for (size_t i = 0; as_built == source &&
+                     digests_of(self->module.map, record, file, i, &built);
+       ++i)
+    as_built = source_as_built(self->paths, source, built, self->module.path);
+  return EP_APPEND(self->files, as_built);
 }
 
 static const char *find_sources(struct evaluation *self,
@@ -116,6 +124,9 @@ instantiations evaluate_module(struct module_evidence module,
   find_unmapped(&self);
   for (size_t i = 0; i < module.map->records.count; ++i) {
     const struct ep_function_record *record = &module.map->records.items[i];
+    if (module.known &&
+        find_index(*module.known, record->name_hash) != NOT_FOUND)
+      continue;
     struct instantiation *function = NULL;
     const char *fault = evaluate_record(&self, record, &function);
     if (function) {

@@ -11,6 +11,7 @@ struct module_evidence {
   struct coverage_map *map;
   const struct counts *counts; ///< Empty if it has never run.
   bool has_old_bitmaps, has_hits;
+  const struct table *known; ///< The names of functions to pass over, or null.
 };
 
 /// The functions that had to be left out.

@@ -2,6 +2,8 @@
 
 #include "support/files.h"
 
+#include "source_text.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -85,23 +87,24 @@ void add_equivalence(struct paths *paths, const char *from, const char *to) {
             (struct equivalence){tidy(from), tidy(absolute(to))});
 }
 
-void want_sources(struct paths *paths, const char *place) {
+void want_sources(struct paths *paths, const char *place, const char *origin) {
   if (!paths->wanted)
     paths->wanted = g_hash_table_new(g_str_hash, g_str_equal);
-  char *real = realpath(place, NULL);
-  g_hash_table_add(paths->wanted, tidy(absolute(place)));
-  if (real)
-    g_hash_table_add(paths->wanted, real);
+  char *names[] = {tidy(absolute(place)), realpath(place, NULL)};
+  if (g_hash_table_contains(paths->wanted, *names))
+    return;
+  struct wanted_place *it = allocate(sizeof *it);
+  *it = (struct wanted_place){place, origin, false};
+  EP_APPEND(paths->places, it);
+  for (size_t i = 0; i < G_N_ELEMENTS(names) && names[i]; ++i)
+    g_hash_table_insert(paths->wanted, names[i], it);
 }
 
-bool ignore_sources(struct paths *paths, const char *pattern) {
-  regex_t *regex = allocate(sizeof *regex);
-  if (regcomp(regex, pattern, REG_EXTENDED | REG_NOSUB)) {
-    free(regex);
-    return false;
-  }
-  EP_APPEND(paths->ignored, regex);
-  return true;
+struct paths paths_like(const struct paths *paths) {
+  struct paths copy = *paths;
+  copy.by_name = copy.by_real_path = NULL;
+  memset(&copy.changed, 0, sizeof copy.changed);
+  return copy;
 }
 
 /// Applies the equivalence that matches the most of `name`; or returns null.
@@ -140,28 +143,25 @@ static char *find_relative(const char *name, const char *binary) {
 
 /// A build system may name each of many thousand sources.
 static bool lies_in_any(const char *path, GHashTable *places) {
-  char *place = g_strdup(path);
-  bool is_found = g_hash_table_contains(places, place);
-  for (char *slash; !is_found && (slash = strrchr(place, '/'));) {
+  char *name = g_strdup(path);
+  bool is_found = false;
+  for (char *slash = strchr(name, '\0'); slash; slash = strrchr(name, '/')) {
     *slash = '\0';
-    is_found = g_hash_table_contains(places, *place ? place : "/");
+    struct wanted_place *place =
+        g_hash_table_lookup(places, *name ? name : "/");
+    if (place)
+      is_found = place->has_matched = true;
   }
-  g_free(place);
+  g_free(name);
   return is_found;
-}
-
-static bool is_ignored(const struct paths *paths, const char *path) {
-  for (size_t i = 0; i < paths->ignored.count; ++i)
-    if (!regexec(paths->ignored.items[i], path, 0, NULL, 0))
-      return true;
-  return false;
 }
 
 static bool passes_filters(const struct paths *paths, const char *path,
                            const char *real) {
-  return (!paths->wanted || lies_in_any(path, paths->wanted) ||
-          lies_in_any(real, paths->wanted)) &&
-         !is_ignored(paths, path);
+  bool is_wanted = !paths->wanted || lies_in_any(path, paths->wanted) ||
+                   lies_in_any(real, paths->wanted);
+  return !matches(paths->ignored, name_of_file(paths, path, real)) &&
+         !matches(paths->ignored, path) && is_wanted;
 }
 
 bool would_be_wanted(const struct paths *paths, const char *path) {
@@ -182,17 +182,33 @@ const struct source_path *find_source(const struct paths *paths,
   return source;
 }
 
-bool is_excluded(const struct source_path *source, uint32_t line,
-                 enum exclusion what) {
-  const line_ranges *ranges = source->exclusions.of;
-  return source->heeds_markers &&
-         (has_line(ranges[EXCLUDES_ALL], line) ||
-          (what != EXCLUDES_ALL && has_line(ranges[what], line)));
+void set_exclusions(const struct paths *paths, struct source_path *source,
+                    struct exclusions exclusions) {
+  source->exclusions = exclusions;
+  *source->left_out = (struct left_out){0};
+  put_in_force(source->left_out, &exclusions, paths->rules.ignores_markers);
+}
+
+static void read_source(const struct paths *paths, struct source_path *source) {
+  struct bytes file;
+  struct stat status;
+  if (map_file(source->path, &file)) {
+    if (!stat(source->path, &status) && S_ISREG(status.st_mode) &&
+        !status.st_size)
+      source->on_disk = ep_exact_digest("", 0);
+    return;
+  }
+  source->on_disk = ep_exact_digest((const char *)file.start, file.size);
+  set_exclusions(paths, source,
+                 find_exclusions(source->path, file, &paths->rules));
+  unmap_file(file);
 }
 
 /// Finds or adds the source that was built as `name`, and is at `path` now.
 static struct source_path *source_at(struct paths *paths, const char *name,
                                      const char *path) {
+  if (!paths->by_real_path)
+    paths->by_real_path = g_hash_table_new(g_str_hash, g_str_equal);
   char *real = real_path_of(path);
   struct source_path *source = g_hash_table_lookup(paths->by_real_path, real);
   if (source) {
@@ -202,14 +218,19 @@ static struct source_path *source_at(struct paths *paths, const char *name,
   source = allocate(sizeof *source);
   source->path = g_strdup(path);
   source->name = name_of_file(paths, source->path, real);
-  source->number = g_hash_table_size(paths->by_real_path);
+  source->number = paths->count++;
   source->is_wanted =
-      passes_filters(paths, path, real) && !is_ignored(paths, name);
-  source->heeds_markers = !paths->ignores_markers;
+      passes_filters(paths, path, real) && !matches(paths->ignored, name);
+  source->left_out = allocate(sizeof *source->left_out);
   if (source->is_wanted)
-    source->exclusions = read_markers(path, paths->ignores_markers);
+    read_source(paths, source);
   g_hash_table_insert(paths->by_real_path, real, source);
   return source;
+}
+
+const struct source_path *add_source(struct paths *paths, const char *path) {
+  g_autofree char *tidied = tidy(path);
+  return source_at(paths, tidied, tidied);
 }
 
 /// Where the source is now that a compiler knew by a tidy path. Sets
@@ -225,10 +246,8 @@ static char *locate(const struct paths *paths, const char *built,
 
 struct source_path *resolve_source(struct paths *paths, struct bytes folder,
                                    struct bytes name, const char *binary) {
-  if (!paths->by_name) {
+  if (!paths->by_name)
     paths->by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    paths->by_real_path = g_hash_table_new(g_str_hash, g_str_equal);
-  }
   char *folder_text = text_of(folder), *name_text = text_of(name);
   char *built = join(folder_text, name_text);
   char *alone = is_rooted(built) ? NULL : tidy(name_text);

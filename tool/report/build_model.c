@@ -1,7 +1,9 @@
 #include "build_model.h"
 
 #include "binary/open_binary.h"
+#include "formats/names.h"
 #include "model/module.h"
+#include "model/pruning.h"
 #include "profdata.h"
 #include "profile/text_format.h"
 #include "support/terminal.h"
@@ -97,6 +99,19 @@ static bool read_origin(struct evidence *evidence, const struct origin *origin,
   return !fault || list->count;
 }
 
+static void apply_exclusions(const struct request *request,
+                             instantiations all) {
+  patterns functions = request->paths.rules.functions;
+  strings names = {0};
+  for (size_t i = 0; functions.count && i < all.count; ++i)
+    EP_APPEND(names, all.items[i]->name);
+  if (names.count)
+    make_readable(names, find_installation().builds);
+  exclude_functions(all, functions, names);
+  free((void *)names.items);
+  exclude_ways_in(all);
+}
+
 /// All the origins have one name.
 static void add_origins(struct evidence *evidence, struct model *model,
                         struct saver *saver, const struct origin *first,
@@ -118,8 +133,10 @@ static void add_origins(struct evidence *evidence, struct model *model,
       : *name == '/'
           ? name
           : g_build_filename(evidence->request->paths.root, name, NULL);
+  drop_foreign_branches(all);
   if (saver)
     save_module(saver, name, all);
+  apply_exclusions(evidence->request, all);
   add_module(model, (struct covered_module){path, .name = name}, all);
 }
 
@@ -185,8 +202,8 @@ static int by_name(const void *left, const void *right) {
 
 struct model *build_model(struct evidence *evidence, struct model empty,
                           struct saver *saver) {
-  static struct model model;
-  model = empty;
+  struct model *model = allocate(sizeof *model);
+  *model = empty;
   origins all = {0};
   struct entry *entries = list_binaries(evidence, &all);
   for (size_t i = 0; i < evidence->shards.count; ++i) {
@@ -201,11 +218,11 @@ struct model *build_model(struct evidence *evidence, struct model empty,
     while (end < all.count &&
            !strcmp(all.items[first].name, all.items[end].name))
       ++end;
-    add_origins(evidence, &model, saver, &all.items[first], &all.items[end]);
+    add_origins(evidence, model, saver, &all.items[first], &all.items[end]);
   }
   free(all.items);
   free(entries);
   show_progress("Uniting sources", 0, 0);
-  finish_model(&model);
-  return &model;
+  finish_model(model, &evidence->request->paths);
+  return model;
 }

@@ -20,26 +20,38 @@ static int finish_pgo(const struct evidence *evidence) {
   return EXIT_USAGE;
 }
 
-bool check_version(const struct model *model, const struct source *source) {
-  if (source->file->differs_from_disk)
-    warn("'%s' is not the version that the saved reports have measured, so its "
-         "lines do not match; check out that version",
-         shortened(source->path));
-  if (source->file->saved_digest)
-    return !source->file->differs_from_disk;
-
+/// For a binary that does not say which version of the source it has.
+static void mention_newer_source(const struct model *model,
+                                 const struct source *source) {
   static bool has_been_said;
   const char *binary = model->modules.items[*source->modules.items].path;
   struct stat text, built;
   if (has_been_said || stat(source->path, &text) || stat(binary, &built) ||
       text.st_mtime <= built.st_mtime)
-    return true;
+    return;
   has_been_said = true;
   warn(
       "'%s' is newer than '%s'; if it has been edited since, its changed lines "
       "are not those that were measured, so build and run again",
       shortened(source->path), shortened(binary));
-  return true;
+}
+
+static void check_versions(const struct model *model) {
+  enum { MOST_NAMED = 10 };
+  size_t named = 0;
+  for (size_t i = 0; i < model->sources.count; ++i) {
+    const struct source *it = &model->sources.items[i];
+    if (it->file->has_changed && named++ < MOST_NAMED)
+      leave_out("'%s' has changed since it was measured, so %s left out; build "
+                "and run again, or check out the version that was built",
+                shortened(it->path),
+                it->lines.count ? "the counts of its other version are"
+                                : "its counts are");
+    else if (it->changed.count && !it->file->version)
+      mention_newer_source(model, it);
+  }
+  if (named > MOST_NAMED)
+    warn("so have %zu more sources", named - MOST_NAMED);
 }
 
 /// What has been read from binaries is a new recording.
@@ -88,12 +100,7 @@ static int report_coverage(struct evidence *evidence) {
 
   if (request->base.ref)
     apply_patch(model, &request->base, &request->paths);
-  for (size_t i = 0; i < model->sources.count; ++i) {
-    const struct source *it = &model->sources.items[i];
-    bool is_text_used = request->html || request->base.ref;
-    if (it->changed.count || (is_text_used && it->file->differs_from_disk))
-      is_incomplete |= !check_version(model, it);
-  }
+  check_versions(model);
 
   show_summary(model, request->detail);
   if (!request->base.ref && request->thresholds.least[PATCH_GATE] >= 0)

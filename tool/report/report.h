@@ -16,8 +16,4 @@
 /// Takes all the steps, and returns the exit status.
 int make_report(struct request *request);
 
-/// Whether a source on disk has the text that was measured, as far as can be
-/// told. If there is doubt, this says so, though of an edit only once.
-bool check_version(const struct model *model, const struct source *source);
-
 #endif

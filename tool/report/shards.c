@@ -1,7 +1,9 @@
 #include "shards.h"
 
+#include "model/versions.h"
 #include "support/terminal.h"
-#include "support/text.h"
+
+#include "source_text.h"
 
 static int by_most_parts(const void *left, const void *right) {
   const struct shard *a = *(struct shard *const *)left,
@@ -49,7 +51,7 @@ static void drop_repeats(shards *all) {
 struct claim {
   struct source_path *file;
   struct shard *shard;
-  const struct saved_source *saved;
+  struct saved_source *saved;
 };
 
 static int by_version(const void *left, const void *right) {
@@ -60,30 +62,36 @@ static int by_version(const void *left, const void *right) {
   return order ? order : strcmp(a->shard->path, b->shard->path);
 }
 
+static bool is_on_disk(const struct source_path *file, const char *version) {
+  return file->on_disk && (version == name_version(file->on_disk) ||
+                           (strlen(version) != EP_DIGEST_DIGITS &&
+                            is_version(file->path, version)));
+}
+
 /// The first claim of the version on disk, or else of the commonest; or null if
-/// no version is known.
+/// no version is known. Those of the version on disk all get its usual name.
 static const struct claim *choose_version(const struct claim *first,
-                                          const struct claim *end,
-                                          const char *on_disk) {
+                                          const struct claim *end) {
   const struct claim *best = NULL;
   size_t most = 0;
   for (const struct claim *it = first, *next = it; it < end; it = next) {
-    const char *digest = it->saved->digest;
-    while (next < end && next->saved->digest == digest)
-      ++next;
-    if (digest && !g_strcmp0(digest, on_disk))
-      return it;
-    if (digest && (size_t)(next - it) > most) {
+    const char *version = it->saved->digest;
+    bool is_current = version && is_on_disk(it->file, version);
+    for (; next < end && next->saved->digest == version; ++next)
+      if (is_current)
+        next->saved->digest = name_version(it->file->on_disk);
+    size_t votes = is_current ? SIZE_MAX : (size_t)(next - it);
+    if (version && votes > most) {
       best = it;
-      most = (size_t)(next - it);
+      most = votes;
     }
   }
   return best;
 }
 
 /// All the claims are of one source.
-static void settle_source(bool has_binaries, const struct claim *first,
-                          const struct claim *end) {
+static void settle_source(struct paths *paths, bool has_binaries,
+                          const struct claim *first, const struct claim *end) {
   struct source_path *file = first->file;
   // Of a source that a shard's filters left out, it has only scraps.
   bool is_included = has_binaries;
@@ -93,24 +101,34 @@ static void settle_source(bool has_binaries, const struct claim *first,
   if (!file->is_wanted)
     return;
 
-  const char *on_disk = digest_text(file->path);
-  const struct claim *chosen = choose_version(first, end, on_disk);
+  const struct claim *chosen = choose_version(first, end);
   if (!chosen)
     return;
   // Profiles are taken to be of the text on disk.
+  const char *on_disk = file->on_disk ? name_version(file->on_disk) : NULL;
   const char *digest =
       on_disk && has_binaries ? on_disk : chosen->saved->digest;
-  bool is_on_disk = !g_strcmp0(digest, on_disk);
-  file->saved_digest = digest;
-  file->differs_from_disk = on_disk && !is_on_disk;
-  if (!is_on_disk)
-    file->exclusions = chosen->saved->exclusions;
+  file->version = digest;
+  if (digest == chosen->saved->digest)
+    file->line_hashes = chosen->saved->line_hashes;
+  if (digest != on_disk)
+    set_exclusions(paths, file, chosen->saved->exclusions);
+  if (digest != on_disk && on_disk) {
+    mark_as_changed(paths, file);
+    for (const struct claim *it = first; it < end && !paths->keeps_old_versions;
+         ++it)
+      add_hash(&it->shard->outdated, file->number);
+    if (!paths->keeps_old_versions)
+      return;
+  }
 
   enum { MOST_NAMED = 5 };
   GString *names = g_string_new("");
   size_t count = 0;
   for (const struct claim *it = first; it < end; ++it)
-    if (it->saved->digest && strcmp(it->saved->digest, digest) != 0) {
+    // Without the text, versions of the two formats cannot be compared.
+    if (it->saved->digest && it->saved->digest != digest &&
+        (on_disk || strlen(it->saved->digest) == strlen(digest))) {
       add_hash(&it->shard->outdated, file->number);
       if (count++ < MOST_NAMED)
         g_string_append_printf(names, "%s'%s'", names->len ? ", " : "",
@@ -125,12 +143,13 @@ static void settle_source(bool has_binaries, const struct claim *first,
             ? g_strdup_printf(" and %zu more", count - MOST_NAMED)
             : "",
         file->name,
-        is_on_disk ? "the one on disk"
-                   : g_strdup_printf("'%s'", chosen->shard->path));
+        digest == on_disk ? "the one on disk"
+                          : g_strdup_printf("'%s'", chosen->shard->path));
   g_string_free(names, true);
 }
 
-static void settle_sources(const shards *all, bool has_binaries) {
+static void settle_sources(struct paths *paths, const shards *all,
+                           bool has_binaries) {
   EP_LIST(struct claim) claims = {0};
   for (size_t i = 0; i < all->count; ++i) {
     struct shard *it = all->items[i];
@@ -143,7 +162,8 @@ static void settle_sources(const shards *all, bool has_binaries) {
     while (end < claims.count &&
            claims.items[end].file == claims.items[first].file)
       ++end;
-    settle_source(has_binaries, &claims.items[first], &claims.items[end]);
+    settle_source(paths, has_binaries, &claims.items[first],
+                  &claims.items[end]);
   }
   free(claims.items);
 }
@@ -164,6 +184,6 @@ shards read_shards(struct request *request, strings paths, bool has_binaries) {
     }
   }
   drop_repeats(&all);
-  settle_sources(&all, has_binaries);
+  settle_sources(&request->paths, &all, has_binaries);
   return all;
 }

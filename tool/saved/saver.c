@@ -2,6 +2,7 @@
 
 #include "database.h"
 #include "function_codec.h"
+#include "model/versions.h"
 #include "support/scratch.h"
 #include "support/terminal.h"
 #include "support/text.h"
@@ -9,9 +10,9 @@
 static const char schema[] =
     "CREATE TABLE parts (id TEXT NOT NULL);"
     "CREATE TABLE sources (id INTEGER PRIMARY KEY, path TEXT NOT NULL,"
-    " is_included INTEGER NOT NULL, digest TEXT);"
+    " is_included INTEGER NOT NULL, digest TEXT, line_hashes BLOB);"
     "CREATE TABLE exclusions (source INTEGER NOT NULL,"
-    " only_branches INTEGER NOT NULL, first_line INTEGER NOT NULL,"
+    " kind INTEGER NOT NULL, first_line INTEGER NOT NULL,"
     " last_line INTEGER NOT NULL);"
     "CREATE TABLE modules (id INTEGER PRIMARY KEY, path TEXT NOT NULL,"
     " first_function INTEGER NOT NULL, last_function INTEGER NOT NULL);"
@@ -38,7 +39,7 @@ enum table_name {
 
 static const char *const insertions[TABLES] = {
     "INSERT INTO parts VALUES (?)",
-    "INSERT INTO sources VALUES (?, ?, ?, ?)",
+    "INSERT INTO sources VALUES (?, ?, ?, ?, ?)",
     "INSERT INTO exclusions VALUES (?, ?, ?, ?)",
     "INSERT INTO modules VALUES (NULL, ?, ?, ?)",
     "INSERT INTO functions VALUES (?, ?, ?, ?, ?, ?)",
@@ -121,17 +122,23 @@ static uint32_t save_source(struct saver *self,
   uint32_t id = source->number + 1;
   if (!add_hash(&self->sources, id))
     return id;
-  const char *digest = source->saved_digest ? source->saved_digest
-                       : source->is_wanted  ? digest_text(source->path)
-                                            : NULL;
-  if (source->is_wanted && !digest && !self->unread_count++)
+  const char *version = source->version || !source->on_disk
+                            ? source->version
+                            : name_version(source->on_disk);
+  if (source->is_wanted && !version && !self->unread_count++)
     self->unread = source->path;
+  GString *hashes = source->on_disk && version == name_version(source->on_disk)
+                        ? hash_lines(source->path)
+                        : NULL;
   INSERT(self, SOURCES, NUMBER(id), TEXT(source->name),
-         NUMBER(source->is_wanted), TEXT(digest));
+         NUMBER(source->is_wanted), TEXT(version),
+         {NO_NUMBER, .bytes = hashes});
+  if (hashes)
+    g_string_free(hashes, true);
   for (enum exclusion what = 0; what < EXCLUSIONS; ++what) {
     line_ranges ranges = source->exclusions.of[what];
     for (size_t i = 0; i < ranges.count; ++i)
-      INSERT(self, EXCLUDED, NUMBER(id), NUMBER(what == EXCLUDES_BRANCHES),
+      INSERT(self, EXCLUDED, NUMBER(id), NUMBER(what),
              NUMBER(ranges.items[i].first), NUMBER(ranges.items[i].last));
   }
   return id;

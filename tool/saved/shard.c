@@ -10,7 +10,7 @@ static uint64_t number_at(sqlite3_stmt *row, int column) {
   return (uint64_t)sqlite3_column_int64(row, column);
 }
 
-struct whole_profiles {
+struct shard_reader {
   struct shard *shard;
   struct paths *paths;
   struct database database;
@@ -19,8 +19,8 @@ struct whole_profiles {
   EP_LIST(test_set) tests;
 };
 
-static void for_each_row(struct whole_profiles *self, const char *query,
-                         void (*take)(struct whole_profiles *,
+static void for_each_row(struct shard_reader *self, const char *query,
+                         void (*take)(struct shard_reader *,
                                       sqlite3_stmt *row)) {
   sqlite3_stmt *statement = prepare(&self->database, query);
   while (next_row(&self->database, statement))
@@ -28,17 +28,17 @@ static void for_each_row(struct whole_profiles *self, const char *query,
   sqlite3_finalize(statement);
 }
 
-static void take_version(struct whole_profiles *self, sqlite3_stmt *row) {
+static void take_version(struct shard_reader *self, sqlite3_stmt *row) {
   self->version = number_at(row, 0);
 }
 
-static void take_part(struct whole_profiles *self, sqlite3_stmt *row) {
+static void take_part(struct shard_reader *self, sqlite3_stmt *row) {
   EP_APPEND(self->shard->parts, g_intern_string(text_at(row, 0)));
 }
 
 /// Returns whether the ID is new, as it must be.
-static bool add_id(struct whole_profiles *self, struct table *table,
-                   uint64_t id, size_t next) {
+static bool add_id(struct shard_reader *self, struct table *table, uint64_t id,
+                   size_t next) {
   if (index_for(table, id, next) != next)
     self->database.fault = damaged;
   return !self->database.fault;
@@ -48,7 +48,7 @@ static struct bytes bytes_of(const char *text) {
   return (struct bytes){(const uint8_t *)text, strlen(text)};
 }
 
-static void take_source(struct whole_profiles *self, sqlite3_stmt *row) {
+static void take_source(struct shard_reader *self, sqlite3_stmt *row) {
   struct legend *legend = &self->shard->legend;
   if (!add_id(self, &legend->source_table, number_at(row, 0),
               legend->sources.count))
@@ -62,32 +62,43 @@ static void take_source(struct whole_profiles *self, sqlite3_stmt *row) {
                                   .is_included = number_at(row, 2)});
 }
 
-static void take_exclusion(struct whole_profiles *self, sqlite3_stmt *row) {
+static void take_exclusion(struct shard_reader *self, sqlite3_stmt *row) {
   size_t index =
       find_index(self->shard->legend.source_table, number_at(row, 0));
   uint64_t first = number_at(row, 2), last = number_at(row, 3);
-  if (index == NOT_FOUND || !first || first > last || last > MAX_LINE) {
+  if (index == NOT_FOUND || !first || first > last || last > MAX_LINE ||
+      number_at(row, 1) >= EXCLUSIONS) {
     self->database.fault = damaged;
     return;
   }
   struct exclusions *it = &self->shard->sources.items[index].exclusions;
-  add_line_range(&it->of[number_at(row, 1) ? EXCLUDES_BRANCHES : EXCLUDES_ALL],
+  add_line_range(&it->of[number_at(row, 1)],
                  (struct line_range){(uint32_t)first, (uint32_t)last});
 }
 
-static void take_module(struct whole_profiles *self, sqlite3_stmt *row) {
+static void take_line_hashes(struct shard_reader *self, sqlite3_stmt *row) {
+  size_t index =
+      find_index(self->shard->legend.source_table, number_at(row, 0));
+  struct bytes blob = {.start = sqlite3_column_blob(row, 1)};
+  blob.size = (size_t)sqlite3_column_bytes(row, 1);
+  if (index != NOT_FOUND && blob.size)
+    self->shard->sources.items[index].line_hashes =
+        (struct bytes){(uint8_t *)text_of(blob), blob.size};
+}
+
+static void take_module(struct shard_reader *self, sqlite3_stmt *row) {
   EP_APPEND(self->shard->modules,
             (struct saved_module){g_intern_string(text_at(row, 0)),
                                   sqlite3_column_int64(row, 1),
                                   sqlite3_column_int64(row, 2)});
 }
 
-static void take_test(struct whole_profiles *self, sqlite3_stmt *row) {
+static void take_test(struct shard_reader *self, sqlite3_stmt *row) {
   if (add_id(self, &self->test_table, number_at(row, 0), self->tests.count))
     EP_APPEND(self->tests, test_named(text_at(row, 1)));
 }
 
-static void take_member(struct whole_profiles *self, sqlite3_stmt *row) {
+static void take_member(struct shard_reader *self, sqlite3_stmt *row) {
   struct legend *legend = &self->shard->legend;
   size_t test = find_index(self->test_table, number_at(row, 1));
   size_t set =
@@ -104,7 +115,7 @@ const char *read_shard(struct shard *shard, struct paths *paths,
                        bool wants_tests) {
   if (stat(shard->path, &shard->status))
     return strerror(errno);
-  struct whole_profiles self = {
+  struct shard_reader self = {
       shard, paths,
       .database = open_database(shard->path, SQLITE_OPEN_READONLY)};
   run_script(&self.database, "BEGIN"); // So that it locks only once.
@@ -116,12 +127,13 @@ const char *read_shard(struct shard *shard, struct paths *paths,
   for_each_row(&self, "SELECT id FROM parts", take_part);
   for_each_row(&self, "SELECT id, path, is_included, digest FROM sources",
                take_source);
-  for_each_row(&self,
-               "SELECT source, only_branches, first_line, last_line "
-               "FROM exclusions ORDER BY first_line",
+  for_each_row(&self, "SELECT * FROM exclusions ORDER BY first_line",
                take_exclusion);
   for_each_row(&self, "SELECT path, first_function, last_function FROM modules",
                take_module);
+  if (paths->keeps_old_versions && self.version > 1)
+    for_each_row(&self, "SELECT id, line_hashes FROM sources",
+                 take_line_hashes);
   if (wants_tests) {
     for_each_row(&self, "SELECT id, name FROM tests", take_test);
     for_each_row(&self, "SELECT id, test FROM test_sets", take_member);

@@ -13,6 +13,7 @@ struct saved_source {
   const char *digest; ///< Null if its text was not at hand. Equal ones share.
   bool is_included;   ///< The filters let it through.
   struct exclusions exclusions;
+  struct bytes line_hashes; ///< Only if old versions are to be kept.
 };
 
 struct saved_module {

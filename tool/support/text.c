@@ -2,48 +2,68 @@
 
 #include "files.h"
 
+#include "source_text.h"
+
 static bool ends_line(uint8_t byte) { return byte == '\n' || byte == '\r'; }
 
-struct text read_text(const char *path) {
-  struct text text = {0};
-  if ((text.fault = map_file(path, &text.file)))
-    return text;
-  const uint8_t *it = text.file.start, *end = it + text.file.size;
-  while (it < end && text.lines.count < MAX_LINE) {
+static void find_lines(struct text *text) {
+  const uint8_t *it = text->file.start, *end = it + text->file.size;
+  while (it < end && text->lines.count < MAX_LINE) {
     const uint8_t *start = it;
     while (it < end && !ends_line(*it))
       ++it;
-    EP_APPEND(text.lines, (struct bytes){start, (size_t)(it - start)});
+    EP_APPEND(text->lines, (struct bytes){start, (size_t)(it - start)});
     if (it < end)
       it += end - it > 1 && it[0] == '\r' && it[1] == '\n' ? 2 : 1;
   }
+}
+
+struct text read_text(const char *path) {
+  struct text text = {0};
+  if (!(text.fault = map_file(path, &text.file)))
+    find_lines(&text);
+  return text;
+}
+
+struct text read_bare_code(const char *path) {
+  struct text text = {.is_copy = true};
+  struct bytes file;
+  if ((text.fault = map_file(path, &file)))
+    return text;
+  char *copy = text_of(file);
+  unmap_file(file);
+  ep_blank_comments(copy, file.size, true);
+  text.file = (struct bytes){(uint8_t *)copy, file.size};
+  find_lines(&text);
   return text;
 }
 
 void free_text(struct text *text) {
-  if (!text->fault)
+  if (text->is_copy)
+    free((void *)text->file.start);
+  else if (!text->fault)
     unmap_file(text->file);
   free(text->lines.items);
 }
 
-const char *digest_text(const char *path) {
-  static const char mark[] = "\xef\xbb\xbf";
-  struct text text = read_text(path);
-  if (text.fault)
-    return NULL;
-  GChecksum *sum = g_checksum_new(G_CHECKSUM_SHA256);
-  for (size_t i = 0; i < text.lines.count; ++i) {
-    struct bytes line = text.lines.items[i];
-    if (!i && line.size >= strlen(mark) &&
-        !memcmp(line.start, mark, strlen(mark)))
-      take_bytes(&line, strlen(mark));
-    g_checksum_update(sum, line.start, (gssize)line.size);
-    g_checksum_update(sum, (const uint8_t *)"\n", 1);
-  }
-  const char *digest = g_intern_string(g_checksum_get_string(sum));
-  g_checksum_free(sum);
-  free_text(&text);
-  return digest;
+struct bytes line_of(const struct text *text, uint32_t line) {
+  return part_of_line(text, line, 1, UINT32_MAX);
+}
+
+struct bytes trimmed(struct bytes text) {
+  while (text.size && g_ascii_isspace(text.start[text.size - 1]))
+    --text.size;
+  while (text.size && g_ascii_isspace(*text.start))
+    take_bytes(&text, 1);
+  return text;
+}
+
+bool is_directive(struct bytes line, const char *name) {
+  line = trimmed(line);
+  if (!line.size || *take_bytes(&line, 1).start != '#')
+    return false;
+  line = trimmed(line);
+  return line.size >= strlen(name) && !memcmp(line.start, name, strlen(name));
 }
 
 struct bytes part_of_line(const struct text *text, uint32_t line,
@@ -73,7 +93,7 @@ const struct text *borrow_text(struct text_cache *cache, const char *path) {
   if (g_hash_table_size(cache->texts) == MOST_TEXTS)
     g_hash_table_remove_all(cache->texts);
   text = allocate(sizeof *text);
-  *text = read_text(path);
+  *text = (cache->wants_code ? read_bare_code : read_text)(path);
   g_hash_table_insert(cache->texts, (char *)path, text);
   return text;
 }

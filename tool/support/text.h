@@ -13,23 +13,31 @@
 struct text {
   const char *fault; ///< Why it cannot be read, or null.
   struct bytes file;
+  bool is_copy;
   EP_LIST(struct bytes) lines; ///< Without their ends.
 };
 
 struct text read_text(const char *path);
 void free_text(struct text *text);
 
-/// A SHA-256 of the lines, whatever ends them, and without a byte-order mark;
-/// or null if the file cannot be read.
-const char *digest_text(const char *path);
+/// The same, with spaces for comments and for what is inside literals.
+struct text read_bare_code(const char *path);
+
+/// Empty if there is no such line.
+struct bytes line_of(const struct text *text, uint32_t line);
+
+struct bytes trimmed(struct bytes text);
+
+/// Whether the line is a directive whose name starts so.
+bool is_directive(struct bytes line, const char *name);
 
 /// The part of a line from one column up to another, as far as it exists.
 struct bytes part_of_line(const struct text *text, uint32_t line,
                           uint32_t start, uint32_t end);
 
-/// Reads other sources when a page quotes from their macros, and keeps them.
-/// It starts as zeros.
+/// Reads sources, and keeps them. It starts as zeros, but for its first member.
 struct text_cache {
+  bool wants_code;
   GHashTable *texts;
 };
 

@@ -100,6 +100,9 @@ static const char *check_text(struct writer *self, const struct source *source,
           g_strdup_printf("'%s' (%s)", source->path, text->fault);
     return "This source could not be read, so the page has only its counts.";
   }
+  if (source->file->has_changed)
+    return "This source has changed since it was measured, so the counts of "
+           "that version are left out.";
   if (!source->lines.count ||
       source->lines.items[source->lines.count - 1].number <= text->lines.count)
     return NULL;

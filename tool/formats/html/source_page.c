@@ -37,14 +37,6 @@ static void put_functions(const struct source_page *page) {
   }
 }
 
-static struct bytes trimmed(struct bytes text) {
-  while (text.size && g_ascii_isspace(text.start[text.size - 1]))
-    --text.size;
-  while (text.size && g_ascii_isspace(*text.start))
-    take_bytes(&text, 1);
-  return text;
-}
-
 /// Passes the segments up to the end of a line, and notes its missed parts.
 static void find_missed(struct cursor *cursor, uint32_t line) {
   const struct source *source = cursor->page->source;
@@ -102,7 +94,7 @@ static void put_line(struct cursor *cursor, uint32_t number,
           page->id_prefix, number, number);
   if (code)
     put_count(page->to, code->count);
-  else if (is_excluded(page->source->file, number, EXCLUDES_ALL))
+  else if (is_left_out(page->source->file->left_out, number, EXCLUDES_ALL))
     fputs("<small>excluded</small>", page->to);
   fputs("</b><code>", page->to);
   put_marked(cursor, part_of_line(page->text, number, 1, END_OF_LINE));
