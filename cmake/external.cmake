@@ -6,7 +6,7 @@
 function(_everprof_chosen_variables result)
   get_property(choices GLOBAL PROPERTY EVERPROF_CHOICES)
   set(variables "")
-  foreach(choice IN LISTS choices ITEMS DIR PROFILE_USE BOLT_SAFE TARGET KEEP_PCH)
+  foreach(choice IN LISTS choices ITEMS DIR PROFILE_USE BOLT_SAFE TARGET KEEP_PCH MCDC)
     if(NOT "${EVERPROF_${choice}}" STREQUAL "")
       list(APPEND variables EVERPROF_${choice})
     endif()

@@ -187,6 +187,9 @@ function(_everprof_flags result step llvm)
   if(EVERPROF_BOLT_SAFE)
     list(APPEND options --bolt-safe)
   endif()
+  if(EVERPROF_MCDC)
+    list(APPEND options --mcdc)
+  endif()
 
   # A project may have thousands of targets, so ask only once.
   set(system "${EVERPROF_TARGET};${CMAKE_CROSSCOMPILING}")

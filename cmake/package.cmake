@@ -17,7 +17,7 @@ set(CPACK_DEBIAN_COMMAND_DESCRIPTION
   "The command, which goes from a test run to a report, and the files for CMake and
 Bazel. It needs the package everprof-N for the version of clang in use.")
 set(CPACK_DEBIAN_COMMAND_PACKAGE_DEPENDS
-  "libc6, libglib2.0-0, libjansson4, libsqlite3-0, zlib1g")
+  "libc6, libglib2.0-0, libjansson4, libsqlite3-0, universal-ctags, zlib1g")
 set(CPACK_DEBIAN_COMMAND_PACKAGE_RECOMMENDS "cmake, git")
 
 set(CPACK_DEBIAN_LLVM_PACKAGE_NAME everprof-${llvm})

@@ -149,32 +149,35 @@ static void a_patch_has_the_changed_lines_of_code(void **state) {
   RUN("git", "add", ".");
   RUN("git", "-c", "user.name=a", "-c", "user.email=a", "commit", "-qm", "a");
   write_file("a.c", "f() {\nx;\n { \ny; }}\n");
-  write_file("b.c", "int b;\n");
+  write_file("b.c", "int b(void) {\n  return 1;\n}\n");
 
   struct model model = {0};
   add_function(&model, paths, "f", (int[]){1, 1, -1, 0});
   finish_model(&model, *state);
   struct base base = find_base(paths->root, "HEAD");
   apply_patch(&model, &base, paths);
-  assert_ratio(model.patch.lines, 1, 2);
+  assert_ratio(model.patch.lines, 1, 4);
   assert_int_equal(model.patch.unbuilt.count, 1);
-  assert_string_equal(*model.patch.unbuilt.items, "b.c");
+  assert_string_equal(describe_function(model.patch.unbuilt.items),
+                      "b at b.c:1");
 }
 
 static void a_carriage_return_ends_a_line_only_for_clang(void **state) {
   write_file("a.c", "a\rb\nc\r\nd\n");
   struct change change = {0};
-  EP_APPEND(change.hunks, (struct hunk){{[AFTER] = {2, 1}}});
+  EP_APPEND(change.hunks, (struct hunk){.sides[AFTER] = {2, 1}});
   count_like_clang(&change, AFTER, "a.c");
   assert_int_equal(change.hunks.items->sides[AFTER].first, 3);
   assert_int_equal(change.hunks.items->sides[AFTER].count, 1);
 }
 
 static shortfalls check_one(enum gate gate, double least, struct ratio lines) {
-  struct thresholds thresholds;
-  for (enum gate it = 0; it < GATES; ++it)
-    thresholds.least[it] = it == gate ? least : NO_THRESHOLD;
-  return check_gates(&(struct model){.totals.of[LINES] = lines}, &thresholds);
+  struct source source = {.file = &(struct source_path){0},
+                          .totals.of[LINES] = lines};
+  return check_gates(
+      &(struct model){.sources = {&source, .count = 1}},
+      (thresholds){&(struct threshold){gate, .limit = least}, .count = 1},
+      &(thresholds){0});
 }
 
 static void a_gate_passes_at_exactly_its_threshold(void **state) {

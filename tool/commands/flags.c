@@ -92,6 +92,7 @@ int flags_command(char **argv) {
        set_choice, .target = &recipe.counters},
       {"lines", "measured|derived", "derived are llvm-cov's own", set_choice,
        .target = &recipe.lines},
+      {"mcdc", NULL, "measure MC/DC too", set_switch, .target = &recipe.mcdc},
       {"linker", LINKER_CHOICES, "the linker to use", set_choice,
        .target = &recipe.linker},
       {"pin-loops", PINNING_CHOICES, "keep the counts of a loop that is killed",

@@ -13,9 +13,12 @@ static const struct {
   int (*run)(char **argv);
 } commands[] = {
     {"flags", "print the flags that instrument a build", flags_command},
+    {"init", "write an everprof.ini for a checkout and its build",
+     init_command},
     {"run", "run a command, and report its coverage however it ends",
      run_command},
     {"report", "report the coverage in a set of profiles", report_command},
+    {"show", "print a source with its counts", show_command},
     {"which", "print the tests that ran a line, or that touch a patch",
      which_command},
     {"status", "show the modules in profiles, and their live writers",

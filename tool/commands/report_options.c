@@ -1,7 +1,7 @@
 #include "report_options.h"
 
 #include "config.h"
-#include "report/candidates.h"
+#include "saved/database.h"
 #include "support/files.h"
 #include "support/scratch.h"
 #include "support/terminal.h"
@@ -58,15 +58,38 @@ static void set_llvm(const struct option *option,
   set_word(option, setting);
 }
 
-static void set_percentage(const struct option *option,
-                           const struct setting *setting) {
+/// Takes "N", or "PATH=N".
+static void add_threshold(const struct option *option,
+                          const struct setting *setting) {
+  struct threshold it = {.is_from_config = setting->line};
+  while (strcmp(option_of(it.gate), option->name) != 0)
+    ++it.gate;
+  const char *value = value_of(setting),
+             *equals = it.gate == DROP_GATE ? NULL : strrchr(value, '=');
+  const char *number = equals ? equals + 1 : value;
   char *end;
-  double number = strtod(value_of(setting), &end);
+  it.limit = strtod(number, &end);
   const char *rest = end + strspn(end, " ");
-  if (end == setting->value || (*rest && strcmp(rest, "%") != 0) ||
-      !(number >= 0 && number <= 100))
-    refuse(setting, "give a percentage from 0 to 100, such as 82.5");
-  *(double *)option->target = number;
+  if (end == number || (*rest && strcmp(rest, "%") != 0) ||
+      !(it.limit >= 0 && it.limit <= 100) || equals == value)
+    refuse(
+        setting,
+        it.gate == DROP_GATE
+            ? "give points from 0 to 100, such as 0.5"
+            : "give a percentage from 0 to 100, such as 82.5 or src/core=90");
+  if (equals)
+    it.place = path_from(
+        setting, g_strchomp(g_strndup(value, (size_t)(equals - value))));
+  for (size_t i = 0; i < chosen.thresholds.count; ++i) {
+    struct threshold *earlier = &chosen.thresholds.items[i];
+    if (earlier->gate != it.gate || g_strcmp0(earlier->place, it.place))
+      continue;
+    if (it.is_from_config)
+      fail("%s is on an earlier line too; keep one of them", setting->origin);
+    *earlier = it;
+    return;
+  }
+  EP_APPEND(chosen.thresholds, it);
 }
 
 static void add_sources(const struct option *option,
@@ -95,22 +118,23 @@ static void add_binaries(const struct option *option,
   struct binary_place place = {path_from(setting, value_of(setting)),
                                setting->origin, setting->line != 0};
   if (!place.needs_profiles)
-    check_binary_place(place);
+    check_exists(place.path, place.origin);
   EP_APPEND(*(binary_places *)option->target, place);
 }
 
 /// An option's traits include the commands that have it.
 enum {
   REPORTS = RUN | REPORT,
-  ALL = RUN | REPORT | WHICH,
-  NOT_IN_CONFIG = 8,
-  REPEATS = 16,
-  IS_OUTPUT = 32,
+  ALL = RUN | REPORT | WHICH | SHOW,
+  NOT_IN_CONFIG = 16,
+  REPEATS = 32,
+  IS_OUTPUT = 64,
 };
 
 #define OUTPUT(member) set_path, &chosen.member, .traits = REPORTS | IS_OUTPUT
-#define THRESHOLD(gate)                                                        \
-  set_percentage, &chosen.thresholds.least[gate], .traits = REPORTS
+#define THRESHOLD add_threshold, .traits = REPORTS | REPEATS
+#define EXCLUSION(member)                                                      \
+  add_regex, &chosen.paths.rules.member, .traits = REPORTS | SHOW | REPEATS
 
 static const struct option known[] = {
     {"dir", "DIR", "add to the profiles there", set_path, &chosen.folder,
@@ -136,18 +160,22 @@ static const struct option known[] = {
     {"uncovered", NULL, "the same, with the lines that never ran", set_switch,
      &chosen.detail.has_missed_lines, .traits = REPORTS},
     {"diff", "REF", "look at what has changed since git's REF", set_word, &ref,
-     .traits = ALL},
+     .traits = REPORTS | WHICH},
+    {"baseline", "FILE", "compare with a report from --save", set_path,
+     &chosen.baseline, .traits = REPORTS},
 
-    {"fail-under-lines", "N", "fail if less than N% of the lines are covered",
-     THRESHOLD(LINES_GATE)},
-    {"fail-under-functions", "N", "of the functions",
-     THRESHOLD(FUNCTIONS_GATE)},
-    {"fail-under-branches", "N", "of the branches", THRESHOLD(BRANCHES_GATE)},
-    {"fail-under-mcdc", "N", "of the MC/DC conditions",
-     THRESHOLD(CONDITIONS_GATE)},
-    {"fail-under-diff", "N", "of the changed lines", THRESHOLD(PATCH_GATE)},
-    {"fail-under-file-lines", "N", "of the lines of any one source",
-     THRESHOLD(FILE_GATE)},
+    {"fail-under-lines", "[PATH=]N",
+     "fail if less than N% of the lines are covered", THRESHOLD},
+    {"fail-under-functions", "[PATH=]N", "of the functions", THRESHOLD},
+    {"fail-under-branches", "[PATH=]N", "of the branches", THRESHOLD},
+    {"fail-under-mcdc", "[PATH=]N", "of the MC/DC conditions", THRESHOLD},
+    {"fail-under-diff", "[PATH=]N", "of the changed lines", THRESHOLD},
+    {"fail-under-diff-branches", "[PATH=]N", "of the branches on those",
+     THRESHOLD},
+    {"fail-under-file-lines", "[PATH=]N", "of the lines of any one source",
+     THRESHOLD},
+    {"fail-on-drop", "POINTS",
+     "fail if a total is further under the baseline's", THRESHOLD},
 
     {"sources", "PATH", "only the sources there; may be repeated", add_sources,
      &chosen.paths, .traits = ALL | REPEATS},
@@ -161,12 +189,11 @@ static const struct option known[] = {
     {"object", "BINARY|DIR", "add binaries that never ran; may be repeated",
      add_binaries, &chosen.objects, .traits = ALL | REPEATS},
     {"exclude-lines", "REGEX",
-     "not the lines whose text matches; may be repeated", add_regex,
-     &chosen.paths.rules.lines, .traits = REPORTS | REPEATS},
-    {"exclude-branches", "REGEX", "not the branches on such lines", add_regex,
-     &chosen.paths.rules.branches, .traits = REPORTS | REPEATS},
+     "not the lines whose text matches; may be repeated", EXCLUSION(lines)},
+    {"exclude-branches", "REGEX", "not the branches on such lines",
+     EXCLUSION(branches)},
     {"exclude-functions", "REGEX", "not the functions whose name matches",
-     add_regex, &chosen.paths.rules.functions, .traits = REPORTS | REPEATS},
+     EXCLUSION(functions)},
     {"no-markers", NULL, "count what LCOV_EXCL_ and GCOVR_EXCL_ exclude",
      set_switch, &chosen.paths.rules.ignores_markers, .traits = ALL},
     {"root", "DIR", "what paths start from; else the git checkout", set_folder,
@@ -215,31 +242,81 @@ static void apply_config(const char *path, settings given,
   }
 }
 
+/// What a path leads to, though the file may not be there yet.
+static char *place_of_output(const char *path) {
+  g_autofree char *whole = g_canonicalize_filename(path, absolute(""));
+  g_autofree char *folder = realpath(folder_of(whole), NULL);
+  char *real = realpath(path, NULL);
+  return real     ? real
+         : folder ? g_build_filename(folder, base_name(whole), NULL)
+                  : g_strdup(whole);
+}
+
 /// The summary makes way for a file that goes to standard output.
-static void share_standard_output(void) {
+static void check_outputs(void) {
+  g_autoptr(GHashTable) owners =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   FOR_EACH_KNOWN (it) {
     const char *path =
         it->traits & IS_OUTPUT ? *(const char **)it->target : NULL;
-    if (!path || !is_standard_output(path))
+    if (!path || !strcmp(path, "/dev/null"))
       continue;
-    if (says_on_stderr)
+    if (is_standard_output(path) && says_on_stderr)
       fail("only one output can go to standard output; name a file for the "
            "others");
-    says_on_stderr = true;
+    says_on_stderr |= is_standard_output(path);
+    char *place = place_of_output(path);
+    const char *owner = g_hash_table_lookup(owners, place);
+    if (owner)
+      fail("--%s and --%s would both write '%s'; give each its own", owner,
+           it->name, path);
+    g_hash_table_insert(owners, place, (char *)it->name);
   }
+}
+
+/// Finds the mistakes that need no profile, before any test has run.
+static void check_request(enum command command) {
+  if (ref)
+    chosen.base = find_base(chosen.paths.root, ref);
+  for (size_t i = 0; i < chosen.thresholds.count; ++i) {
+    struct threshold *it = &chosen.thresholds.items[i];
+    if (!it->is_from_config && needs_patch(it->gate) && !ref)
+      fail("--%s needs a patch; add --diff REF", option_of(it->gate));
+    if (!it->is_from_config && it->gate == DROP_GATE && !chosen.baseline)
+      fail("--fail-on-drop needs an earlier report; add --baseline FILE");
+    it->place = it->place ? name_from_root(&chosen.paths, it->place) : NULL;
+  }
+  if (chosen.baseline && !is_saved_report(chosen.baseline))
+    fail("the baseline '%s' is missing, or is no saved report; make one with "
+         "--save",
+         chosen.baseline);
+  // The sources of a saved report need not be here.
+  for (size_t i = 0; command == RUN && i < chosen.paths.places.count; ++i)
+    check_exists(chosen.paths.places.items[i]->path,
+                 chosen.paths.places.items[i]->origin);
+  if (chosen.llvm)
+    find_build(find_installation(), chosen.llvm);
+  check_outputs();
+}
+
+/// Whether --save is all that the command line asks for, apart from thresholds.
+static bool only_saves(void) {
+  bool has_other_output = ref || chosen.baseline;
+  FOR_EACH_KNOWN (it)
+    has_other_output |= it->traits & IS_OUTPUT && it->target != &chosen.save &&
+                        *(const char **)it->target;
+  return chosen.save && !has_other_output;
 }
 
 struct report_options read_report_options(char **argv,
                                           const struct usage *usage,
                                           enum command command) {
-  for (enum gate it = 0; it < GATES; ++it)
-    chosen.thresholds.least[it] = NO_THRESHOLD;
   struct option options[G_N_ELEMENTS(known) + 1] = {0}, *next = options;
   FOR_EACH_KNOWN (it)
     if (it->traits & command)
       *next++ = *it;
   struct command_line given = parse_options(argv, usage, options);
-  bool needs_patch = chosen.thresholds.least[PATCH_GATE] >= 0;
+  chosen.may_be_shard = only_saves();
   bool is_report_asked_for = asks_for_result(&chosen) || ref ||
                              chosen.detail.has_files ||
                              chosen.detail.has_missed_lines;
@@ -255,14 +332,8 @@ struct report_options read_report_options(char **argv,
   chosen.wants_tests = chosen.html || chosen.save || command == WHICH;
 
   bool only_records = command == RUN && chosen.test && !is_report_asked_for;
-  if (!only_records) {
-    if (ref)
-      chosen.base = find_base(chosen.paths.root, ref);
-    else if (needs_patch)
-      fail("--fail-under-diff needs a patch; add --diff REF");
-    if (chosen.llvm)
-      find_build(find_installation(), chosen.llvm);
-    share_standard_output();
-  }
-  return (struct report_options){chosen, given.arguments, is_report_asked_for};
+  if (!only_records)
+    check_request(command);
+  return (struct report_options){chosen, given.arguments, is_report_asked_for,
+                                 find_setting(given.settings, "ignore")};
 }

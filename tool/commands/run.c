@@ -103,6 +103,28 @@ static void record_in(const char *folder) {
                                g_str_has_suffix(path, "/") ? "" : "/"));
 }
 
+/// Cargo links a doctest without RUSTFLAGS, and then removes it. It needs the
+/// runtime as any program does, and the report needs its binary.
+static void prepare_doctests(const char *folder) {
+  const char *flags = getenv("RUSTFLAGS"), *own = getenv("RUSTDOCFLAGS");
+  if (!flags || !strstr(flags, "libeverprof.a"))
+    return;
+  GString *all = g_string_new(own ? own : "");
+  g_auto(GStrv) words = g_strsplit(flags, " ", -1);
+  for (char **it = words; *it; ++it)
+    if (g_str_has_prefix(*it, "-Clink-arg=") &&
+        !(own && strstr(own, "libeverprof.a")))
+      g_string_append_printf(all, " %s", *it);
+  // Cargo splits the variable at spaces.
+  const char *path = absolute(folder);
+  if (!strstr(all->str, "--persist-doctests"))
+    g_string_append_printf(all,
+                           " -Zunstable-options --persist-doctests=%s/doctests",
+                           strchr(path, ' ') ? scratch_link(path) : path);
+  set_variable("RUSTDOCFLAGS", all->str);
+  g_string_free(all, true);
+}
+
 /// So that a test's runner sees a crash as one.
 static void end_by_signal(int number) {
   remove_scratch();
@@ -167,6 +189,7 @@ int run_command(char **argv) {
   const char *test =
       request->test ? make_test_folder(folder, request->test) : NULL;
   record_in(test ? test : folder);
+  prepare_doctests(folder);
 
   int ending = run_and_wait(command);
   int status = WIFEXITED(ending) ? WEXITSTATUS(ending)

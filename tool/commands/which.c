@@ -2,10 +2,9 @@
 
 #include "commands.h"
 
-#include "model/versions.h"
-#include "patch/patch.h"
+#include "named_source.h"
+#include "patch/selection.h"
 #include "report/build_model.h"
-#include "report/report.h"
 #include "report_options.h"
 #include "support/text.h"
 
@@ -40,110 +39,19 @@ static struct location parse_location(const char *text) {
                            {(uint32_t)first, (uint32_t)last}};
 }
 
-/// By its path from here or from the root, or else by the end of its path.
-static const struct source *find_named(const struct model *model,
-                                       const struct paths *paths,
-                                       const char *name) {
-  const struct source *found =
-      source_for(model, find_source(paths, absolute(name)));
-  if (!found)
-    found = source_for(
-        model, find_source(paths, g_strdup_printf("%s/%s", paths->root, name)));
-  if (found)
-    return found;
-  const char *ending = g_strdup_printf("/%s", name);
-  for (size_t i = 0; i < model->sources.count; ++i) {
-    const struct source *it = &model->sources.items[i];
-    if (!g_str_has_suffix(it->path, ending))
-      continue;
-    if (found)
-      fail("'%s' could be '%s' or '%s'; give more of its path", name,
-           found->file->name, it->file->name);
-    found = it;
-  }
-  if (!found)
-    fail("no module has code from '%s'; 'everprof report --files' lists the "
-         "sources",
-         name);
-  return found;
-}
-
-/// Returns whether any of the lines is code.
-static bool add_lines(test_set *tests, const struct source *source,
-                      struct line_range lines) {
-  size_t first = first_line_from(source, lines.first),
-         end = first_line_from(source, lines.last + 1);
-  for (size_t i = first; i < end; ++i)
-    add_tests(tests, source->lines.items[i].tests);
-  return first < end;
-}
-
-/// Where there is text on only the other side of a patch, the code on both
-/// sides of the gap is touched, unless the gap is between functions.
-static void add_neighbours(test_set *tests, const struct source *source,
-                           uint32_t above) {
-  bool is_in_function = false;
-  for (size_t i = 0; i < source->functions.count; ++i)
-    is_in_function |= source->functions.items[i].start.line <= above &&
-                      above < source->functions.items[i].last_line;
-  size_t next = first_line_from(source, above + 1);
-  if (is_in_function && next)
-    add_tests(tests, source->lines.items[next - 1].tests);
-  if (is_in_function && next < source->lines.count)
-    add_tests(tests, source->lines.items[next].tests);
-}
-
-static void add_side(test_set *tests, const struct source *source,
-                     struct change *change, enum side side, const char *text) {
-  count_like_clang(change, side, text);
-  for (size_t i = 0; i < change->hunks.count; ++i) {
-    struct stretch it = change->hunks.items[i].sides[side];
-    if (it.count)
-      add_lines(tests, source,
-                (struct line_range){it.first, it.first + it.count - 1});
-    else
-      add_neighbours(tests, source, it.first);
-  }
-}
-
-static const struct source *changed_source(const struct request *request,
-                                           const struct model *model,
-                                           const char *name) {
-  return name ? source_for(model,
-                           find_source(&request->paths,
-                                       g_strdup_printf(
-                                           "%s/%s", request->base.top, name)))
-              : NULL;
-}
-
-/// Saved reports may have measured the base, as when they are to choose the
-/// tests for a patch.
-static bool add_side_before(test_set *tests, const struct request *request,
-                            const struct model *model, struct change *change) {
-  const struct source *source =
-      changed_source(request, model, change->names[BEFORE]);
-  if (!source || !source->file->version)
-    return false;
-  const char *text = copy_from_base(&request->base, change->names[BEFORE]);
-  if (!is_version(text, source->file->version))
-    return false;
-  add_side(tests, source, change, BEFORE, text);
-  return true;
-}
-
 static test_set tests_of_patch(const struct request *request,
-                               const struct model *model) {
-  test_set tests = 0;
-  changes all = find_changes(&request->base, &request->paths);
-  for (struct change *it = all.items; it < all.items + all.count; ++it) {
-    const struct source *source =
-        changed_source(request, model, it->names[AFTER]);
-    if (add_side_before(&tests, request, model, it) || !source)
-      continue;
-    add_side(&tests, source, it, AFTER, source->path);
-    is_incomplete |= source->file->has_changed;
-  }
-  return tests;
+                               const struct model *model, patterns ignored) {
+  struct selection it =
+      select_tests(model, &request->paths, &request->base, ignored);
+  if (it.doubt)
+    warn("every test is chosen, since %s%s; if a file cannot matter, give it "
+         "to --ignore",
+         it.doubt,
+         it.other_doubts ? g_strdup_printf(" (and %zu more)", it.other_doubts)
+                         : "");
+  else if (is_incomplete)
+    warn("every test is chosen, since some counts have been left out");
+  return it.doubt || is_incomplete ? all_tests() : it.tests;
 }
 
 static test_set tests_of_location(const struct request *request,
@@ -157,7 +65,7 @@ static test_set tests_of_location(const struct request *request,
         "'%s' has changed since it was measured, so these are the tests of "
         "that line as it was; check out that version, or build and run again",
         shortened(source->path));
-  if (!add_lines(&tests, source, location.lines))
+  if (!add_tests_of_lines(&tests, source, location.lines))
     fail("there is no code at %s:%s; choose a line that a report gives a count",
          location.source,
          describe_ranges((line_ranges){&location.lines, .count = 1}));
@@ -184,19 +92,25 @@ int which_command(char **argv) {
     request->paths.wanted = NULL;
     want_sources(&request->paths, location.source, NULL);
   }
+  // A test may be touched by code that reports leave out, such as its own.
+  patterns ignored = {0};
+  if (!location.source) {
+    ignored =
+        options.ignores_on_command_line ? request->paths.ignored : ignored;
+    request->paths.wanted = NULL;
+    request->paths.ignored = (patterns){0};
+  }
 
   struct evidence *evidence = gather_evidence(request);
   if (!evidence)
     return EXIT_USAGE;
-  // A change to a macro or to a label matters to the tests that have run it.
-  const struct model *model = build_model(
-      evidence, (struct model){.wants_all_text = !location.source}, NULL);
-  if (!are_tests_known())
+  const struct model *model = build_model(evidence, (struct model){0}, NULL);
+  if (!all_tests())
     fail("no test has been recorded there; run each with 'everprof run --test "
          "NAME'");
 
   test_set tests = location.source ? tests_of_location(request, model, location)
-                                   : tests_of_patch(request, model);
+                                   : tests_of_patch(request, model, ignored);
   for (size_t i = 0; tests && i < list_tests(tests)->tests.count; ++i)
     puts(name_of_test(list_tests(tests)->tests.items[i]));
   return is_incomplete ? EXIT_FINDINGS : 0;

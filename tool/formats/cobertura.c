@@ -93,11 +93,7 @@ static struct ratio *branches_by_line(const struct source *source) {
   for (size_t i = 0; i < source->branches.count; ++i) {
     const struct branch *it = &source->branches.items[i];
     size_t next = first_line_from(source, it->range.start.line + 1);
-    struct ratio *ratio = &all[next ? next - 1 : 0];
-    for (int side = WHEN_TRUE; side <= WHEN_FALSE; ++side) {
-      ratio->found += it->outcomes.is_possible[side];
-      ratio->hit += it->outcomes.is_possible[side] && it->outcomes.counts[side];
-    }
+    add_ratio(&all[next ? next - 1 : 0], ratio_of(&it->outcomes));
   }
   return all;
 }

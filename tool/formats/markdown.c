@@ -60,7 +60,6 @@ static void put_missed(const struct writer *self, line_ranges missed) {
   char *text = describe_ranges(missed);
   fprintf(self->to, " %s%s |", text, is_cut ? ", …" : "");
   g_free(text);
-  free(missed.items);
 }
 
 static void put_heading(const struct writer *self, const char *first,
@@ -85,8 +84,8 @@ static void put_shortfalls(const struct writer *self, shortfalls all) {
   fputs(all.count ? "\n" : "", self->to);
   for (size_t i = 0; i < MIN(all.count, self->most_rows); ++i) {
     fputs("- **Failed:** ", self->to);
-    if (all.items[i].source) {
-      put_name(self->to, all.items[i].source->file->name);
+    if (all.items[i].name) {
+      put_name(self->to, all.items[i].name);
       fputs(": ", self->to);
     }
     fprintf(self->to, "%s\n", describe_shortfall(&all.items[i]));
@@ -96,7 +95,7 @@ static void put_shortfalls(const struct writer *self, shortfalls all) {
 
 /// A source, and the lines of it that a table is about.
 struct row {
-  const struct source *source;
+  size_t index; ///< In the model, or in its patch.
   struct ratio lines;
 };
 
@@ -106,20 +105,87 @@ static int by_missed_lines(const void *left, const void *right) {
   const struct row *a = left, *b = right;
   int order =
       EP_COMPARE(b->lines.found - b->lines.hit, a->lines.found - a->lines.hit);
-  return order ? order : EP_COMPARE(a->source, b->source);
+  return order ? order : EP_COMPARE(a->index, b->index);
 }
 
 /// The worst come first, so that they are in a list that is cut.
 static rows list_sources(const struct model *model, bool only_changed) {
   rows all = {0};
-  for (size_t i = 0; i < model->sources.count; ++i) {
-    const struct source *it = &model->sources.items[i];
-    if (!only_changed || it->patch.found)
-      EP_APPEND(all, (struct row){it, only_changed ? it->patch
-                                                   : it->totals.of[LINES]});
-  }
+  for (size_t i = 0; only_changed && i < model->patch.sources.count; ++i)
+    EP_APPEND(all, (struct row){i, model->patch.sources.items[i].lines});
+  for (size_t i = 0; !only_changed && i < model->sources.count; ++i)
+    EP_APPEND(all, (struct row){i, model->sources.items[i].totals.of[LINES]});
   EP_SORT(all, by_missed_lines);
   return all;
+}
+
+static void put_unbuilt(const struct writer *self, unbuilt_functions all) {
+  for (size_t i = 0; i < MIN(all.count, self->most_rows); ++i) {
+    fputs("- ", self->to);
+    put_name(self->to, all.items[i].name);
+    fputs(" at ", self->to);
+    put_name(self->to, g_strdup_printf("%s:%u", all.items[i].file->name,
+                                       all.items[i].line));
+    fprintf(self->to, ", %s\n", describe_cause(&all.items[i]));
+  }
+  mention_rest(self, all.count, "functions");
+}
+
+static void put_names(const struct writer *self, const char *heading,
+                      strings names) {
+  if (names.count)
+    fprintf(self->to, "\n%s\n\n", heading);
+  for (size_t i = 0; i < MIN(names.count, self->most_rows); ++i) {
+    fputs("- ", self->to);
+    put_name(self->to, names.items[i]);
+    putc('\n', self->to);
+  }
+  mention_rest(self, names.count, "sources");
+}
+
+static void put_changed(const struct writer *self) {
+  strings names = {0};
+  for (size_t i = 0; i < self->model->sources.count; ++i)
+    if (self->model->sources.items[i].file->has_changed)
+      EP_APPEND(names, self->model->sources.items[i].file->name);
+  put_names(self, describe_changed(self->model), names);
+  free((void *)names.items);
+}
+
+static void put_baseline(const struct writer *self) {
+  const struct baseline *baseline = &self->model->baseline;
+  fputs("\n### Against the baseline ", self->to);
+  put_name(self->to, baseline->name);
+  putc('\n', self->to);
+  put_heading(self, "", false);
+  fputs("| Baseline |", self->to);
+  put_totals(self, &baseline->totals);
+  fputs("\n| **Change in points** |", self->to);
+  for (enum measure it = 0; it < main_measures(self->model); ++it)
+    fprintf(self->to, " %s |", describe_gain(self->model, it));
+  fprintf(self->to,
+          "\n\n%" PRIu64 " line%s lost coverage, and %" PRIu64 " gained it.\n",
+          baseline->lost_lines, plural(baseline->lost_lines),
+          baseline->gained_lines);
+  if (baseline->shifts.count)
+    fputs("\n| Source | Lost | Gained |\n|:--|:--|:--|\n", self->to);
+  size_t rows_left = self->most_rows;
+  for (int has_lost = true; has_lost >= false; --has_lost)
+    for (size_t i = 0; rows_left && i < baseline->shifts.count; ++i) {
+      const struct shift *it = &baseline->shifts.items[i];
+      if ((it->lost.count != 0) != has_lost)
+        continue;
+      start_row(self->to, it->source->file->name);
+      put_missed(self, it->lost);
+      put_missed(self, it->gained);
+      putc('\n', self->to);
+      --rows_left;
+    }
+  mention_rest(self, baseline->shifts.count, "sources");
+  put_names(self, "These had covered code, and are now in no module:",
+            baseline->vanished);
+  put_names(self, "The lines of these cannot be followed from the baseline:",
+            baseline->unmatched);
 }
 
 static void put_patch(const struct writer *self) {
@@ -127,7 +193,7 @@ static void put_patch(const struct writer *self) {
   const struct patch *patch = &self->model->patch;
   fputs("\n### Patch since ", to);
   put_name(to, patch->ref);
-  if (patch->lines.found)
+  if (patch->sources.count)
     fprintf(to,
             "\n\n**%s** of the changed lines are covered (%" PRIu64 "/%" PRIu64
             ").\n\n| Source | Changed lines | Not run |\n|:--|--:|:--|\n",
@@ -136,18 +202,23 @@ static void put_patch(const struct writer *self) {
     fputs("\n\nNo line of code has changed.\n", to);
   rows all = list_sources(self->model, true);
   for (size_t i = 0; i < MIN(all.count, self->most_rows); ++i) {
-    start_row(to, all.items[i].source->file->name);
-    put_ratio(to, all.items[i].lines);
-    put_missed(self, missed_lines(all.items[i].source, true));
+    const struct changed_source *it = &patch->sources.items[all.items[i].index];
+    start_row(to, it->file->name);
+    put_ratio(to, it->lines);
+    put_missed(self, it->missed);
     putc('\n', to);
   }
   mention_rest(self, all.count, "changed sources");
   free(all.items);
-  if (patch->unbuilt.count) {
-    fprintf(to, "\n%s ", describe_unbuilt(patch));
-    put_name(to, patch->unbuilt.items[0]);
-    fputs(".\n", to);
-  }
+  if (patch->branches.found)
+    fprintf(to,
+            "\n**%s** of the branches on those lines are covered (%" PRIu64
+            "/%" PRIu64 ").\n",
+            percentage(patch->branches), patch->branches.hit,
+            patch->branches.found);
+  if (patch->unbuilt.count)
+    fprintf(to, "\n%s\n\n", describe_unbuilt(patch));
+  put_unbuilt(self, patch->unbuilt);
 }
 
 static void put_modules(const struct writer *self) {
@@ -170,14 +241,20 @@ static void put_sources(const struct writer *self) {
           plural(all.count));
   put_heading(self, "Source", self->detail.has_missed_lines);
   for (size_t i = 0; i < MIN(all.count, self->most_rows); ++i) {
-    const struct source *it = all.items[i].source;
+    const struct source *it = &self->model->sources.items[all.items[i].index];
     start_row(self->to, it->file->name);
     put_totals(self, &it->totals);
+    line_ranges missed = missed_lines(it, false);
     if (self->detail.has_missed_lines)
-      put_missed(self, missed_lines(it, false));
+      put_missed(self, missed);
+    free(missed.items);
     putc('\n', self->to);
   }
   mention_rest(self, all.count, "sources");
+  if (self->model->unbuilt.count)
+    fputs("\nThese functions are in no module, and so in no total:\n\n",
+          self->to);
+  put_unbuilt(self, self->model->unbuilt);
   fputs("\n</details>\n", self->to);
   free(all.items);
 }
@@ -192,10 +269,13 @@ void write_markdown(const struct model *model, const char *path,
   fprintf(self.to, "## Coverage: %s of lines\n",
           percentage(model->totals.of[LINES]));
   put_shortfalls(&self, shortfalls);
+  put_changed(&self);
   if (model->derived_functions)
     fprintf(self.to, "\n%s\n", describe_derived(model));
   put_modules(&self);
   put_sources(&self);
+  if (model->baseline.name)
+    put_baseline(&self);
   if (model->patch.ref)
     put_patch(&self);
   commit_output(&file);

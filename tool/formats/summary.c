@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-static void add_ratio(GString *row, struct ratio ratio) {
+static void put_ratio(GString *row, struct ratio ratio) {
   char counts[48];
   snprintf(counts, sizeof counts, "%" PRIu64 "/%" PRIu64, ratio.hit,
            ratio.found);
@@ -19,7 +19,6 @@ static void finish_row(GString *row, const char *name, line_ranges missed) {
   char *ranges = describe_ranges(missed);
   say("%s%s%s%s", row->str, name, missed.count ? ": " : "", ranges);
   g_free(ranges);
-  free(missed.items);
   g_string_free(row, true);
 }
 
@@ -34,7 +33,7 @@ static void show_row(const struct model *model, const struct totals *totals,
                      const char *name, line_ranges missed) {
   GString *row = g_string_new("");
   for (size_t i = 0; i < main_measures(model); ++i)
-    add_ratio(row, totals->of[i]);
+    put_ratio(row, totals->of[i]);
   finish_row(row, name, missed);
 }
 
@@ -42,8 +41,10 @@ static void show_sources(const struct model *model, bool has_missed_lines) {
   show_heading(model, has_missed_lines ? "Source: lines not run" : "Source");
   for (size_t i = 0; i < model->sources.count; ++i) {
     const struct source *it = &model->sources.items[i];
-    show_row(model, &it->totals, it->file->name,
-             has_missed_lines ? missed_lines(it, false) : (line_ranges){0});
+    line_ranges missed =
+        has_missed_lines ? missed_lines(it, false) : (line_ranges){0};
+    show_row(model, &it->totals, it->file->name, missed);
+    free(missed.items);
   }
   say("%s", "");
 }
@@ -51,41 +52,105 @@ static void show_sources(const struct model *model, bool has_missed_lines) {
 static void show_patch_row(struct ratio ratio, const char *name,
                            line_ranges missed) {
   GString *row = g_string_new("");
-  add_ratio(row, ratio);
+  put_ratio(row, ratio);
   finish_row(row, name, missed);
 }
 
-static void show_patch(const struct model *model) {
-  const struct patch *patch = &model->patch;
+static void list_unbuilt(unbuilt_functions all, size_t most) {
+  for (size_t i = 0; i < MIN(all.count, most); ++i)
+    say("  %s:%u: %s (%s)", all.items[i].file->name, all.items[i].line,
+        all.items[i].name, describe_cause(&all.items[i]));
+  if (all.count > most)
+    say("  and %zu more, which --uncovered lists", all.count - most);
+}
+
+static void show_patch(const struct patch *patch, size_t most) {
   say("%s", "");
-  if (patch->lines.found)
-    say("  %-21s Source: changed lines not run", "Changed lines");
-  for (size_t i = 0; i < model->sources.count; ++i) {
-    const struct source *it = &model->sources.items[i];
-    if (it->patch.found)
-      show_patch_row(it->patch, it->file->name, missed_lines(it, true));
+  if (patch->unbuilt.count) {
+    say("%s", describe_unbuilt(patch));
+    list_unbuilt(patch->unbuilt, most);
   }
-  if (patch->lines.found)
-    show_patch_row(patch->lines, g_strdup_printf("PATCH since %s", patch->ref),
-                   (line_ranges){0});
-  else
+  if (!patch->sources.count) {
     say("No line of code has changed since %s.", patch->ref);
-  if (patch->unbuilt.count)
-    say("%s %s.", describe_unbuilt(patch), patch->unbuilt.items[0]);
+    return;
+  }
+  say("  %-21s Source: changed lines not run", "Changed lines");
+  for (size_t i = 0; i < patch->sources.count; ++i) {
+    const struct changed_source *it = &patch->sources.items[i];
+    show_patch_row(it->lines, it->file->name, it->missed);
+  }
+  show_patch_row(patch->lines, g_strdup_printf("PATCH since %s", patch->ref),
+                 (line_ranges){0});
+  if (patch->branches.found)
+    show_patch_row(patch->branches, "of the branches on those lines",
+                   (line_ranges){0});
+}
+
+static void show_shifts(const struct baseline *baseline, bool are_losses,
+                        size_t most) {
+  uint64_t lines = are_losses ? baseline->lost_lines : baseline->gained_lines;
+  if (lines)
+    say("%" PRIu64 " line%s %s coverage:", lines, plural(lines),
+        are_losses ? "lost" : "gained");
+  size_t count = 0;
+  for (size_t i = 0; i < baseline->shifts.count; ++i) {
+    const struct shift *it = &baseline->shifts.items[i];
+    line_ranges ranges = are_losses ? it->lost : it->gained;
+    if (ranges.count && count++ < most)
+      finish_row(g_string_new("  "), it->source->file->name, ranges);
+  }
+  if (count > most)
+    say("  and in %zu more sources, which --uncovered lists", count - most);
+}
+
+static void show_baseline(const struct model *model, size_t most) {
+  const struct baseline *baseline = &model->baseline;
+  show_row(model, &baseline->totals,
+           g_strdup_printf("BASELINE %s", baseline->name), (line_ranges){0});
+  GString *row = g_string_new("");
+  for (enum measure it = 0; it < main_measures(model); ++it)
+    g_string_append_printf(row, "%6s%-18s", describe_gain(model, it), "");
+  finish_row(row, "CHANGE in points", (line_ranges){0});
+  show_shifts(baseline, true, most);
+  show_shifts(baseline, false, most);
+  for (size_t i = 0; i < MIN(baseline->vanished.count, most); ++i)
+    say("%s had covered code, and is now in no module.",
+        baseline->vanished.items[i]);
+  if (baseline->unmatched.count)
+    say("The lines of %zu edited source%s, such as %s, cannot be followed from "
+        "the "
+        "baseline; that needs git, and a baseline saved with its sources at "
+        "hand.",
+        baseline->unmatched.count, plural(baseline->unmatched.count),
+        *baseline->unmatched.items);
 }
 
 void show_summary(const struct model *model, struct detail detail) {
-  if (detail.has_files || detail.has_missed_lines)
+  enum { MOST_LISTED = 20 };
+  bool is_whole = detail.has_files || detail.has_missed_lines;
+  size_t most = is_whole ? SIZE_MAX : MOST_LISTED;
+  if (is_whole)
     show_sources(model, detail.has_missed_lines);
+  if (model->unbuilt.count && is_whole) {
+    say("These functions are in no module, and so in no total:");
+    list_unbuilt(model->unbuilt, most);
+    say("%s", "");
+  } else if (model->unbuilt.count) {
+    say("%zu function%s in no module, such as %s; --uncovered lists all.",
+        model->unbuilt.count, model->unbuilt.count == 1 ? " is" : "s are",
+        describe_function(model->unbuilt.items));
+  }
   show_heading(model, "Module");
   for (size_t i = 0; i < model->modules.count; ++i)
     show_row(model, &model->modules.items[i].totals,
              shortened(model->modules.items[i].path), (line_ranges){0});
   show_row(model, &model->totals, "TOTAL", (line_ranges){0});
+  if (model->baseline.name)
+    show_baseline(model, most);
   if (model->derived_functions)
     say("%s", describe_derived(model));
   if (model->patch.ref)
-    show_patch(model);
+    show_patch(&model->patch, most);
 }
 
 void mention_outside_sources(const struct model *model, const char *root) {

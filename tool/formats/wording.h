@@ -17,8 +17,23 @@ char *describe_ranges(line_ranges ranges);
 /// One sentence, for a model that has derived functions.
 const char *describe_derived(const struct model *model);
 
-/// The start of a sentence that the first unbuilt file's name ends.
+/// One sentence, for a model that has sources which have changed.
+const char *describe_changed(const struct model *model);
+
+/// Such as "f at a.c:3".
+const char *describe_function(const struct unbuilt_function *function);
+
+/// Such as "not built".
+const char *describe_cause(const struct unbuilt_function *function);
+
+/// What the patch does with its unbuilt functions, as a heading for their list.
 const char *describe_unbuilt(const struct patch *patch);
+
+/// How a total has changed since the baseline, such as "+1.25".
+const char *describe_gain(const struct model *model, enum measure measure);
+
+/// What follows "--".
+const char *option_of(enum gate gate);
 
 /// What fell short, and by how much. It does not name the source.
 const char *describe_shortfall(const struct shortfall *shortfall);

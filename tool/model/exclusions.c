@@ -186,7 +186,8 @@ struct exclusions find_exclusions(const char *path, struct bytes file,
                                   const struct exclusion_rules *rules) {
   bool has_markers = memmem(file.start, file.size, MIDDLE, strlen(MIDDLE));
   bool has_patterns = rules->lines.count || rules->branches.count;
-  struct scan scan = {.path = path, .is_quiet = rules->ignores_markers};
+  struct scan scan = {.path = path,
+                      .is_quiet = rules->is_quiet || rules->ignores_markers};
   if (!has_markers && !has_patterns)
     return scan.result;
   scan.text = read_text(path);

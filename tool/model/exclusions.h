@@ -60,12 +60,12 @@ struct exclusions {
 };
 
 struct exclusion_rules {
-  bool ignores_markers;
+  bool ignores_markers, is_quiet;
   patterns lines, branches, functions;
 };
 
 /// A marker that makes no sense excludes nothing, and is named unless markers
-/// are ignored.
+/// are ignored, or the rules are quiet.
 struct exclusions find_exclusions(const char *path, struct bytes file,
                                   const struct exclusion_rules *rules);
 

@@ -156,13 +156,23 @@ static void add_to_function(struct uniting *self, size_t index,
   add_count(&function->count, count);
 }
 
+static bool starts_in_macro(const struct instantiation *function) {
+  if (function->files.count < 2)
+    return false;
+  const struct function_file *macro = &function->files.items[1];
+  const struct region *regions = function->regions.items;
+  return macro->region_count && macro->expansion != EP_NONE &&
+         (is_moved(function) ||
+          !ep_is_before(regions->range.start,
+                        regions[macro->expansion].range.start));
+}
+
 static void add_instantiation(struct uniting *self,
                               struct instantiation *instantiation) {
   struct ep_position start = instantiation->regions.items->range.start;
   uint64_t place = hash_position(0, start);
   // One use of a macro may define several functions.
-  if (is_moved(instantiation) && instantiation->files.count > 1 &&
-      instantiation->files.items[1].region_count)
+  if (starts_in_macro(instantiation))
     place = hash_position(place, extent_of(instantiation, 1).start);
   size_t next = self->source->functions.count,
          index = index_for(&self->starts, place, next);
@@ -252,12 +262,9 @@ static void count_all(const struct uniting *self, struct source *source) {
     for (size_t j = 0; j < it->names.count; ++j)
       count(totals, INSTANTIATIONS, it->names.items[j].count);
   }
-  for (size_t i = 0; i < source->branches.count; ++i) {
-    const struct outcomes *it = &source->branches.items[i].outcomes;
-    for (int side = WHEN_TRUE; side <= WHEN_FALSE; ++side)
-      if (it->is_possible[side])
-        count(totals, BRANCHES, it->counts[side]);
-  }
+  for (size_t i = 0; i < source->branches.count; ++i)
+    add_ratio(&totals->of[BRANCHES],
+              ratio_of(&source->branches.items[i].outcomes));
   for (size_t i = 0; i < source->decisions.count; ++i) {
     struct decision *it = &source->decisions.items[i];
     find_covered_conditions(it);

@@ -39,13 +39,13 @@ void add_line_ranges(line_ranges *ranges, line_ranges more) {
     tidy_line_ranges(ranges);
 }
 
-static int compare_to_range(const void *line, const void *range) {
-  const struct line_range *it = range;
-  uint32_t number = *(const uint32_t *)line;
-  return number < it->first ? -1 : number > it->last;
+/// Ranges that overlap are equal.
+static int compare_line_ranges(const void *left, const void *right) {
+  const struct line_range *a = left, *b = right;
+  return a->last < b->first ? -1 : a->first > b->last;
 }
 
-bool has_line(line_ranges ranges, uint32_t line) {
-  return ranges.count && bsearch(&line, ranges.items, ranges.count,
-                                 sizeof *ranges.items, compare_to_range);
+bool has_any_line(line_ranges ranges, struct line_range lines) {
+  return ranges.count && bsearch(&lines, ranges.items, ranges.count,
+                                 sizeof *ranges.items, compare_line_ranges);
 }

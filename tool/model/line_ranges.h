@@ -22,6 +22,10 @@ void tidy_line_ranges(line_ranges *ranges);
 
 void add_line_ranges(line_ranges *ranges, line_ranges more);
 
-bool has_line(line_ranges ranges, uint32_t line);
+bool has_any_line(line_ranges ranges, struct line_range lines);
+
+static inline bool has_line(line_ranges ranges, uint32_t line) {
+  return ranges.count && has_any_line(ranges, (struct line_range){line, line});
+}
 
 #endif

@@ -28,8 +28,7 @@ void add_shape(const struct model *model, struct shapes *shapes,
   const struct region *first = &function->regions.items[part->first_region],
                       *end = first + part->region_count;
   // A measured function's own shape keeps a derived one around it off its text.
-  bool needs_spans =
-      !function->has_marks || model->wants_segments || model->wants_all_text;
+  bool needs_spans = !function->has_marks || model->wants_segments;
   uint64_t hash = function->has_marks;
   size_t count = 0;
   for (const struct region *it = first; it < end; ++it)
@@ -169,9 +168,8 @@ static line_list unite_shares(share_list shares) {
   return lines;
 }
 
-/// Frees both lists. A line that is in both gets the sum, or only what `first`
-/// has.
-static line_list merge_lines(line_list first, line_list more, bool adds) {
+/// Frees both lists. A line that is in both gets the sum.
+static line_list merge_lines(line_list first, line_list more) {
   if (!more.count)
     return first;
   line_list all = {0};
@@ -183,7 +181,7 @@ static line_list merge_lines(line_list first, line_list more, bool adds) {
     if (next == first.count ||
         first.items[next].number > more.items[i].number) {
       EP_APPEND(all, more.items[i]);
-    } else if (adds) {
+    } else {
       add_count(&first.items[next].count, more.items[i].count);
       add_tests(&first.items[next].tests, more.items[i].tests);
     }
@@ -198,22 +196,21 @@ static line_list merge_lines(line_list first, line_list more, bool adds) {
 void find_lines(const struct model *model, struct shapes *shapes,
                 struct source *source) {
   families all = find_families(shapes);
-  struct shares derived = {0}, other_text = {0};
+  struct shares derived = {0};
   text_segments layers = {0};
   for (size_t number = 0; number < all.count; ++number) {
     struct family *family = &all.items[number];
-    derived.family = other_text.family = number;
+    derived.family = number;
     for (size_t i = 0; i < family->shapes.count; ++i) {
       struct shape *shape = family->shapes.items[i];
-      bool gives_lines = !shape->has_marks || model->wants_all_text;
+      bool gives_lines = !shape->has_marks;
       text_segments segments = gives_lines || model->wants_segments
                                    ? flatten(shape->spans, shape->count)
                                    : (text_segments){0};
       if (family->holes.count && segments.count)
         cut_holes(&segments, family->holes);
       if (gives_lines)
-        visit_lines(segments, add_share,
-                    shape->has_marks ? &other_text : &derived);
+        visit_lines(segments, add_share, &derived);
       for (size_t j = 0; model->wants_segments && j < segments.count; ++j)
         EP_APPEND(layers, segments.items[j]);
       free(segments.items);
@@ -222,9 +219,8 @@ void find_lines(const struct model *model, struct shapes *shapes,
     free(family->shapes.items);
     free(family->holes.items);
   }
-  line_list lines = merge_lines(merge_lines(unite_shares(shapes->marked_lines),
-                                            unite_shares(derived.list), true),
-                                unite_shares(other_text.list), false);
+  line_list lines = merge_lines(unite_shares(shapes->marked_lines),
+                                unite_shares(derived.list));
   source->lines.items = lines.items;
   for (size_t i = 0; i < lines.count; ++i)
     if (!take_out(source->file->left_out, lines.items[i].number, EXCLUDES_ALL))

@@ -270,8 +270,6 @@ line_ranges missed_lines(const struct source *source, bool only_changed) {
 }
 
 void add_totals(struct totals *sum, const struct totals *more) {
-  for (enum measure it = 0; it < MEASURES; ++it) {
-    sum->of[it].hit += more->of[it].hit;
-    sum->of[it].found += more->of[it].found;
-  }
+  for (enum measure it = 0; it < MEASURES; ++it)
+    add_ratio(&sum->of[it], more->of[it]);
 }

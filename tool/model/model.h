@@ -45,6 +45,11 @@ struct ratio {
   uint64_t hit, found;
 };
 
+static inline void add_ratio(struct ratio *sum, struct ratio more) {
+  sum->hit += more.hit;
+  sum->found += more.found;
+}
+
 struct totals {
   struct ratio of[MEASURES];
 };
@@ -60,6 +65,14 @@ enum { WHEN_TRUE, WHEN_FALSE };
 
 static inline bool has_outcome(const struct outcomes *outcomes) {
   return outcomes->is_possible[WHEN_TRUE] || outcomes->is_possible[WHEN_FALSE];
+}
+
+static inline struct ratio ratio_of(const struct outcomes *outcomes) {
+  struct ratio ratio = {0};
+  for (int side = WHEN_TRUE; side <= WHEN_FALSE; ++side)
+    if (outcomes->is_possible[side])
+      add_ratio(&ratio, (struct ratio){outcomes->counts[side] != 0, 1});
+  return ratio;
 }
 
 /// Some text in the definition of a function, or of a macro that it uses.
@@ -181,28 +194,65 @@ struct covered_module {
   struct totals totals;
 };
 
-/// The lines that differ from those of an earlier commit.
+/// A function that is in the text of a source, but in no module.
+struct unbuilt_function {
+  const struct source_path *file;
+  const char *name;
+  uint32_t line;
+  line_ranges code; ///< The lines that look like code.
+  enum {
+    NOT_BUILT,        ///< Its file is not, or it may be a template.
+    LOST_BY_COMPILER, ///< As in a precompiled header.
+    LEFT_OUT_BY_IF,   ///< It fails no gate.
+  } cause;
+};
+
+typedef EP_LIST(struct unbuilt_function) unbuilt_functions;
+
+struct changed_source {
+  const struct source_path *file;
+  const struct source *source; ///< Null if no module has code there.
+  line_ranges changed, missed;
+  struct ratio lines, branches;
+};
+
+/// The code that differs from that of an earlier commit.
 struct patch {
   const char *ref; ///< As the user gave it; null if there is no patch.
-  struct ratio lines;
-  strings
-      unbuilt; ///< Changed files that could be compiled, but are in no module.
+  struct ratio lines, branches;
+  EP_LIST(struct changed_source) sources; ///< Sorted by path.
+  unbuilt_functions unbuilt;              ///< Those that it has changed.
+};
+
+/// The lines of a source that are as they were, but for their coverage.
+struct shift {
+  const struct source *source;
+  line_ranges lost, gained;
+};
+
+/// How the model differs from an earlier report.
+struct baseline {
+  const char *name; ///< Null if there is none.
+  struct totals totals;
+  EP_LIST(struct shift) shifts; ///< In the order of the sources.
+  uint64_t lost_lines, gained_lines;
+  strings unmatched; ///< Sources whose two versions cannot be lined up.
+  strings vanished;  ///< Those that had covered code, and are now in no module.
 };
 
 /// It starts as zeros, but for its first member. Add each module, and then
 /// finish it.
 struct model {
   bool wants_segments; ///< They take time, and few formats need them.
-  /// Whether text that is not code, such as a macro's definition, is to have
-  /// lines too, with the count and the tests of its region.
-  bool wants_all_text;
   EP_LIST(struct covered_module) modules;
   sources sources; ///< Only the wanted ones, sorted by path.
   struct totals totals;
   size_t
       derived_functions; ///< Those with any instantiation that is not measured.
   size_t changed_sources; ///< Since they were measured.
+  unbuilt_functions unbuilt;
   struct patch patch;
+  struct baseline baseline;
 
   // The rest is for model.c.
   instantiations instantiations;

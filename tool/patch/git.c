@@ -1,5 +1,6 @@
 #include "git.h"
 
+#include "support/files.h"
 #include "support/scratch.h"
 #include "support/subprocess.h"
 
@@ -12,6 +13,10 @@
 
 #define GIT(folder, ...)                                                       \
   ((const char *[]){"git", "-C", folder, __VA_ARGS__, NULL})
+
+#define OWN_INDEX                                                              \
+  "-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null"
+#define SUBMODULE_MODE "160000"
 
 static const char *first_line(char *text) { return strsep(&text, "\n"); }
 
@@ -65,15 +70,35 @@ struct base find_base(const char *folder, const char *ref) {
   return base;
 }
 
-strings list_untracked(const struct base *base) {
-  FILE *list = run_and_open(
-      GIT(base->top, "ls-files", "-z", "--others", "--exclude-standard"));
+/// Runs git for names that each end in a null.
+static strings list_names(const char *const *argv) {
+  FILE *list = run_and_open(argv);
   strings names = {0};
   char *name = NULL;
   for (size_t room = 0; getdelim(&name, &room, '\0', list) > 0;)
     EP_APPEND(names, g_strdup(name));
   free(name);
   fclose(list);
+  return names;
+}
+
+static bool is_source(const struct base *base, const char *name,
+                      struct change_query query) {
+  g_autofree char *path = g_strdup_printf("%s/%s", base->top, name);
+  return query.is_source(path, query.context);
+}
+
+/// The sources that git neither tracks nor ignores, outside build folders.
+static strings list_untracked(const struct base *base,
+                              struct change_query query) {
+  strings names = list_names(
+      GIT(base->top, "ls-files", "-z", "--others", "--exclude-standard"));
+  size_t kept = 0;
+  for (size_t i = 0; i < names.count; ++i)
+    if (is_source(base, names.items[i], query) &&
+        !is_in_build_folder(base->top, names.items[i]))
+      names.items[kept++] = names.items[i];
+  names.count = kept;
   return names;
 }
 
@@ -99,77 +124,154 @@ static void add_to_own_index(const struct base *base, strings names) {
   for (size_t i = 0; i < names.count; ++i)
     dprintf(input, "100644 %s\t%s%c", base->commit, names.items[i], '\0');
   lseek(input, 0, SEEK_SET);
-  run(GIT(base->top, "-c", "core.splitIndex=false", "-c",
-          "core.hooksPath=/dev/null", "update-index", "-z", "--index-info"),
-      input, STDERR_FILENO);
+  run(GIT(base->top, OWN_INDEX, "update-index", "-z", "--index-info"), input,
+      STDERR_FILENO);
   close(input);
 }
 
-/// From what follows "--- " or "+++ ". Git quotes a name as C does, and puts a
-/// tab after one that has a space.
-static const char *parse_name(char *text) {
-  text[strcspn(text, "\t\n")] = '\0';
-  if (*text == '"') {
-    text[strlen(text) - 1] = '\0';
-    return g_strcompress(text + strlen("\"a/"));
-  }
-  return strcmp(text, "/dev/null") != 0 ? g_strdup(text + strlen("a/")) : NULL;
+/// A pattern for git that takes in the file. There may be too many names for
+/// one command.
+static const char *pattern_for(const char *name) {
+  const char *dot = strrchr(base_name(name), '.');
+  bool is_plain = dot && dot[1];
+  for (const char *it = dot; is_plain && *++it;)
+    is_plain = g_ascii_isalnum(*it);
+  return is_plain ? g_strconcat("*", dot, NULL)
+                  : g_strconcat(":(literal)", name, NULL);
 }
 
-/// From "@@ -3,2 +4 @@".
-static struct hunk parse_hunk(char *text) {
-  struct hunk hunk;
-  text += strlen("@@");
-  for (enum side side = BEFORE; side < SIDES; ++side) {
-    struct stretch *it = &hunk.sides[side];
-    it->first = (uint32_t)strtoul(text + strlen(" -"), &text, 10);
-    it->count = *text == ',' ? (uint32_t)strtoul(text + 1, &text, 10) : 1;
-  }
-  return hunk;
-}
-
-static changes parse_diff(FILE *diff) {
-  changes all = {0};
-  char *line = NULL;
-  // So many lines of text are to come, and they may look like anything.
-  uint64_t in_hunk = 0;
-  for (size_t room = 0; getline(&line, &room, diff) > 0;) {
-    struct change *last = all.count ? &all.items[all.count - 1] : NULL;
-    if (in_hunk) {
-      in_hunk -= *line == '+' || *line == '-';
-    } else if (g_str_has_prefix(line, "--- ")) {
-      EP_APPEND(all, (struct change){.names[BEFORE] = parse_name(line + 4)});
-    } else if (last && g_str_has_prefix(line, "+++ ")) {
-      last->names[AFTER] = parse_name(line + 4);
-    } else if (last && g_str_has_prefix(line, "@@ -")) {
-      struct hunk hunk = parse_hunk(line);
-      in_hunk = (uint64_t)hunk.sides[BEFORE].count + hunk.sides[AFTER].count;
-      EP_APPEND(last->hunks, hunk);
-    }
-  }
-  free(line);
-  return all;
-}
-
-changes read_changes(const struct base *base, strings untracked) {
-  if (untracked.count)
-    add_to_own_index(base, untracked);
+static void read_sources(const struct base *base, strings patterns,
+                         struct change_query query, changes *all) {
   // Unlike `diff`, `diff-index` heeds few of the user's settings, and does not
   // refresh the index.
-  unsetenv("GIT_DIFF_OPTS");
-  FILE *diff = run_and_open(GIT(
+  const char *const *start = GIT(
       base->top, "diff-index", "--unified=0", "--find-renames", "-l0", "--text",
-      "--ignore-cr-at-eol", "--ignore-submodules", base->commit, "--"));
-  changes all = parse_diff(diff);
+      query.wants_everything ? "--ignore-cr-at-eol" : "--ignore-all-space",
+      "--ignore-submodules", base->commit, "--");
+  strings argv = {0};
+  for (; *start; ++start)
+    EP_APPEND(argv, *start);
+  for (size_t i = 0; i < patterns.count; ++i)
+    EP_APPEND(argv, patterns.items[i]);
+  EP_APPEND(argv, NULL);
+  FILE *diff = run_and_open(argv.items);
+  parse_diff(diff, base, all);
   fclose(diff);
+  free((void *)argv.items);
+}
+
+/// Returns null, after a message unless it is not checked out at all.
+static const struct base *find_submodule(const struct base *outer,
+                                         const char *name, const char *commit) {
+  struct base base = {outer->ref, g_strdup_printf("%s/%s", outer->top, name),
+                      commit};
+  if (access(g_strconcat(base.top, "/.git", NULL), F_OK))
+    return NULL;
+  char *errors;
+  base.commit =
+      commit[strspn(commit, "0")]
+          ? ask(GIT(base.top, "rev-parse", "--verify", "--quiet",
+                    g_strconcat(commit, "^{commit}", NULL)),
+                &errors)
+          : ask(GIT(base.top, "hash-object", "-t", "tree", "/dev/null"),
+                &errors);
+  if (base.commit)
+    return memcpy(allocate(sizeof base), &base, sizeof base);
+  leave_out("the submodule '%s' lacks the commit %s, so its changes are left "
+            "out; run 'git fetch --unshallow' there",
+            shortened(base.top), commit);
+  return NULL;
+}
+
+static void add_changes(const struct base *base, struct change_query query,
+                        changes *all) {
+  strings untracked = list_untracked(base, query);
+  if (untracked.count || query.wants_everything)
+    add_to_own_index(base, untracked);
+  // Or else a file that has only been touched would seem to have changed.
+  if (query.wants_everything)
+    run(GIT(base->top, OWN_INDEX, "update-index", "-q", "--unmerged",
+            "--refresh"),
+        STDIN_FILENO, STDERR_FILENO);
+  // Each entry is ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS", and then the name.
+  strings entries =
+      list_names(GIT(base->top, "diff-index", "--raw", "-z",
+                     "--ignore-submodules=none", base->commit, "--"));
+  strings patterns = {0}, submodules = {0};
+  for (size_t i = 0; i + 1 < entries.count; i += 2) {
+    g_auto(GStrv) fields = g_strsplit(entries.items[i], " ", -1);
+    const char *name = entries.items[i + 1];
+    if (g_strv_length(fields) > 2 && !strcmp(fields[1], SUBMODULE_MODE)) {
+      EP_APPEND(submodules, name);
+      EP_APPEND(submodules, strcmp(*fields, ":" SUBMODULE_MODE)
+                                ? "0"
+                                : g_strdup(fields[2]));
+    } else if (is_source(base, name, query)) {
+      if (!has_string(patterns, pattern_for(name)))
+        EP_APPEND(patterns, pattern_for(name));
+    } else if (query.wants_everything) {
+      EP_APPEND(*all, (struct change){base, {name, name}, .is_unread = true});
+    }
+  }
+  if (patterns.count)
+    read_sources(base, patterns, query, all);
+
+  // A hook has these set for the outer checkout.
+  unsetenv("GIT_INDEX_FILE");
+  if (submodules.count)
+    unsetenv("GIT_DIR");
+  for (size_t i = 0; i < submodules.count; i += 2) {
+    const char *name = submodules.items[i];
+    const struct base *inner =
+        find_submodule(base, name, submodules.items[i + 1]);
+    if (inner)
+      add_changes(inner, query, all);
+    else if (query.wants_everything)
+      EP_APPEND(*all, (struct change){base, {name, name}, .is_unread = true});
+  }
+}
+
+changes read_changes(const struct base *base, struct change_query query) {
+  unsetenv("GIT_DIFF_OPTS");
+  unsetenv("GIT_LITERAL_PATHSPECS");
+  unsetenv("GIT_GLOB_PATHSPECS");
+  setenv("GIT_OPTIONAL_LOCKS", "0", 1);
+  changes all = {0};
+  add_changes(base, query, &all);
   return all;
 }
 
-const char *copy_from_base(const struct base *base, const char *name) {
+const char *path_of(const struct change *change, enum side side) {
+  return change->names[side]
+             ? g_strdup_printf("%s/%s", change->base->top, change->names[side])
+             : NULL;
+}
+
+const char *copy_from_base(const struct change *change) {
   struct output_file copy = create_output(scratch_path());
-  run(GIT(base->top, "cat-file", "blob",
-          g_strdup_printf("%s:%s", base->commit, name)),
+  run(GIT(change->base->top, "cat-file", "blob",
+          g_strdup_printf("%s:%s", change->base->commit,
+                          change->names[BEFORE])),
       STDIN_FILENO, fileno(copy.stream));
   commit_output(&copy);
   return copy.path;
+}
+
+bool compare_files(const char *old, const char *new, struct change *change) {
+  int output = open_buffer();
+  char *errors;
+  // Its status is 1 if they differ.
+  execute((const char *[]){"git", "diff", "--no-index", "--no-color",
+                           "--no-ext-diff", "--no-textconv", "--text",
+                           "--patience", "--unified=0",
+                           "--inter-hunk-context=0", "--", old, new, NULL},
+          STDIN_FILENO, output, &errors);
+  FILE *diff = ep_check_memory(fdopen(output, "r"));
+  changes all = {0};
+  if (!fseek(diff, 0, SEEK_SET))
+    parse_diff(diff, NULL, &all);
+  fclose(diff);
+  *change = all.count ? *all.items : (struct change){0};
+  free(all.items);
+  return !*errors;
 }

@@ -3,9 +3,7 @@
 #ifndef EVERPROF_PATCH_GIT_H
 #define EVERPROF_PATCH_GIT_H
 
-#include "support/basics.h"
-
-#include <stdint.h>
+#include "diff.h"
 
 /// The commit that a patch starts from.
 struct base {
@@ -18,33 +16,26 @@ struct base {
 /// else fails.
 struct base find_base(const char *folder, const char *ref);
 
-enum side { BEFORE, AFTER, SIDES };
-
-/// Lines as git counts them. If there are none, they are after line `first`.
-struct stretch {
-  uint32_t first, count;
+struct change_query {
+  /// Only these files are read, so a large one of another kind costs nothing.
+  bool (*is_source)(const char *path, const void *context);
+  const void *context;
+  /// Also changes of white space, and the names of other tracked files.
+  bool wants_everything;
 };
 
-struct hunk {
-  struct stretch sides[SIDES];
-};
+/// How the files on disk differ from the base, in submodules too. Untracked
+/// sources are taken as if they had been added, unless they are in a build
+/// folder. So one of them can be a tracked file under a new name.
+changes read_changes(const struct base *base, struct change_query query);
 
-struct change {
-  /// From the top. One is null if the file is new, or has been deleted.
-  const char *names[SIDES];
-  EP_LIST(struct hunk) hunks;
-};
+/// Absolute, or null.
+const char *path_of(const struct change *change, enum side side);
 
-typedef EP_LIST(struct change) changes;
+/// Copies the file as it was in the base, and returns the copy's path.
+const char *copy_from_base(const struct change *change);
 
-/// The files that git neither tracks nor ignores, from the top.
-strings list_untracked(const struct base *base);
-
-/// How the files on disk differ from the base. `untracked` are taken as if they
-/// had been added, so one of them can be a tracked file under a new name.
-changes read_changes(const struct base *base, strings untracked);
-
-/// Copies a file as it was in the base, and returns the copy's path.
-const char *copy_from_base(const struct base *base, const char *name);
+/// Sets the hunks between any two files. Returns false if git has failed.
+bool compare_files(const char *old, const char *new, struct change *change);
 
 #endif

@@ -1,22 +1,7 @@
 #include "patch.h"
 
+#include "model/unbuilt.h"
 #include "support/files.h"
-#include "support/text.h"
-
-changes find_changes(const struct base *base, const struct paths *paths) {
-  strings untracked = list_untracked(base);
-  size_t kept = 0;
-  for (size_t i = 0; i < untracked.count; ++i) {
-    char *path = g_strdup_printf("%s/%s", base->top, untracked.items[i]);
-    if (find_source(paths, path))
-      untracked.items[kept++] = untracked.items[i];
-    free(path);
-  }
-  untracked.count = kept;
-  changes all = read_changes(base, untracked);
-  free(untracked.items);
-  return all;
-}
 
 void count_like_clang(struct change *change, enum side side, const char *path) {
   struct text text = read_text(path);
@@ -38,28 +23,50 @@ void count_like_clang(struct change *change, enum side side, const char *path) {
   free_text(&text);
 }
 
-static void apply_change(struct source *source, struct change *change) {
-  count_like_clang(change, AFTER, source->path);
+static line_ranges changed_lines(struct change *change, const char *path) {
+  count_like_clang(change, AFTER, path);
+  line_ranges lines = {0};
   for (size_t i = 0; i < change->hunks.count; ++i) {
     struct stretch it = change->hunks.items[i].sides[AFTER];
-    if (it.count)
-      add_line_range(&source->changed,
+    if (it.count && !change->hunks.items[i].is_only_spacing)
+      add_line_range(&lines,
                      (struct line_range){it.first, it.first + it.count - 1});
   }
-  for (size_t i = 0; i < source->lines.count; ++i)
-    if (has_line(source->changed, source->lines.items[i].number)) {
-      ++source->patch.found;
-      source->patch.hit += source->lines.items[i].count != 0;
-    }
+  return lines;
 }
 
-static bool could_be_compiled(const char *name) {
-  static const char *const endings[] = {".c",  ".cc", ".cpp", ".cxx",
-                                        ".cu", ".m",  ".mm",  ".rs"};
-  for (size_t i = 0; i < G_N_ELEMENTS(endings); ++i)
-    if (g_str_has_suffix(name, endings[i]))
-      return true;
-  return false;
+static void count_built(struct changed_source *self, struct source *source) {
+  self->source = source;
+  source->changed = self->changed;
+  self->missed = missed_lines(source, true);
+  for (size_t i = 0; i < source->lines.count; ++i)
+    if (has_line(self->changed, source->lines.items[i].number))
+      add_ratio(&self->lines,
+                (struct ratio){source->lines.items[i].count != 0, 1});
+  for (size_t i = 0; i < source->branches.count; ++i) {
+    const struct branch *it = &source->branches.items[i];
+    if (has_line(self->changed, it->range.start.line))
+      add_ratio(&self->branches, ratio_of(&it->outcomes));
+  }
+}
+
+/// Returns whether the patch has changed the function. Its branches are not
+/// known, so they count as one that is missed.
+static bool count_unbuilt(struct changed_source *self,
+                          const struct unbuilt_function *function) {
+  bool counts = function->cause != LEFT_OUT_BY_IF, has_changed = false;
+  for (size_t i = 0; i < function->code.count; ++i)
+    for (uint32_t line = function->code.items[i].first;
+         line <= function->code.items[i].last; ++line) {
+      if (!has_line(self->changed, line))
+        continue;
+      has_changed = true;
+      self->lines.found += counts;
+      if (counts)
+        EP_APPEND(self->missed, (struct line_range){line, line});
+    }
+  self->branches.found += counts && has_changed;
+  return has_changed;
 }
 
 static bool is_link(const char *path) {
@@ -67,25 +74,74 @@ static bool is_link(const char *path) {
   return !lstat(path, &status) && S_ISLNK(status.st_mode);
 }
 
-void apply_patch(struct model *model, const struct base *base,
-                 const struct paths *paths) {
-  changes all = find_changes(base, paths);
-  model->patch.ref = base->ref;
+struct subject {
+  const struct model *model;
+  const struct paths *paths;
+};
+
+/// To git, the text of a link is where it leads.
+static bool is_source(const char *path, const void *context) {
+  const struct subject *self = context;
+  return !is_link(path) &&
+         (source_for(self->model, find_source(self->paths, path)) ||
+          could_be_built(self->model, path));
+}
+
+static int by_path(const void *left, const void *right) {
+  return strcmp(((const struct changed_source *)left)->file->path,
+                ((const struct changed_source *)right)->file->path);
+}
+
+static void list_sources(struct model *model, const struct base *base,
+                         struct paths *paths) {
+  struct subject subject = {model, paths};
+  changes all =
+      read_changes(base, (struct change_query){is_source, &subject, false});
   for (struct change *it = all.items; it < all.items + all.count; ++it) {
-    if (!it->names[AFTER])
-      continue;
-    char *path = g_strdup_printf("%s/%s", base->top, it->names[AFTER]);
-    // To git, the text of a link is where it leads.
-    const struct source_path *file = find_source(paths, path);
-    struct source *source = is_link(path) ? NULL : source_for(model, file);
-    if (source) {
-      apply_change(source, it);
-      model->patch.lines.hit += source->patch.hit;
-      model->patch.lines.found += source->patch.found;
-    } else if (!file && could_be_compiled(path) &&
-               would_be_wanted(paths, path)) {
-      EP_APPEND(model->patch.unbuilt, name_from_root(paths, path));
-    }
-    free(path);
+    const char *path = path_of(it, AFTER);
+    const struct source_path *file =
+        path && is_source(path, &subject) ? add_source(paths, path) : NULL;
+    if (file && file->is_wanted)
+      EP_APPEND(
+          model->patch.sources,
+          (struct changed_source){file, .changed = changed_lines(it, path)});
   }
+  free(all.items);
+  EP_SORT(model->patch.sources, by_path);
+}
+
+void apply_patch(struct model *model, const struct base *base,
+                 struct paths *paths) {
+  struct patch *patch = &model->patch;
+  patch->ref = base->ref;
+  list_sources(model, base, paths);
+  source_paths files = {0};
+  for (size_t i = 0; i < patch->sources.count; ++i)
+    EP_APPEND(files, patch->sources.items[i].file);
+  unbuilt_functions unbuilt = {0};
+  const char *fault = find_unbuilt(model, paths, files, &unbuilt);
+  if (fault)
+    leave_out("the patch lacks any functions that were not built, since %s",
+              fault);
+
+  size_t kept = 0, next = 0;
+  for (size_t i = 0; i < patch->sources.count; ++i) {
+    struct changed_source it = patch->sources.items[i];
+    struct source *source = source_for(model, it.file);
+    if (source)
+      count_built(&it, source);
+    for (; next < unbuilt.count && unbuilt.items[next].file == it.file; ++next)
+      if (count_unbuilt(&it, &unbuilt.items[next]))
+        EP_APPEND(patch->unbuilt, unbuilt.items[next]);
+    tidy_line_ranges(&it.missed);
+    if (source)
+      source->patch = it.lines;
+    add_ratio(&patch->lines, it.lines);
+    add_ratio(&patch->branches, it.branches);
+    if (it.lines.found || it.branches.found)
+      patch->sources.items[kept++] = it;
+  }
+  patch->sources.count = kept;
+  free((void *)files.items);
+  free(unbuilt.items);
 }

@@ -6,15 +6,12 @@
 #include "git.h"
 #include "model/model.h"
 
-/// Of untracked files, this has only the model's sources.
-changes find_changes(const struct base *base, const struct paths *paths);
-
 /// Makes the hunks count lines as clang does, on the side whose text is at
 /// `path`. Only for clang does a carriage return by itself end a line.
 void count_like_clang(struct change *change, enum side side, const char *path);
 
 /// Sets the patch of the model, and of each of its sources.
 void apply_patch(struct model *model, const struct base *base,
-                 const struct paths *paths);
+                 struct paths *paths);
 
 #endif

@@ -46,7 +46,12 @@ test_set make_union(test_set a, test_set b) {
                      (struct node){.parts = {a, b}});
 }
 
-bool are_tests_known(void) { return names.count; }
+test_set all_tests(void) {
+  test_set all = 0;
+  for (size_t i = 0; i < names.count; ++i)
+    add_tests(&all, test_named(names.items[i]));
+  return all;
+}
 
 const char *name_of_test(test_set test) {
   return names.items[node_of(test)->name];

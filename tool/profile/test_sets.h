@@ -24,8 +24,8 @@ static inline void add_tests(test_set *sum, test_set more) {
     *sum = *sum ? make_union(*sum, more) : more;
 }
 
-/// Whether any test has been named.
-bool are_tests_known(void);
+/// Those that have been named.
+test_set all_tests(void);
 
 struct test_list {
   uint32_t number;         ///< From 1. Equal sets have the same list.

@@ -202,6 +202,7 @@ struct binaries locate_binaries(const struct request *request,
              search.unmapped.path ? &search.unmapped : &search.unreadable);
   }
   result.unrun = list_unrun(&candidates, &known);
+  result.archives = candidates.archives;
   name_stripped_unrun(&candidates, &known);
   return result;
 }

@@ -14,7 +14,8 @@ struct located_binary {
 
 struct binaries {
   struct located_binary *of_modules;
-  strings unrun; ///< The binaries from --object that no profile is of.
+  strings unrun;    ///< The binaries from --object that no profile is of.
+  strings archives; ///< In its folders. They add only what nothing has linked.
 };
 
 struct binaries locate_binaries(const struct request *request,

@@ -112,6 +112,16 @@ static void apply_exclusions(const struct request *request,
   exclude_ways_in(all);
 }
 
+static void add_named_module(struct evidence *evidence, struct model *model,
+                             struct saver *saver, struct covered_module module,
+                             instantiations all) {
+  drop_foreign_branches(all);
+  if (saver)
+    save_module(saver, module.name, all);
+  apply_exclusions(evidence->request, all);
+  add_module(model, module, all);
+}
+
 /// All the origins have one name.
 static void add_origins(struct evidence *evidence, struct model *model,
                         struct saver *saver, const struct origin *first,
@@ -133,11 +143,37 @@ static void add_origins(struct evidence *evidence, struct model *model,
       : *name == '/'
           ? name
           : g_build_filename(evidence->request->paths.root, name, NULL);
-  drop_foreign_branches(all);
-  if (saver)
-    save_module(saver, name, all);
-  apply_exclusions(evidence->request, all);
-  add_module(model, (struct covered_module){path, .name = name}, all);
+  add_named_module(evidence, model, saver,
+                   (struct covered_module){path, .name = name}, all);
+}
+
+/// Such an archive may be anyone's, so one that cannot be read is no fault.
+static void add_archives(struct evidence *evidence, struct model *model,
+                         struct saver *saver) {
+  struct paths *paths = &evidence->request->paths;
+  struct table known = {0};
+  size_t noted = 0;
+  for (size_t i = 0; i < evidence->binaries.archives.count; ++i) {
+    for (; noted < model->instantiations.count; ++noted)
+      add_hash(&known, model->instantiations.items[noted]->name_hash);
+    const char *path = evidence->binaries.archives.items[i];
+    struct binary binary = {0};
+    struct counts none = {0};
+    instantiations all = {0};
+    if (!open_binary(path, &binary))
+      absorb_all(
+          &all, &(struct table){0},
+          evaluate_module((struct module_evidence){path, &binary.map, &none,
+                                                   .known = &known},
+                          paths, &(struct losses){0}));
+    close_binary(&binary);
+    if (all.count)
+      add_named_module(
+          evidence, model, saver,
+          (struct covered_module){path, .name = name_from_root(paths, path)},
+          all);
+  }
+  free_table(&known);
 }
 
 static struct entry entry_for(const char *path, const struct module *module) {
@@ -220,6 +256,7 @@ struct model *build_model(struct evidence *evidence, struct model empty,
       ++end;
     add_origins(evidence, model, saver, &all.items[first], &all.items[end]);
   }
+  add_archives(evidence, model, saver);
   free(all.items);
   free(entries);
   show_progress("Uniting sources", 0, 0);

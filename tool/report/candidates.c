@@ -40,7 +40,7 @@ static bool is_linked_file(const char *path) {
 /// CMake leaves the programs that it has tried the compiler with.
 static bool is_product(const char *path) {
   return !strstr(path, "CMakeFiles/") && !strstr(path, "meson-private/") &&
-         is_linked_file(path);
+         (is_linked_file(path) || container_at(path) == ARCHIVE);
 }
 
 static void add_place(struct candidates *candidates, const char *place,
@@ -55,6 +55,12 @@ static void add_place(struct candidates *candidates, const char *place,
   bool is_of_use = origin != IN_OBJECT_FOLDER;
   for (size_t i = 0; i < paths.count; ++i) {
     struct candidate it = {.path = paths.items[i], .origin = origin};
+    if (origin == IN_OBJECT_FOLDER && container_at(it.path) == ARCHIVE) {
+      is_of_use = true;
+      if (is_new_file(seen, it.path))
+        EP_APPEND(candidates->archives, it.path);
+      continue;
+    }
     if (!is_of_use)
       read_candidate(&it);
     is_of_use |= it.facts.has_coverage_records || it.facts.has_counters;
@@ -69,12 +75,6 @@ static void add_place(struct candidates *candidates, const char *place,
         place);
 }
 
-void check_binary_place(struct binary_place place) {
-  if (access(place.path, F_OK))
-    fail("%s names '%s', and there is no such file or folder", place.origin,
-         place.path);
-}
-
 struct candidates list_candidates(const struct request *request,
                                   bool has_profiles) {
   struct candidates candidates = {0};
@@ -85,7 +85,7 @@ struct candidates list_candidates(const struct request *request,
       if (places.items[i].needs_profiles && !has_profiles)
         continue;
       show_progress("Looking for binaries", 0, 0);
-      check_binary_place(places.items[i]);
+      check_exists(places.items[i].path, places.items[i].origin);
       add_place(&candidates, places.items[i].path, is_object, &seen);
     }
   }

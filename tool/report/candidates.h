@@ -23,14 +23,12 @@ typedef EP_LIST(struct candidate *) candidate_list;
 
 struct candidates {
   EP_LIST(struct candidate) all;
+  strings archives; ///< Those in the folders of --object.
   // Lists of those that have a name, a build ID and so on.
   struct table table;
   EP_LIST(candidate_list) lists;
   bool has_identities;
 };
-
-/// Fails if the place does not exist.
-void check_binary_place(struct binary_place place);
 
 struct candidates list_candidates(const struct request *request,
                                   bool has_profiles);

@@ -1,5 +1,6 @@
 #include "evidence.h"
 
+#include "reruns.h"
 #include "saved/database.h"
 #include "support/files.h"
 
@@ -41,8 +42,8 @@ struct evidence *gather_evidence(struct request *request) {
                        .count = 1};
   struct inputs found = find_inputs(places, request->inputs.count);
 
-  static struct evidence self;
-  self.request = request;
+  drop_replaced_runs(&found.recorded.tests);
+  struct evidence self = {.request = request};
   self.recordings = read_recordings(request, found.recorded);
   size_t modules = self.recordings.modules.list.count;
   if (!modules && !found.saved.count && !is_incomplete) {
@@ -54,7 +55,7 @@ struct evidence *gather_evidence(struct request *request) {
   self.binaries = locate_binaries(request, &self.recordings);
   self.shards = read_shards(request, found.saved, has_binaries(&self));
   if (modules || self.shards.count)
-    return &self;
+    return memcpy(allocate(sizeof self), &self, sizeof self);
   warn("no profile is left to report on");
   return NULL;
 }

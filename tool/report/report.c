@@ -1,9 +1,14 @@
 #include "report.h"
 
 #include "build_model.h"
+#include "model/unbuilt.h"
+#include "patch/baseline.h"
 #include "patch/patch.h"
 #include "profdata.h"
 #include "support/terminal.h"
+#include "warnings.h"
+
+#include <unistd.h>
 
 static int finish_pgo(const struct evidence *evidence) {
   const struct request *request = evidence->request;
@@ -18,40 +23,6 @@ static int finish_pgo(const struct evidence *evidence) {
   warn("PGO profiles have no line coverage; build with --mode coverage for "
        "that");
   return EXIT_USAGE;
-}
-
-/// For a binary that does not say which version of the source it has.
-static void mention_newer_source(const struct model *model,
-                                 const struct source *source) {
-  static bool has_been_said;
-  const char *binary = model->modules.items[*source->modules.items].path;
-  struct stat text, built;
-  if (has_been_said || stat(source->path, &text) || stat(binary, &built) ||
-      text.st_mtime <= built.st_mtime)
-    return;
-  has_been_said = true;
-  warn(
-      "'%s' is newer than '%s'; if it has been edited since, its changed lines "
-      "are not those that were measured, so build and run again",
-      shortened(source->path), shortened(binary));
-}
-
-static void check_versions(const struct model *model) {
-  enum { MOST_NAMED = 10 };
-  size_t named = 0;
-  for (size_t i = 0; i < model->sources.count; ++i) {
-    const struct source *it = &model->sources.items[i];
-    if (it->file->has_changed && named++ < MOST_NAMED)
-      leave_out("'%s' has changed since it was measured, so %s left out; build "
-                "and run again, or check out the version that was built",
-                shortened(it->path),
-                it->lines.count ? "the counts of its other version are"
-                                : "its counts are");
-    else if (it->changed.count && !it->file->version)
-      mention_newer_source(model, it);
-  }
-  if (named > MOST_NAMED)
-    warn("so have %zu more sources", named - MOST_NAMED);
 }
 
 /// What has been read from binaries is a new recording.
@@ -85,35 +56,125 @@ static void write_files(const struct request *request,
     is_incomplete |= !write_html(model, request->html, build);
 }
 
-static int report_coverage(struct evidence *evidence) {
+static void apply_baseline(struct model *model, const struct request *request) {
+  const char *path = request->baseline;
+  struct request old = {{&path, .count = 1},
+                        .paths = paths_like(&request->paths)};
+  old.paths.keeps_old_versions = old.paths.rules.is_quiet = true;
+  struct evidence *evidence = gather_evidence(&old);
+  if (!evidence)
+    fail("the baseline '%s' cannot be used; name a sound one", path);
+  compare_with_baseline(model, build_model(evidence, (struct model){0}, NULL),
+                        path);
+}
+
+static bool is_any_file(const char *path) { return !strstr(path, "/.git/"); }
+
+/// Of the sources that have code; and for a list of files, also of those in no
+/// module that --sources names.
+static void add_unbuilt(struct model *model, struct request *request) {
+  struct paths *paths = &request->paths;
+  bool is_whole = request->detail.has_files || request->detail.has_missed_lines;
+  source_paths files = {0};
+  struct table seen = {0};
+  for (size_t i = 0; i < model->sources.count; ++i)
+    add_hash(&seen, EP_APPEND(files, model->sources.items[i].file)->number);
+  for (size_t i = 0; is_whole && i < paths->places.count; ++i) {
+    const char *place = absolute(paths->places.items[i]->path);
+    strings found = {0};
+    if (!access(place, F_OK))
+      find_files(place, is_any_file, &found);
+    for (const char **it = found.items; it < found.items + found.count; ++it) {
+      const struct source_path *file =
+          could_be_built(model, *it) &&
+                  !is_in_build_folder(place, *it + strlen(place) - 1)
+              ? add_source(paths, *it)
+              : NULL;
+      if (file && file->is_wanted && add_hash(&seen, file->number))
+        EP_APPEND(files, file);
+    }
+    free((void *)found.items);
+  }
+  const char *fault = find_unbuilt(model, paths, files, &model->unbuilt);
+  if (fault && is_whole)
+    warn("functions that were not built are not listed, since %s", fault);
+  free((void *)files.items);
+  free_table(&seen);
+}
+
+/// One file of options serves all jobs, so some of its thresholds wait for
+/// another. This says so, and returns the rest.
+static thresholds choose_thresholds(const struct evidence *evidence) {
   const struct request *request = evidence->request;
+  bool is_shard = request->may_be_shard && !evidence->shards.count;
+  thresholds due = {0};
+  struct table mentioned = {0};
+  for (size_t i = 0; i < request->thresholds.count; ++i) {
+    struct threshold it = request->thresholds.items[i];
+    if (it.is_from_config && is_shard) {
+      if (add_hash(&mentioned, GATES))
+        say("This is a shard, so the thresholds in the file wait for the "
+            "merged report.");
+    } else if (needs_patch(it.gate)
+                   ? !request->base.ref
+                   : it.gate == DROP_GATE && !request->baseline) {
+      if (add_hash(&mentioned, it.gate))
+        say("Without --%s for %s to check.",
+            it.gate == DROP_GATE ? "baseline, there is nothing"
+                                 : "diff, there is no patch",
+            option_of(it.gate));
+    } else {
+      EP_APPEND(due, it);
+    }
+  }
+  free_table(&mentioned);
+  return due;
+}
+
+static shortfalls apply_gates(const struct evidence *evidence,
+                              const struct model *model) {
+  thresholds idle = {0};
+  shortfalls all = check_gates(model, choose_thresholds(evidence), &idle);
+  for (const struct threshold *it = idle.items; it < idle.items + idle.count;
+       ++it)
+    warn("%s%sthere is nothing for --%s to check", it->place ? it->place : "",
+         it->place ? ": " : "", option_of(it->gate));
+  free(idle.items);
+  return all;
+}
+
+static int report_coverage(struct evidence *evidence) {
+  struct request *request = evidence->request;
   struct saver *saver = request->save ? begin_saving(request->save) : NULL;
   struct model *model = build_model(
       evidence,
       (struct model){.wants_segments = request->html || request->json}, saver);
   if (!model->sources.count) {
+    check_filters(evidence, model);
     warn(model->modules.count
              ? "the filters leave no source file; loosen --sources or --ignore"
              : "no binary is left to report on");
     return EXIT_USAGE;
   }
-
   if (request->base.ref)
     apply_patch(model, &request->base, &request->paths);
+  add_unbuilt(model, request);
+  check_filters(evidence, model);
   check_versions(model);
+  check_mapping(model);
+  if (request->baseline)
+    apply_baseline(model, request);
 
   show_summary(model, request->detail);
-  if (!request->base.ref && request->thresholds.least[PATCH_GATE] >= 0)
-    say("Without --diff, there is no patch for fail-under-diff to check.");
   if (!request->paths.wanted)
     mention_outside_sources(model, request->paths.real_root);
-  shortfalls all = check_gates(model, &request->thresholds);
+  shortfalls all = apply_gates(evidence, model);
   if (saver)
     finish_saving(saver, model, list_parts(evidence));
   write_files(request, model, all);
   for (const struct shortfall *it = all.items; it < all.items + all.count; ++it)
-    warn("%s%s%s", it->source ? it->source->file->name : "",
-         it->source ? ": " : "", describe_shortfall(it));
+    warn("%s%s%s", it->name ? it->name : "", it->name ? ": " : "",
+         describe_shortfall(it));
   return all.count ? EXIT_FINDINGS : 0;
 }
 

@@ -28,15 +28,19 @@ struct request {
   /// Each is a path, "-" for standard output, or null.
   const char *html, *lcov, *json, *cobertura, *markdown, *save, *profdata;
   struct detail detail;
-  struct thresholds thresholds;
-  struct base base; ///< Zeros without --diff.
+  thresholds thresholds;
+  struct base base;     ///< Zeros without --diff.
+  const char *baseline; ///< A saved report, or null.
+  /// It saves a part of a report, to which the thresholds of the whole do not
+  /// apply.
+  bool may_be_shard;
 };
 
 /// Whether a file or a threshold is asked for that PGO profiles cannot give.
 static inline bool asks_for_coverage(const struct request *request) {
   return request->html || request->lcov || request->json ||
          request->cobertura || request->markdown || request->save ||
-         has_threshold(&request->thresholds);
+         request->thresholds.count || request->baseline;
 }
 
 static inline bool asks_for_result(const struct request *request) {

@@ -44,6 +44,33 @@ bool is_folder(const char *path) {
   return !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
+bool is_build_folder(const char *path) {
+  static const char *const marks[] = {"CMakeCache.txt", "meson-private",
+                                      "build.ninja", "config.status",
+                                      "CACHEDIR.TAG"};
+  bool is = !strcmp(base_name(path), "CMakeFiles");
+  for (size_t i = 0; !is && i < G_N_ELEMENTS(marks); ++i) {
+    g_autofree char *mark = g_build_filename(path, marks[i], NULL);
+    is = !access(mark, F_OK);
+  }
+  return is;
+}
+
+bool is_in_build_folder(const char *top, const char *name) {
+  bool is = false;
+  for (const char *slash = name; !is && (slash = strchr(slash + 1, '/'));) {
+    g_autofree char *path =
+        g_strdup_printf("%s/%.*s", top, (int)(slash - name), name);
+    is = is_build_folder(path);
+  }
+  return is;
+}
+
+void check_exists(const char *path, const char *origin) {
+  if (access(path, F_OK))
+    fail("%s names '%s', and there is no such file or folder", origin, path);
+}
+
 bool is_from_windows(const char *path) {
   return (isalpha((unsigned char)*path) && path[1] == ':') ||
          g_str_has_prefix(path, "\\\\");

@@ -17,6 +17,12 @@ const char *map_file(const char *path, struct bytes *file);
 void unmap_file(struct bytes file);
 
 bool is_folder(const char *path);
+/// Whether a build system has made the folder its own.
+bool is_build_folder(const char *path);
+/// Whether a name from `top` leads through such a folder.
+bool is_in_build_folder(const char *top, const char *name);
+/// Fails unless it does. `origin` is the option that has named it.
+void check_exists(const char *path, const char *origin);
 /// Whether it starts with a drive, or with two backslashes.
 bool is_from_windows(const char *path);
 /// Whether the path is that of `place`, or goes on from it after a slash.

@@ -94,6 +94,10 @@ void check_recipe(const struct recipe *recipe) {
       recipe->lines == LINES_DERIVED)
     fail("no line can be derived from hit counters; use measured lines, or "
          "thread counters");
+  if (recipe->mcdc && recipe->mode == MODE_COVERAGE && recipe->build->llvm < 18)
+    fail("clang %u cannot measure MC/DC; use LLVM 18 or later, or leave out "
+         "--mcdc",
+         recipe->build->llvm);
   if (windows && recipe->bolt_safe)
     fail("BOLT cannot optimise Windows programs; leave out --bolt-safe");
   if (reserves_x16(recipe) && recipe->linker != LINKER_LLD)
@@ -174,6 +178,8 @@ struct flags compile_flags(const struct recipe *recipe) {
                                       recipe->folder)
                     : "-fprofile-instr-generate");
     add(&flags, "-fcoverage-mapping");
+    if (recipe->mcdc)
+      add(&flags, "-fcoverage-mcdc");
   }
   bool is_coverage = recipe->mode == MODE_COVERAGE;
   bool derives_lines = is_coverage && recipe->lines == LINES_DERIVED;

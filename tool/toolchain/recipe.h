@@ -26,7 +26,7 @@ struct recipe {
   enum linker linker;
   enum pinning pinning;
   struct target target;
-  bool bolt_safe;
+  bool bolt_safe, mcdc;
   const struct build *rustc_build; ///< Whose plugin rustc is to load, or null.
   const char *folder;  ///< Where to record by default, or null. Absolute.
   const char *profile; ///< To optimise with, or null.

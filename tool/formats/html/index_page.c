@@ -52,23 +52,39 @@ static void put_links(FILE *to, const struct site *site) {
   }
 }
 
-static void put_changed_source(FILE *to, const struct source *source,
+/// `link` is null if the source has no page.
+static void put_changed_source(FILE *to, const struct changed_source *source,
                                const char *link) {
-  fprintf(to, "<tr><td><a href=\"%s\">", link);
+  fputs("<tr><td>", to);
+  if (link)
+    fprintf(to, "<a href=\"%s\">", link);
   put_text(to, source->file->name);
-  fprintf(to, "</a><td>%s <small>%" PRIu64 "/%" PRIu64 "</small><td>",
-          percentage(source->patch), source->patch.hit, source->patch.found);
-  // On one page, the link is to "#F1-source", and a line is "#F1-L2".
-  int size = (int)strlen(link) - (*link == '#' ? (int)strlen("source") : 0);
-  line_ranges missed = missed_lines(source, true);
-  for (size_t i = 0; i < missed.count; ++i) {
-    char *text = describe_ranges((line_ranges){&missed.items[i], .count = 1});
-    fprintf(to, "%s<a href=\"%.*s%sL%u\">%s</a>", i ? ", " : "", size, link,
-            *link == '#' ? "" : "#", missed.items[i].first, text);
-    g_free(text);
+  fprintf(to, "%s<td>%s <small>%" PRIu64 "/%" PRIu64 "</small><td>",
+          link ? "</a>" : "", percentage(source->lines), source->lines.hit,
+          source->lines.found);
+  for (size_t i = 0; i < source->missed.count; ++i) {
+    struct line_range *lines = &source->missed.items[i];
+    g_autofree char *text = describe_ranges((line_ranges){lines, .count = 1});
+    fputs(i ? ", " : "", to);
+    // On one page, the link is to "#F1-source", and a line is "#F1-L2".
+    if (link)
+      fprintf(to, "<a href=\"%.*s%sL%u\">%s</a>",
+              (int)(strlen(link) - (*link == '#' ? strlen("source") : 0)), link,
+              *link == '#' ? "" : "#", lines->first, text);
+    else
+      fputs(text, to);
   }
   putc('\n', to);
-  free(missed.items);
+}
+
+static void put_unbuilt(FILE *to, unbuilt_functions all) {
+  fputs("<ul>\n", to);
+  for (size_t i = 0; i < all.count; ++i) {
+    fputs("<li>", to);
+    put_text(to, describe_function(&all.items[i]));
+    fprintf(to, ", %s\n", describe_cause(&all.items[i]));
+  }
+  fputs("</ul>\n", to);
 }
 
 static void put_patch(FILE *to, const struct site *site) {
@@ -76,21 +92,45 @@ static void put_patch(FILE *to, const struct site *site) {
   fputs("<h2>Patch <small>since ", to);
   put_text(to, model->patch.ref);
   fputs("</small></h2>\n", to);
-  if (model->patch.lines.found) {
+  if (model->patch.sources.count) {
     fputs("<table id=\"patch\" class=\"listing\">\n"
           "<tr><th>Name<th>Changed lines<th>Not run\n",
           to);
-    for (size_t i = 0; i < model->sources.count; ++i)
-      if (model->sources.items[i].patch.found)
-        put_changed_source(to, &model->sources.items[i], site->links.items[i]);
+    for (size_t i = 0; i < model->patch.sources.count; ++i) {
+      const struct changed_source *it = &model->patch.sources.items[i];
+      put_changed_source(
+          to, it,
+          it->source ? site->links.items[it->source - model->sources.items]
+                     : NULL);
+    }
     fputs("</table>\n", to);
   } else {
     fputs("<p>No line of code has changed.</p>\n", to);
   }
   if (model->patch.unbuilt.count) {
-    fprintf(to, "<p class=\"notice\">%s ", describe_unbuilt(&model->patch));
-    put_text(to, model->patch.unbuilt.items[0]);
-    fputs(".</p>\n", to);
+    fprintf(to, "<p class=\"notice\">%s</p>\n",
+            describe_unbuilt(&model->patch));
+    put_unbuilt(to, model->patch.unbuilt);
+  }
+}
+
+static void put_notices(FILE *to, const struct model *model) {
+  if (model->changed_sources) {
+    fprintf(to, "<p class=\"notice\">%s", describe_changed(model));
+    for (size_t i = 0; i < model->sources.count; ++i)
+      if (model->sources.items[i].file->has_changed) {
+        fputs("<br>", to);
+        put_text(to, model->sources.items[i].file->name);
+      }
+    fputs("</p>\n", to);
+  }
+  if (model->derived_functions)
+    fprintf(to, "<p class=\"notice\">%s</p>\n", describe_derived(model));
+  if (model->unbuilt.count) {
+    fprintf(to, "<details><summary>Functions in no module: %zu</summary>\n",
+            model->unbuilt.count);
+    put_unbuilt(to, model->unbuilt);
+    fputs("</details>\n", to);
   }
 }
 
@@ -99,8 +139,7 @@ void put_index(FILE *to, const struct site *site) {
   go_to_slot(&template, "totals");
   put_totals(to, site->model, &site->model->totals, site->model->patch.lines);
   go_to_slot(&template, "patch");
-  if (site->model->derived_functions)
-    fprintf(to, "<p class=\"notice\">%s</p>\n", describe_derived(site->model));
+  put_notices(to, site->model);
   if (site->model->patch.ref)
     put_patch(to, site);
   go_to_slot(&template, "root");
