@@ -185,6 +185,8 @@ int init_command(char **argv) {
   struct evidence evidence = {.request = &request};
   evidence.binaries = locate_binaries(&request, &evidence.recordings);
   const struct model *model = build_model(&evidence, (struct model){0}, NULL);
+  if (!model->sources.count && is_incomplete)
+    return EXIT_USAGE;
   if (!model->sources.count)
     fail("'%s' has no code that is built for coverage; build that first",
          folder);

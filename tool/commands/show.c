@@ -121,6 +121,7 @@ int show_command(char **argv) {
                     g_strcmp0(getenv("TERM"), "dumb") != 0;
   struct printer printer = {source, .unbuilt = find_unbuilt_lines(
                                         model, &request->paths, source->file)};
+  end_progress();
   for (uint32_t line = 1; line <= text.lines.count; ++line)
     print_line(line, describe_line(&printer, line), line_of(&text, line),
                has_colour);

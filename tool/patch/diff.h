@@ -17,7 +17,8 @@ struct stretch {
 
 struct hunk {
   struct stretch sides[SIDES];
-  bool is_only_spacing; ///< Lines may have been joined or split.
+  /// The new lines, without any at either end that are only wrapped anew.
+  struct stretch edited;
 };
 
 struct change {

@@ -3,21 +3,27 @@
 #include "model/unbuilt.h"
 #include "support/files.h"
 
+/// For each number of git's lines, how many of clang's they make.
+typedef EP_LIST(uint32_t) line_counts;
+
+static void renumber(struct stretch *it, line_counts ends) {
+  size_t before = it->first - (it->count != 0);
+  if (before + it->count < ends.count)
+    *it = (struct stretch){ends.items[before] + (it->count != 0),
+                           ends.items[before + it->count] - ends.items[before]};
+}
+
 void count_like_clang(struct change *change, enum side side, const char *path) {
   struct text text = read_text(path);
-  // For each number of git's lines, how many of clang's they make.
-  EP_LIST(uint32_t) ends = {0};
+  line_counts ends = {0};
   EP_APPEND(ends, 0);
   for (uint32_t next = 1; next <= text.lines.count; ++next)
     if (next == text.lines.count || text.lines.items[next].start[-1] == '\n')
       EP_APPEND(ends, next);
   for (size_t i = 0; i < change->hunks.count; ++i) {
-    struct stretch *it = &change->hunks.items[i].sides[side];
-    size_t before = it->first - (it->count != 0);
-    if (before + it->count < ends.count)
-      *it =
-          (struct stretch){ends.items[before] + (it->count != 0),
-                           ends.items[before + it->count] - ends.items[before]};
+    renumber(&change->hunks.items[i].sides[side], ends);
+    if (side == AFTER)
+      renumber(&change->hunks.items[i].edited, ends);
   }
   free(ends.items);
   free_text(&text);
@@ -27,8 +33,8 @@ static line_ranges changed_lines(struct change *change, const char *path) {
   count_like_clang(change, AFTER, path);
   line_ranges lines = {0};
   for (size_t i = 0; i < change->hunks.count; ++i) {
-    struct stretch it = change->hunks.items[i].sides[AFTER];
-    if (it.count && !change->hunks.items[i].is_only_spacing)
+    struct stretch it = change->hunks.items[i].edited;
+    if (it.count)
       add_line_range(&lines,
                      (struct line_range){it.first, it.first + it.count - 1});
   }

@@ -124,7 +124,20 @@ static bool reaches_further(const struct edit *self, const struct hunk *hunk,
 static bool changes_heading(const struct edit *self, const struct hunk *hunk,
                             const struct function *function) {
   struct stretch own = hunk->sides[self->measured];
-  return own.count && own.first == function->start.line;
+  if (!own.count || own.first != function->start.line)
+    return false;
+  // In a function of one line, all that follows the brace is its body.
+  struct bytes lines[SIDES];
+  size_t heading = function->start.column;
+  for (enum side side = BEFORE; side < SIDES; ++side) {
+    lines[side] = line_of(&self->code[side], hunk->sides[side].first);
+    struct bytes code = trimmed(lines[side]);
+    if (hunk->sides[side].count != 1 || lines[side].size < heading ||
+        !code.size || code.start[code.size - 1] != '}')
+      return true;
+    lines[side] = line_of(&self->texts[side], hunk->sides[side].first);
+  }
+  return memcmp(lines[BEFORE].start, lines[AFTER].start, heading) != 0;
 }
 
 static void add_hunk(const struct edit *self, const struct hunk *hunk) {

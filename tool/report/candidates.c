@@ -69,10 +69,9 @@ static void add_place(struct candidates *candidates, const char *place,
   }
   free(paths.items);
   if (!is_of_use)
-    leave_out(
-        "'%s' holds no instrumented program or shared library; give --object "
-        "the folder of the coverage build",
-        place);
+    leave_out("'%s' holds no instrumented program or shared library; build "
+              "that first, or name the folder of the coverage build",
+              place);
 }
 
 struct candidates list_candidates(const struct request *request,

@@ -76,7 +76,7 @@ static const char *run_ctags(const struct batch *batch, enum language language,
       "--sort=no",
       "--excmd=number",
       "--fields=es",
-      "--extras=",
+      "--extras=F", // Static functions too.
       "--if0=yes",
       g_strconcat("--language-force=", languages[language].name, NULL),
       g_strdup_printf("--kinds-%s=%s", languages[language].name,

@@ -44,6 +44,18 @@ def decision_outline(decision):
     return numbers, sorted(covered), sorted(outlines)
 
 
+def drop_foreign_branches(ours, theirs):
+    """Those in a system header's macro have no text. We keep only the ones that are the user's."""
+    mine = {(f["name"], f["filenames"][0]): f for f in ours}
+    for function in theirs:
+        own = mine.get((function["name"], function["filenames"][0]), function)
+        for key in {"branches", "mcdc_records"} & function.keys():
+            places = [it[:4] for it in own[key]]
+            kept = [it for it in function[key] if it[:2] != it[2:4] or it[:4] in places]
+            if kept != function[key]:
+                function.update({key: kept, "has_foreign": True})
+
+
 def compare_functions(ours, theirs):
     mine = {(f["name"], f["filenames"][0]): f for f in ours}
     expect("the number of functions", len(ours), len(theirs))
@@ -139,6 +151,8 @@ def comparable_totals(functions, summary):
         keys |= {"regions", "branches", "mcdc"} & summary.keys()
     for function in functions:
         regions = function["regions"]
+        if "has_foreign" in function:
+            keys -= {"branches", "mcdc"}
         # It leaves out the branches of a macro whose use clang has lost,
         if sum(r[7] == EXPANSION for r in regions) + 1 < len(function["filenames"]):
             keys.discard("branches")
@@ -158,6 +172,7 @@ def compare_totals(source, ours, theirs, functions):
 def main():
     ours, theirs = read_json("ours.json"), read_json("theirs.json")
     our_rows, their_rows = read_lcov("ours.info"), read_lcov("theirs.info")
+    drop_foreign_branches(ours["functions"], theirs["functions"])
     compare_functions(ours["functions"], theirs["functions"])
     compare_branch_lines(our_rows, theirs["functions"])
     departures = find_departures(theirs["functions"])

@@ -4,12 +4,13 @@
 static volatile int sink;
 
 #ifdef EARN_LANE
-extern char __libc_single_threaded;
+extern char __libc_single_threaded __attribute__((weak));
 
 // A process with one thread would need no lane for it.
 __attribute__((constructor, no_profile_instrument_function)) static void
 pretend_to_have_threads(void) {
-  __libc_single_threaded = 0;
+  if (&__libc_single_threaded)
+    __libc_single_threaded = 0;
 }
 
 void NAME(void) {

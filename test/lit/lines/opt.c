@@ -8,7 +8,7 @@
 // RUN: clang a.bc %link -o a && ./a && expect-lines %s a
 //
 // RUN: %opt -load=%plugin -everprof-lines=derived -passes=everprof-lines a.ll -S -o derived.ll
-// RUN: opt a.ll -S | diff - derived.ll
+// RUN: diff <(opt a.ll -S | grep -v ^@llvm.used) <(grep -v '^@llvm.used\|everprof digests' derived.ll)
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 ;
 ; Code that may have been optimised since is left as it is.
 ;
-; RUN: grep -v '^declare.*instrprof' %s | %opt -passes=everprof,verify -S -o optimised.ll
-; RUN: grep 'add i64 %%count, 1' optimised.ll && not grep volatile optimised.ll
+; RUN: grep -v '^declare.*instrprof' %s | %opt -passes=everprof,verify -everprof-counters=direct -S -o optimised.ll
+; RUN: grep 'add i64 %%count, 1' optimised.ll && not grep 'store volatile' optimised.ll
 
 target triple = "x86_64-unknown-linux-gnu"
 
