@@ -135,10 +135,6 @@ void show_summary(const struct model *model, struct detail detail) {
     say("These functions are in no module, and so in no total:");
     list_unbuilt(model->unbuilt, most);
     say("%s", "");
-  } else if (model->unbuilt.count) {
-    say("%zu function%s in no module, such as %s; --uncovered lists all.",
-        model->unbuilt.count, model->unbuilt.count == 1 ? " is" : "s are",
-        describe_function(model->unbuilt.items));
   }
   show_heading(model, "Module");
   for (size_t i = 0; i < model->modules.count; ++i)

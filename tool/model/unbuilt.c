@@ -2,6 +2,7 @@
 
 #include "pruning.h"
 #include "support/ctags.h"
+#include "support/files.h"
 
 bool could_be_built(const struct model *model, const char *path) {
   enum language language = language_of(path);
@@ -36,6 +37,16 @@ static void find_known_lines(struct search *self) {
 
 static bool has_text(struct bytes line, const char *text) {
   return memmem(line.start, line.size, text, strlen(text));
+}
+
+bool may_have_lost_functions(const char *path) {
+  const char *ending = strrchr(base_name(path), '.');
+  struct bytes file;
+  if (!ending || g_ascii_tolower(ending[1]) != 'h' || map_file(path, &file))
+    return false;
+  bool may = !has_text(file, "template") && !has_text(file, "(auto");
+  unmap_file(file);
+  return may;
 }
 
 /// An include guard, or a test for C++, leaves out nothing that matters.
@@ -156,8 +167,7 @@ static void add_unbuilt(struct search *self, const struct paths *paths,
                         const struct definition *end,
                         unbuilt_functions *found) {
   find_inactive_lines(self);
-  bool has_templates = has_text(self->code.file, "template") ||
-                       has_text(self->code.file, "auto");
+  bool may_be_lost = self->source && may_have_lost_functions(self->file->path);
   uint32_t done = 0;
   for (const struct definition *it = first; it < end; ++it) {
     uint32_t next =
@@ -174,7 +184,7 @@ static void add_unbuilt(struct search *self, const struct paths *paths,
               (struct unbuilt_function){
                   self->file, it->name, lines.first, find_code(self, lines),
                   has_line(self->inactive, lines.first) ? LEFT_OUT_BY_IF
-                  : self->source && !has_templates      ? LOST_BY_COMPILER
+                  : may_be_lost                         ? LOST_BY_COMPILER
                                                         : NOT_BUILT});
   }
 }

@@ -17,4 +17,8 @@ bool could_be_built(const struct model *model, const char *path);
 const char *find_unbuilt(const struct model *model, const struct paths *paths,
                          source_paths files, unbuilt_functions *found);
 
+/// Whether it is a header with no templates, all of whose functions clang maps
+/// unless it is precompiled.
+bool may_have_lost_functions(const char *path);
+
 #endif

@@ -70,15 +70,18 @@ static void apply_baseline(struct model *model, const struct request *request) {
 
 static bool is_any_file(const char *path) { return !strstr(path, "/.git/"); }
 
-/// Of the sources that have code; and for a list of files, also of those in no
-/// module that --sources names.
+/// For a list of files, of the sources that have code or that --sources names.
+/// Parsing takes time, so other reports only look for what clang has lost.
 static void add_unbuilt(struct model *model, struct request *request) {
   struct paths *paths = &request->paths;
-  bool is_whole = request->detail.has_files || request->detail.has_missed_lines;
+  bool is_whole = request->detail.has_files ||
+                  request->detail.has_missed_lines || request->html ||
+                  request->markdown;
   source_paths files = {0};
   struct table seen = {0};
   for (size_t i = 0; i < model->sources.count; ++i)
-    add_hash(&seen, EP_APPEND(files, model->sources.items[i].file)->number);
+    if (is_whole || may_have_lost_functions(model->sources.items[i].path))
+      add_hash(&seen, EP_APPEND(files, model->sources.items[i].file)->number);
   for (size_t i = 0; is_whole && i < paths->places.count; ++i) {
     const char *place = absolute(paths->places.items[i]->path);
     strings found = {0};
