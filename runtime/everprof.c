@@ -41,6 +41,7 @@
 #include "file/pattern.c"
 #include "file/placeholder.c"
 #include "file/publish.c"
+#include "file/staging.c"
 #include "file/store.c"
 
 #include "memory/bias.c"
@@ -61,6 +62,7 @@
 #include "module/claim.c"
 #include "module/exchange.c"
 #include "module/fork.c"
+#include "module/handover.c"
 #include "module/hits.c"
 #include "module/lifetime.c"
 #include "module/module.c"

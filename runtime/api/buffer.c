@@ -55,7 +55,7 @@ EP_HIDDEN int __llvm_profile_write_buffer(char *buffer) {
   return error || sink.error ? -1 : 0;
 }
 
-static ep_error import_all(struct ep_process *process, const char *bytes,
+static ep_error import_all(struct ep_call *call, const char *bytes,
                            uint64_t size, bool merge) {
   struct ep_source source = ep_memory_source(bytes, size);
   struct ep_profile profile;
@@ -65,7 +65,7 @@ static ep_error import_all(struct ep_process *process, const char *bytes,
       return error == EP_MISSING && at ? EP_OK : error;
     struct ep_import import = {
         &profile, (const uint8_t *)bytes + profile.offset, merge, false};
-    EP_TRY(ep_process_ask(process, EP_IMPORT, &import));
+    EP_TRY(ep_call_ask(call, EP_IMPORT, &import));
     if (!import.recognised && profile.label.role != EP_PLACEHOLDER)
       return EP_FOREIGN;
   }
@@ -76,8 +76,8 @@ static int import_buffer(const char *bytes, uint64_t size, bool merge) {
   struct ep_call call;
   if (!bytes || !ep_call_begin(&call))
     return 1;
-  bool failed = import_all(call.process, bytes, size, false) ||
-                (merge && import_all(call.process, bytes, size, true));
+  bool failed = import_all(&call, bytes, size, false) ||
+                (merge && import_all(&call, bytes, size, true));
   ep_call_end(&call);
   return failed;
 }

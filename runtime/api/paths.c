@@ -10,7 +10,7 @@ static const char *current_name(struct ep_process *process) {
   const struct ep_name *name = ep_expanded_name(module);
   bool in_sibling =
       module->in_sibling && module->wanted == ep_hash_string(0, name->path);
-  const char *path = in_sibling ? module->profile : name->path;
+  const char *path = in_sibling ? module->profile : ep_known_name(module)->path;
 
   const char *folder = module->destination->folder;
   char *current = process->store.publisher.scratch;

@@ -6,6 +6,7 @@
 
 #include "../memory/thread_table.h"
 #include "../module/call.h"
+#include "../module/fork.h"
 #include "../module/threads.h"
 #include "quick_find.h"
 
@@ -96,6 +97,8 @@ static inline uint64_t find_in_table(struct ep_module *module,
 EP_HIDDEN __attribute__((used)) uint64_t EP_FIND_LANE(void) {
   struct ep_module *module = ep_this_module();
   // Before the module has loaded, there may not even be a thread pointer.
+  if (ep_is_counting(ep_module_peek(module)) && ep_has_missed_fork(module))
+    ep_os_call_keeping_vectors(ep_notice_fork, NULL);
   enum ep_state state = ep_module_peek(module);
   uint64_t half_bias =
       __atomic_load_n(&EP_THREADS.module_half_bias, __ATOMIC_ACQUIRE);

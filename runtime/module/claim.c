@@ -1,15 +1,27 @@
 #include "claim.h"
 
 #include "../file/pattern.h"
+#include "../file/staging.h"
 
 #define STDIO_NAME "(the FILE from __llvm_profile_set_file_object)"
 
-const struct ep_name *ep_expanded_name(struct ep_module *module) {
+const struct ep_name *ep_known_name(struct ep_module *module) {
   struct ep_process *process = module->process;
   ep_destination_name(module->destination, &module->image,
                       ep_compiled_pattern(), ep_process_id(process),
                       &process->log, &process->name);
+  process->name.is_staged = false;
   return &process->name;
+}
+
+const struct ep_name *ep_expanded_name(struct ep_module *module) {
+  struct ep_name *name = &module->process->name;
+  ep_known_name(module);
+  // Windows lets no one shorten a file that is mapped.
+  name->is_staged = EP_OS_CAN_REMAP && !module->skips_staging &&
+                    !strcmp(name->pattern, EP_DEFAULT_PATTERN) &&
+                    ep_stage_path(name->path);
+  return name;
 }
 
 const struct ep_name *ep_wanted_name(struct ep_module *module) {
@@ -18,6 +30,7 @@ const struct ep_name *ep_wanted_name(struct ep_module *module) {
     return ep_expanded_name(module);
   process->name.pattern = STDIO_NAME;
   process->name.merges = true;
+  process->name.is_staged = false;
   struct ep_text path = EP_TEXT(process->name.path);
   ep_text_add(&path, STDIO_NAME);
   return &process->name;
@@ -76,6 +89,9 @@ static ep_error claim_by_name(struct ep_module *module,
            "and recording starts afresh",
            name->path, store->aside);
   EP_TRY(error);
+  if (name->is_staged && terms.policy == EP_REPLACE && claim->lane.fresh &&
+      !claim->lane.place.lock && !claim->sibling_reason)
+    ep_staging_begin(store, name->path);
 
   // Whoever uses %m expects files whose names they cannot foresee.
   if (claim->sibling_reason && claim->sibling_reason != EP_NO_LOCKS &&
@@ -151,5 +167,6 @@ void ep_remember_file(struct ep_module *module, const struct ep_name *name,
   module->wanted = ep_hash_string(0, name->path);
   module->file = claim->lane.file.id;
   module->in_sibling = claim->sibling_reason;
+  module->is_staged = name->is_staged && !module->in_sibling;
   module->is_named_by_pid = ep_pattern_has_pid(name->pattern);
 }

@@ -9,6 +9,8 @@
 #include "module.h"
 
 /// What the module's pattern expands to.
+EP_PRIVATE const struct ep_name *ep_known_name(struct ep_module *module);
+/// That, or its staging file.
 EP_PRIVATE const struct ep_name *ep_expanded_name(struct ep_module *module);
 /// That, unless the program has given a FILE.
 EP_PRIVATE const struct ep_name *ep_wanted_name(struct ep_module *module);

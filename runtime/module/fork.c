@@ -1,10 +1,13 @@
 #include "fork.h"
 
+#include "call.h"
 #include "recording.h"
+#include "requests.h"
 #include "saving.h"
 
 void ep_adopt_child(struct ep_module *module) {
   struct ep_memory *memory = &module->memory;
+  module->adopted = module->incarnation;
   if (ep_child_keeps_lane(module))
     return;
   ep_writer_forget(&memory->writer, &module->image);
@@ -27,6 +30,22 @@ static void share_with_parent(struct ep_module *module) {
   if (!module->is_changing)
     ep_writer_forget(&module->memory.writer, &module->image);
   module->saved = NULL;
+}
+
+static void adopt_late(void *argument) {
+  struct ep_module *module = argument;
+  if (module->adopted != module->incarnation)
+    ep_perform(EP_FORKED, NULL);
+}
+
+void ep_notice_fork(void *unused) {
+  (void)unused;
+  struct ep_module *module = ep_this_module();
+  struct ep_call call;
+  if (ep_call_begin_now(&call)) {
+    ep_process_call(call.process, adopt_late, module);
+    ep_call_end(&call);
+  }
 }
 
 static void ask_all_to_adopt(struct ep_process *process) {

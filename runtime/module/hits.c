@@ -10,7 +10,8 @@ void ep_hits_note_lane(struct ep_module *module, const struct ep_lane *lane) {
   struct ep_process *process = module->process;
   if (!process->children)
     process->children = ep_os_allocate_shared(sizeof *process->children);
-  module->had_lane_alone = !lane->was_in_use && process->children;
+  module->had_lane_alone =
+      !lane->was_in_use && process->children && !module->lacks_fork_handler;
   if (module->had_lane_alone)
     module->earlier_children = count_children(process);
 }

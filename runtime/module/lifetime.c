@@ -3,6 +3,7 @@
 #include "../memory/bias.h"
 #include "../memory/value_hooks.h"
 #include "fork.h"
+#include "handover.h"
 #include "recording.h"
 #include "requests.h"
 #include "saving.h"
@@ -60,7 +61,6 @@ static enum ep_state start_counting(struct ep_module *module,
 }
 
 static bool join(struct ep_process *process) {
-
   return process && ep_process_lock(process, EP_ANY_WAIT);
 }
 
@@ -101,8 +101,10 @@ void ep_load(void) {
   struct ep_held_signals held;
   ep_os_hold_signals(&held);
   ep_module_enter(module, EP_LOADING);
-  bool watches_forks =
-      ep_os_sections().counters.size && !ep_os_watch_forks(ep_after_fork);
+  ep_error watching =
+      ep_os_sections().counters.size ? ep_os_watch_forks(ep_after_fork) : EP_OK;
+  module->lacks_fork_handler = watching == EP_BUSY;
+  bool watches_forks = !watching || module->lacks_fork_handler;
   module->placement.path = module->paths;
   ep_os_locate(&module->placement);
   module->profile = module->paths + strlen(module->paths) + 1;
@@ -111,6 +113,7 @@ void ep_load(void) {
     module->destination = &module->process->destination;
     ep_os_share_probe(&module->process->lock_probe);
     ep_module_catch_up(module);
+    module->adopted = module->incarnation;
     ep_module_enter(module, start_counting(module, watches_forks));
     module->member.perform = ep_perform;
     ep_process_add(module->process, &module->member);
@@ -144,6 +147,20 @@ static void free_counts(struct ep_module *module) {
     ep_os_free(module->destination, sizeof *module->destination);
 }
 
+/// At exit, the destructors of the other modules may still call this one. So
+/// all keep their lanes until the last has finished.
+static void leave_staging(struct ep_module *module, struct ep_process *process,
+                          bool unmapped) {
+  if (module->is_staged && !unmapped) {
+    module->member.older = process->staged;
+    process->staged = &module->member;
+  }
+  for (struct ep_member *it; !process->oldest && (it = process->staged);) {
+    process->staged = it->older;
+    it->perform(EP_HAND_OVER, NULL);
+  }
+}
+
 /// Leaves the list, and if `unmapped` frees the module's memory. The caller has
 /// the lock if `locked`, and this lets it go.
 static void leave_process(struct ep_module *module, bool unmapped,
@@ -154,11 +171,15 @@ static void leave_process(struct ep_module *module, bool unmapped,
     ep_process_remove(process, &module->member);
   ep_module_enter(module, EP_FINISHED);
   if (unmapped) {
+    if (locked && module->is_staged && !process->is_sandboxed)
+      ep_hand_over(module);
     free_counts(module);
     module->process = *ep_os_process_pointer() = NULL;
   }
   if (!locked)
     return;
+  if (!process->is_sandboxed)
+    leave_staging(module, process, unmapped);
   process->pinned |= !unmapped;
   bool last = !process->oldest && !process->pinned;
   ep_process_unlock(process);

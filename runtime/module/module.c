@@ -91,7 +91,7 @@ void ep_module_catch_up(struct ep_module *module) {
   if (module->incarnation != ep_incarnation(forks)) {
     if (ep_is_counting(module->state))
       enter_child(module);
-    module->is_changing = false;
+    module->is_changing = module->skips_staging = false;
     module->absent_threads = 0;
     module->incarnation = ep_incarnation(forks);
   }

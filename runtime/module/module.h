@@ -101,9 +101,11 @@ struct ep_module {
   struct ep_member member;
   /// The process's; or in module scope, once it has been changed, a copy.
   struct ep_destination *destination;
-  uint64_t incarnation; ///< That the rest was last true for: see forks.h.
-  bool is_changing;     ///< See ep_module_begin.
-  bool has_seen_fork;   ///< Another module's fork handler has done its work.
+  uint64_t incarnation;    ///< That the rest was last true for: see forks.h.
+  uint64_t adopted;        ///< The last that it has claimed lanes for.
+  bool is_changing;        ///< See ep_module_begin.
+  bool has_seen_fork;      ///< Another module's fork handler has done its work.
+  bool lacks_fork_handler; ///< It notices a fork when its code next runs.
   /// How many threads are in the middle of a request to it, but have let go of
   /// the lock; and the last of them.
   unsigned absent_threads;
@@ -125,6 +127,8 @@ struct ep_module {
   uint64_t wanted; ///< The hash of the path that this lane was claimed for.
   bool in_sibling; ///< The lane is in a file beside that path.
   bool is_named_by_pid; ///< A forked child is to have another path.
+  bool is_staged;       ///< `profile` is a staging file.
+  bool skips_staging;   ///< While it writes to the default profile itself.
   struct ep_file_id file;
   /// It has written to the program's FILE, and must not map that again.
   bool has_left_stdio;

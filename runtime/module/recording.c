@@ -28,12 +28,12 @@ static ep_error map_new_lane(struct ep_module *module,
   struct ep_claim claim;
   EP_TRY(ep_claim_lane(module, name, true, &claim));
   *lacks_saved = are_saved_counts_lost(module, name, &claim.lane);
-  ep_error error =
-      claim.lane.file.lockless ? EP_NO_LOCKS
-      : module->destination->refuses_mapping || module->has_left_stdio
-          ? EP_NO_MAP
-          : ep_writer_attach(&module->memory.writer, &module->image,
-                             &claim.lane);
+  ep_error error = claim.lane.file.lockless ? EP_NO_LOCKS
+                   : module->destination->refuses_mapping ||
+                           module->has_left_stdio || module->skips_staging
+                       ? EP_NO_MAP
+                       : ep_writer_attach(&module->memory.writer,
+                                          &module->image, &claim.lane);
   // The mapping does not depend on the descriptor, or on how it closes.
   ep_os_close(&claim.lane.file);
   if (!error || ep_calls_for_deferring(error))
@@ -103,7 +103,8 @@ static void report_status(struct ep_module *module,
     return;
   if (!ep_calls_for_deferring(error))
     ep_report_failure(module, name, error);
-  else if (!destination->stdio && !destination->refuses_mapping)
+  else if (!destination->stdio && !destination->refuses_mapping &&
+           !module->skips_staging)
     ep_say(log, ep_about(module, name, error),
            "a kill would lose the counts, since '%s' is written only at exit",
            error == EP_STREAM ? name->path : module->profile);

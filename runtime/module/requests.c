@@ -2,6 +2,7 @@
 
 #include "exchange.h"
 #include "fork.h"
+#include "handover.h"
 #include "hits.h"
 #include "recording.h"
 #include "saving.h"
@@ -74,8 +75,10 @@ static void describe_module(const struct ep_module *module,
 }
 
 /// The answers of a module that has no counts.
-static ep_error decline(const struct ep_module *module, enum ep_verb verb,
+static ep_error decline(struct ep_module *module, enum ep_verb verb,
                         void *argument) {
+  if (verb == EP_HAND_OVER)
+    ep_hand_over(module);
   if (verb == EP_CHECK)
     return EP_NULL;
   if (module->state != EP_REFUSED)
@@ -101,13 +104,15 @@ static ep_error answer(struct ep_module *module, enum ep_verb verb,
     reset(module);
     break;
   case EP_SAVE:
-    return start_and(ep_save, module);
+    return start_and(ep_save_by_name, module);
   case EP_DISCARD:
     return discard(module);
   case EP_FLUSH:
     return start_and(ep_flush, module);
   case EP_FORKED:
     ep_adopt_child(module);
+    break;
+  case EP_HAND_OVER:
     break;
 
   case EP_EXPORT:

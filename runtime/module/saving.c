@@ -218,7 +218,7 @@ void ep_leave_blank_profile(struct ep_module *module) {
   if (!process->destination.new_run || module->destination->stdio ||
       ep_starts_manually() || process->oldest != process->newest)
     return;
-  const struct ep_name *name = ep_expanded_name(module);
+  const struct ep_name *name = ep_known_name(module);
   struct ep_file_id id;
   struct ep_file file;
   // A failure loses nothing.

@@ -198,8 +198,11 @@ static inline bool ep_os_has_threads(void) {
   return !is_single || !*is_single;
 }
 
-/// Null if the variable is unset or empty, or is one of ours in a set-uid
-/// program. Valid until the next call.
+/// Whether the program has rights that its caller lacks, as through set-uid.
+EP_PRIVATE bool ep_os_is_privileged(void);
+
+/// Null if the variable is unset or empty, or the program is privileged. Valid
+/// until the next call.
 EP_PRIVATE const char *ep_os_getenv(const char *name);
 EP_PRIVATE ep_error ep_os_setenv(const char *name, const char *value);
 /// These give an empty string if the OS cannot tell.
@@ -236,7 +239,7 @@ EP_PRIVATE struct ep_span ep_os_gcov_section(void);
 
 /// Raise this with any change to the layout or meaning of struct ep_process.
 /// Modules whose versions differ cooperate only through the files.
-#define EP_PROCESS_VERSION 2
+#define EP_PROCESS_VERSION 3
 
 struct ep_process;
 
@@ -262,6 +265,8 @@ EP_PRIVATE struct ep_process **ep_os_process_pointer(void);
 ///
 /// There is no handler for the parent: libc would let another thread unload the
 /// module while that is running.
+///
+/// Returns EP_BUSY, and does nothing, where that could deadlock.
 EP_PRIVATE ep_error ep_os_watch_forks(void (*in_child)(void));
 
 /// What the core hands the back end, for the loader to call.

@@ -90,10 +90,10 @@ void ep_destination_set_stdio(struct ep_destination *destination,
     destination->stdio_path[0] = '\0';
 }
 
-void ep_destination_name(const struct ep_destination *destination,
-                         const struct ep_image *image, const char *compiled_in,
-                         uint32_t pid, struct ep_log *log,
-                         struct ep_name *name) {
+static void expand_name(const struct ep_destination *destination,
+                        const struct ep_image *image, const char *compiled_in,
+                        uint32_t pid, struct ep_log *log,
+                        struct ep_name *name) {
   struct ep_pattern_values values = {.pid = pid,
                                      .host = destination->host,
                                      .temporary = destination->temporary,
@@ -119,6 +119,22 @@ void ep_destination_name(const struct ep_destination *destination,
   path = EP_TEXT(name->path);
   if (ep_pattern_expand(name->pattern, &values, &path, &name->merges))
     copy_setting(name->path, name->pattern);
+}
+
+void ep_destination_name(const struct ep_destination *destination,
+                         const struct ep_image *image, const char *compiled_in,
+                         uint32_t pid, struct ep_log *log,
+                         struct ep_name *name) {
+  expand_name(destination, image, compiled_in, pid, log, name);
+  // The caller chooses the working folder, and any links in it.
+  size_t start = strncmp(name->pattern, "%c", 2) ? 0 : 2;
+  if (ep_is_absolute(name->pattern + start) || !ep_os_is_privileged())
+    return;
+  if (image->sections.counters.size)
+    ep_say(log, (struct ep_message){image->path, name->pattern, EP_OK},
+           "not recorded: a set-uid program takes no variable and no relative "
+           "name; build it with --dir");
+  copy_setting(name->path, name->pattern = "/dev/null");
 }
 
 bool ep_destination_replaces(const struct ep_destination *destination,

@@ -53,6 +53,7 @@ ep_destination_is_reachable(const struct ep_destination *destination);
 struct ep_name {
   const char *pattern;
   bool merges;
+  bool is_staged; ///< The path is that of a staging file: see staging.h.
   char path[EP_PATH_MAX];
 };
 

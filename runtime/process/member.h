@@ -10,17 +10,18 @@
 
 /// What one module can ask of all. Some have an argument of the type named.
 enum ep_verb {
-  EP_START,    ///< Record in the current destination, even if waiting to.
-  EP_RESTORE,  ///< If the profile has been removed, make it anew.
-  EP_CHECK,    ///< EP_MISSING if it has; EP_NULL if there is no telling.
-  EP_RESET,    ///< Drop the counts not yet permanent, and end a discard.
-  EP_SAVE,     ///< Make the counts permanent.
-  EP_DISCARD,  ///< Drop them, and all that follow, until a reset.
-  EP_FLUSH,    ///< Put them on stable storage.
-  EP_EXPORT,   ///< struct ep_export
-  EP_IMPORT,   ///< struct ep_import
-  EP_DESCRIBE, ///< struct ep_description
-  EP_FORKED,   ///< This is now the child of a fork.
+  EP_START,     ///< Record in the current destination, even if waiting to.
+  EP_RESTORE,   ///< If the profile has been removed, make it anew.
+  EP_CHECK,     ///< EP_MISSING if it has; EP_NULL if there is no telling.
+  EP_RESET,     ///< Drop the counts not yet permanent, and end a discard.
+  EP_SAVE,      ///< Make the counts permanent.
+  EP_DISCARD,   ///< Drop them, and all that follow, until a reset.
+  EP_FLUSH,     ///< Put them on stable storage.
+  EP_EXPORT,    ///< struct ep_export
+  EP_IMPORT,    ///< struct ep_import
+  EP_DESCRIBE,  ///< struct ep_description
+  EP_FORKED,    ///< This is now the child of a fork.
+  EP_HAND_OVER, ///< For a module that has finished: see handover.h.
 };
 
 /// A module, as the others see it. `perform` needs the process lock. It may let

@@ -25,6 +25,9 @@ struct ep_process {
   uint32_t waiters, unlockings; ///< Of the lock.
 
   struct ep_member *oldest, *newest;
+  /// The last module to have finished at exit with a lane in a staging file.
+  /// Those before it follow as `older`.
+  struct ep_member *staged;
   bool pinned;           ///< A module that has left may still be running.
   bool exit_write_asked; ///< See __llvm_profile_register_write_file_atexit.
   uint64_t clock;        ///< The last time stamp of temporal profiling.

@@ -141,7 +141,9 @@ static bool is_addressed(const struct object *object, uint64_t target) {
 }
 
 static enum bias find_plugin_bias(const struct object *object) {
-  if (find_symbol(object, EP_THREAD_MARK, true))
+  // The runtime refers to it weakly.
+  const struct symbol *mark = find_symbol(object, EP_THREAD_MARK, true);
+  if (mark && mark->is_defined)
     return BIAS_THREAD;
   if (find_symbol(object, "everprof.check_layout", true))
     return BIAS_DIRECT;

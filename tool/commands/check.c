@@ -4,6 +4,7 @@
 
 #include "profile/contents.h"
 #include "profile/finding.h"
+#include "profile/test_folder.h"
 #include "support/json.h"
 #include "support/terminal.h"
 
@@ -92,7 +93,37 @@ static void check_pieces(struct check *check, struct reader *reader) {
   }
 }
 
+static int check_folded(const char *path, bool json) {
+  struct bytes copy;
+  struct modules modules = {0};
+  folded_modules parts = {0};
+  const char *fault = read_folded(path, &copy, &modules, &parts);
+  if (json) {
+    open_json(NULL, '{');
+    put_json_text("path", path);
+    open_json("faults", '[');
+    close_json(']');
+    put_json_bool("ok", !fault);
+    put_json_text("error", fault);
+    put_json_count("size", copy.size);
+    put_json_count("whole_profiles", parts.count);
+    put_json_optional("raw_version", 0);
+    put_json_text("kind", "folded test");
+    close_json('}');
+  } else if (fault) {
+    say("%s: %s", path, fault);
+  } else {
+    say("%s: ok: a folded test, of %zu module%s", path, parts.count,
+        plural(parts.count));
+  }
+  free(parts.items);
+  free((void *)copy.start);
+  return fault ? EXIT_FINDINGS : 0;
+}
+
 static int check_file(const char *path, bool json) {
+  if (is_folded_name(path))
+    return check_folded(path, json);
   static struct reader reader;
   struct check check = {.path = path, .json = json};
   if (json) {

@@ -2,9 +2,9 @@
 
 #include "commands.h"
 
+#include "support/supervisor.h"
 #include "support/terminal.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -72,8 +72,7 @@ static void end_for_glib(const char *domain, GLogLevelFlags level,
 }
 
 int main(int argc, char **argv) {
-  // If it is ignored, the status of a child is lost.
-  signal(SIGCHLD, SIG_DFL);
+  heed_children();
   g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, end_for_glib,
                     NULL);
   return finish_output(dispatch(argc, argv));

@@ -7,11 +7,13 @@
 #include "report/report.h"
 #include "report_options.h"
 #include "support/scratch.h"
+#include "support/supervisor.h"
+#include "support/terminal.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
+
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
@@ -33,7 +35,10 @@ static const struct usage usage = {
                 "  everprof run --fail-under-lines 80 -- python3 -m pytest",
     .takes_command = true};
 
-enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNALLED = 128 };
+enum { EXIT_SIGNALLED = 128 };
+
+/// Tells `run --test` the prefix of the `run` that it is under.
+#define PREFIX_VARIABLE "EVERPROF_RUN_PREFIX"
 
 /// Locks the folder until this process ends. Fails only if another run is in
 /// the way, and not where there are no locks.
@@ -62,22 +67,47 @@ static void set_variable(const char *name, const char *value) {
     ep_check_memory(NULL);
 }
 
-static void remove_old_profiles(const char *folder) {
+static void remove_all(strings paths, bool are_tests) {
+  for (size_t i = 0; i < paths.count; ++i) {
+    const char *path = paths.items[i];
+    const char *stuck = are_tests      ? remove_test(path)
+                        : unlink(path) ? path
+                                       : NULL;
+    if (stuck)
+      fail("cannot remove the old profile '%s': %s; choose another folder with "
+           "--dir",
+           stuck, strerror(errno));
+  }
+}
+
+/// Empties the folder, and returns the new run's prefix.
+static const char *begin_run(const char *folder) {
   struct recorded old = {0};
   find_recorded(folder, &old);
-  const char *stuck = NULL;
-  for (size_t i = 0; !stuck && i < old.profiles.count; ++i)
-    stuck = unlink(old.profiles.items[i]) ? old.profiles.items[i] : NULL;
-  for (size_t i = 0; !stuck && i < old.tests.count; ++i)
-    stuck = remove_test(old.tests.items[i]);
-  if (stuck)
-    fail("cannot remove the old profile '%s': %s; choose another folder with "
-         "--dir",
-         stuck, strerror(errno));
+  remove_all(old.profiles, false);
+  remove_all(old.outdated_profiles, false);
+  remove_all(old.tests, true);
+  remove_all(old.outdated_tests, true);
+  remove_all(old.run_marks, false);
+  const char *prefix = g_strdup_printf(RUN_PREFIX, g_random_int());
+  struct output_file mark =
+      create_output(g_strdup_printf("%s/.%s", folder, prefix));
+  commit_output(&mark);
+  return prefix;
+}
+
+/// That of the run above this one, if they share a folder.
+static const char *inherited_prefix(const char *folder) {
+  const char *prefix = getenv(PREFIX_VARIABLE);
+  return prefix && !strpbrk(prefix, "/%") &&
+                 !g_strcmp0(getenv(RUN_VARIABLE), absolute(folder))
+             ? prefix
+             : "";
 }
 
 /// Returns the folder that the report is to be made from.
-static const char *prepare_folder(const struct request *request) {
+static const char *prepare_folder(const struct request *request,
+                                  const char **prefix) {
   // Tests, and runs that name one folder, mean to share it.
   bool is_shared = request->folder || request->test;
   const char *folder = request->folder ? request->folder
@@ -88,19 +118,19 @@ static const char *prepare_folder(const struct request *request) {
   if (access(folder, W_OK | X_OK))
     fail("cannot write in '%s': %s; choose another folder with --dir", folder,
          strerror(errno));
-  if (!is_shared)
-    remove_old_profiles(folder);
+  *prefix = is_shared ? inherited_prefix(folder) : begin_run(folder);
+  set_variable(PREFIX_VARIABLE, *prefix);
   set_variable(RUN_VARIABLE, absolute(folder));
   return folder;
 }
 
-static void record_in(const char *folder) {
+static void record_in(const char *folder, const char *prefix) {
   // A pattern has no way to quote a percent sign.
   const char *path = absolute(folder);
   path = strchr(path, '%') ? scratch_link(path) : path;
   set_variable("LLVM_PROFILE_FILE",
-               g_strdup_printf("%s%s%%m.profraw", path,
-                               g_str_has_suffix(path, "/") ? "" : "/"));
+               g_strdup_printf("%s%s%s%%m.profraw", path,
+                               g_str_has_suffix(path, "/") ? "" : "/", prefix));
 }
 
 /// Cargo links a doctest without RUSTFLAGS, and then removes it. It needs the
@@ -133,65 +163,19 @@ static void end_by_signal(int number) {
   raise(number);
 }
 
-/// Waits for the child, and sends it each of the other `signals` that comes.
-static int wait_for(pid_t child, const sigset_t *signals) {
-  for (int status;;) {
-    siginfo_t signal;
-    if (sigwaitinfo(signals, &signal) < 0)
-      continue;
-    // What a terminal sends goes to the whole group, so the child has it too.
-    bool has_it = signal.si_code == SI_KERNEL && signal.si_signo != SIGHUP &&
-                  signal.si_signo != SIGALRM && getpgid(child) == getpgrp();
-    if (signal.si_signo != SIGCHLD && !has_it)
-      kill(child, signal.si_signo);
-    if (waitpid(child, &status, WNOHANG) == child)
-      return status;
-  }
-}
-
-/// Returns how the command has ended, as waitpid says it; or exits if it cannot
-/// be run.
-static int run_and_wait(char **command) {
-  static const int numbers[] = {SIGCHLD, SIGALRM, SIGHUP,  SIGINT,
-                                SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-  sigset_t signals, before;
-  sigemptyset(&signals);
-  for (size_t i = 0; i < G_N_ELEMENTS(numbers); ++i)
-    sigaddset(&signals, numbers[i]);
-  sigprocmask(SIG_BLOCK, &signals, &before);
-
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &before);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  pid_t child;
-  int error =
-      posix_spawnp(&child, *command, NULL, &attributes, command, environ);
-  if (error) {
-    warn("cannot run '%s': %s", *command, strerror(error));
-    exit(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
-  }
-  int ending = wait_for(child, &signals);
-  // Those that came with the end were for the command, and not for the report.
-  while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
-    ;
-  sigprocmask(SIG_SETMASK, &before, NULL);
-  return ending;
-}
-
 int run_command(char **argv) {
   struct report_options options = read_report_options(argv, &usage, RUN);
   struct request *request = &options.request;
   char **command = (char **)options.arguments.items;
   if (!*command)
     fail("name a command after --; see 'everprof run --help'");
-  const char *folder = prepare_folder(request);
+  const char *prefix, *folder = prepare_folder(request, &prefix);
   const char *test =
-      request->test ? make_test_folder(folder, request->test) : NULL;
-  record_in(test ? test : folder);
+      request->test ? make_test_folder(folder, prefix, request->test) : NULL;
+  record_in(test ? test : folder, test ? "" : prefix);
   prepare_doctests(folder);
 
-  int ending = run_and_wait(command);
+  int ending = supervise(command);
   int status = WIFEXITED(ending) ? WEXITSTATUS(ending)
                                  : EXIT_SIGNALLED + WTERMSIG(ending);
   bool only_records = test && !options.is_report_asked_for;
@@ -204,6 +188,7 @@ int run_command(char **argv) {
   if (only_records)
     return status;
 
+  put_off_broken_pipe();
   if (WIFSIGNALED(ending))
     warn("'%s' was ended by signal %d (%s); reporting its counts so far",
          *command, WTERMSIG(ending), strsignal(WTERMSIG(ending)));

@@ -6,6 +6,7 @@
 #include "profile/finding.h"
 #include "profile/lanes.h"
 #include "profile/modules.h"
+#include "profile/test_folder.h"
 #include "support/json.h"
 #include "support/terminal.h"
 
@@ -27,7 +28,7 @@ static const struct usage usage = {
 
 struct tally {
   uint64_t lanes, bytes, functions_hit;
-  bool *is_hit; ///< For each function.
+  struct table hits;
   EP_LIST(uint32_t) writers;
   bool is_crowded; ///< Its last writers had threads without a lane.
 };
@@ -39,21 +40,36 @@ struct survey {
   uint64_t files, bytes;
 };
 
+static struct tally *tally_for(struct survey *survey,
+                               const struct module *module) {
+  while (module->index >= survey->tallies.count)
+    EP_APPEND(survey->tallies, (struct tally){0});
+  return &survey->tallies.items[module->index];
+}
+
+static void count_hit(struct tally *tally, uint64_t name_hash,
+                      uint64_t function_hash) {
+  tally->functions_hit +=
+      add_hash(&tally->hits, ep_hash(name_hash, function_hash));
+}
+
 static void count_hits(struct tally *tally, struct reader *reader,
-                       const struct ep_profile *profile, uint64_t functions) {
+                       const struct ep_profile *profile) {
   // A coverage byte is cleared when its code runs.
   uint8_t blank = profile->header.version & EP_KIND_BYTE_COVERAGE ? 0xff : 0;
   for (uint64_t i = 0; i < profile->header.num_records; ++i) {
     struct ep_range range;
-    bool *is_hit = &tally->is_hit[i % functions];
-    if (*is_hit ||
-        !ep_record_counters(format_of(profile), &profile->header,
-                            peek_record(reader, profile, i), i, &range))
+    const uint8_t *record = peek_record(reader, profile, i);
+    if (!ep_record_counters(format_of(profile), &profile->header, record, i,
+                            &range))
       continue;
+    // Every version of a record starts with these.
+    uint64_t name_hash = ep_load64(record),
+             function_hash = ep_load64(record + 8);
     uint64_t start = profile->offset + profile->layout.counters + range.offset,
              end = start + range.size;
-    *is_hit = skip_bytes(reader, start, end, blank) < end;
-    tally->functions_hit += *is_hit;
+    if (skip_bytes(reader, start, end, blank) < end)
+      count_hit(tally, name_hash, function_hash);
   }
 }
 
@@ -71,17 +87,40 @@ static void add_profile(struct survey *survey, struct reader *reader,
                         const struct ep_profile *profile, const char *path) {
   const struct module *module =
       module_of(&survey->modules, reader, profile, path);
-  if (module->index == survey->tallies.count)
-    EP_APPEND(survey->tallies,
-              (struct tally){.is_hit = allocate(module->functions)});
-  struct tally *tally = &survey->tallies.items[module->index];
+  struct tally *tally = tally_for(survey, module);
   tally->bytes += size_in_use(reader, profile);
-  count_hits(tally, reader, profile, module->functions);
+  count_hits(tally, reader, profile);
   for (uint64_t i = 0; i < count_lanes(reader, profile); ++i)
     add_lane(tally, read_lane(reader, profile, i));
 }
 
+static int add_folded(struct survey *survey, const char *path) {
+  struct bytes copy;
+  folded_modules parts = {0};
+  const char *fault = read_folded(path, &copy, &survey->modules, &parts);
+  if (fault)
+    EP_APPEND(survey->problems,
+              g_strdup_printf("cannot read '%s': %s", path, fault));
+  survey->files += copy.start != NULL;
+  survey->bytes += copy.size;
+  for (size_t i = 0; i < parts.count; ++i) {
+    struct tally *tally = tally_for(survey, parts.items[i].module);
+    tally->bytes += parts.items[i].functions.size;
+    struct counts counts = {0};
+    add_folded_counts(&counts, parts.items[i].functions, 0);
+    for (size_t j = 0; j < counts.functions.count; ++j)
+      count_hit(tally, counts.functions.items[j].name_hash,
+                counts.functions.items[j].function_hash);
+    free_counts(&counts);
+  }
+  free(parts.items);
+  free((void *)copy.start);
+  return !fault ? 0 : copy.start ? EXIT_FINDINGS : EXIT_USAGE;
+}
+
 static int add_file(struct survey *survey, const char *path) {
+  if (is_folded_name(path))
+    return add_folded(survey, path);
   static struct reader reader;
   bool damaged = false;
   if (!open_reader(&reader, path)) {

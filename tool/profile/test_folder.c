@@ -12,9 +12,10 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-const char *make_test_folder(const char *parent, const char *name) {
+const char *make_test_folder(const char *parent, const char *run,
+                             const char *name) {
   const char *folder =
-      g_strdup_printf("%s/tests/%s/", parent, g_uuid_string_random());
+      g_strdup_printf("%s/tests/%s%s/", parent, run, g_uuid_string_random());
   struct output_file file =
       create_output(g_strdup_printf("%s" TEST_NAME_FILE, folder));
   fprintf(file.stream, "%s\n", name);
@@ -108,16 +109,37 @@ void fold_test(const char *folder) {
   unlock_folder(lock);
 }
 
+char *read_test_name(const char *folder) {
+  g_autofree char *path = g_strconcat(folder, TEST_NAME_FILE, NULL);
+  struct bytes file;
+  if (map_file(path, &file))
+    return NULL;
+  char *name = text_of(file);
+  unmap_file(file);
+  name[strcspn(name, "\r\n")] = '\0';
+  make_printable(name);
+  return name;
+}
+
+const char *read_folded(const char *path, struct bytes *copy,
+                        struct modules *modules, folded_modules *parts) {
+  struct bytes file;
+  const char *fault = map_file(path, &file);
+  *copy = (struct bytes){0};
+  if (fault)
+    return fault;
+  // There may be more tests than a process can have mappings.
+  *copy = (struct bytes){(uint8_t *)text_of(file), file.size};
+  unmap_file(file);
+  return unfold_file(*copy, path, modules, parts);
+}
+
 struct recorded_test open_test(const char *folder) {
   struct recorded_test test = {
       .lock = lock_folder(folder, LOCK_SH),
       .counts = g_strdup_printf("%s" TEST_COUNTS_FILE, folder),
       .profiles = profiles_in(folder)};
-  if (g_file_get_contents(g_strdup_printf("%s" TEST_NAME_FILE, folder),
-                          &test.name, NULL, NULL)) {
-    test.name[strcspn(test.name, "\r\n")] = '\0';
-    make_printable(test.name);
-  }
+  test.name = read_test_name(folder);
   if (access(test.counts, F_OK))
     test.counts = NULL;
   size_t kept = 0;

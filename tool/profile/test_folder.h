@@ -12,16 +12,25 @@
 #ifndef EVERPROF_TEST_FOLDER_H
 #define EVERPROF_TEST_FOLDER_H
 
-#include "support/basics.h"
+#include "folded.h"
 
 #define TEST_NAME_FILE "test-name"
 #define TEST_COUNTS_FILE "test-counts"
 #define FOLDING_FOLDER "folding"
 
 /// Returns the new folder, with a slash at its end, as the others take it.
-const char *make_test_folder(const char *parent, const char *name);
+/// `run` is a run's prefix, or empty; see finding.h.
+const char *make_test_folder(const char *parent, const char *run,
+                             const char *name);
 
 void fold_test(const char *folder);
+
+/// Null if it cannot be read. The caller frees it.
+char *read_test_name(const char *folder);
+
+/// unfold_file for a path. The parts point into `copy`, which the caller frees.
+const char *read_folded(const char *path, struct bytes *copy,
+                        struct modules *modules, folded_modules *parts);
 
 struct recorded_test {
   char *name;         ///< Null if it cannot be read.

@@ -66,14 +66,9 @@ static void collect_file(struct collector *self, const char *path,
 
 static void collect_folded(struct collector *self, const char *path,
                            test_set test) {
-  char *bytes = NULL;
-  size_t size;
-  GError *error = NULL;
+  struct bytes copy;
   folded_modules parts = {0};
-  const char *fault = g_file_get_contents(path, &bytes, &size, &error)
-                          ? unfold_file((struct bytes){(uint8_t *)bytes, size},
-                                        path, &self->result.modules, &parts)
-                          : error->message;
+  const char *fault = read_folded(path, &copy, &self->result.modules, &parts);
   if (fault)
     leave_out("cannot read '%s': %s; it is left out", path, fault);
   for (size_t i = 0; i < parts.count; ++i) {
@@ -85,7 +80,7 @@ static void collect_folded(struct collector *self, const char *path,
   }
   free(parts.items);
   if (!test)
-    g_free(bytes);
+    free((void *)copy.start);
 }
 
 /// A test's runs are kept in the folded form, even if its profiles are not.

@@ -56,8 +56,7 @@ void drop_replaced_runs(strings *folders) {
         g_strconcat(folders->items[i], TEST_NAME_FILE, NULL);
     struct run it = {folders->items[i], .index = i};
     struct stat status;
-    if (stat(path, &status) || !S_ISREG(status.st_mode) ||
-        !g_file_get_contents(path, &it.name, NULL, NULL))
+    if (stat(path, &status) || !(it.name = read_test_name(it.folder)))
       continue;
     it.start = status.st_mtim;
     EP_APPEND(runs, it);

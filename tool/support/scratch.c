@@ -106,6 +106,27 @@ bool is_standard_output(const char *path) {
   return follow_links(&path) == STDOUT_FILENO;
 }
 
+/// Its name is random, since processes in containers can have the same ID.
+static void open_temporary(struct output_file *file) {
+  const char *folder = folder_of(file->path);
+  make_folders(folder);
+  remember_to_clean_up();
+  struct stat old;
+  bool replaces = !stat(file->path, &old);
+  char *name = g_strdup_printf("%s.everprof-XXXXXX.part", folder);
+  int fd = g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, replaces ? 0600 : 0666);
+  if (fd < 0)
+    return;
+  unfinished_output = file->temporary = name;
+  // Another group must not get the rights that the old one had.
+  if (replaces && fchown(fd, old.st_uid, old.st_gid) &&
+      fchown(fd, (uid_t)-1, old.st_gid))
+    old.st_mode &= ~(mode_t)S_IRWXG | (old.st_mode & S_IRWXO) << 3;
+  if (replaces)
+    fchmod(fd, old.st_mode & ACCESSPERMS);
+  file->stream = fdopen(fd, "w");
+}
+
 struct output_file create_output(const char *path) {
   struct output_file file = {path, NULL, NULL};
   struct stat status;
@@ -119,12 +140,7 @@ struct output_file create_output(const char *path) {
   } else if (!lstat(file.path, &status) && !S_ISREG(status.st_mode)) {
     file.stream = fopen(path, "ae");
   } else {
-    const char *folder = folder_of(file.path);
-    make_folders(folder);
-    remember_to_clean_up();
-    unfinished_output = file.temporary =
-        g_strdup_printf("%s.everprof-%d.part", folder, getpid());
-    file.stream = fopen(file.temporary, "we");
+    open_temporary(&file);
   }
   if (!file.stream)
     fail("cannot write '%s': %s; choose another place", path, strerror(errno));
@@ -133,7 +149,8 @@ struct output_file create_output(const char *path) {
 
 void commit_output(struct output_file *file) {
   bool failed = ferror(file->stream);
-  if (fclose(file->stream) || failed ||
+  failed |= fclose(file->stream) != 0;
+  if ((failed && (file->temporary || !is_pipe_broken())) ||
       (file->temporary && rename(file->temporary, file->path)))
     fail("cannot write '%s': %s; choose another place", file->path,
          strerror(errno));

@@ -1,5 +1,6 @@
 #include "terminal.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,9 +50,26 @@ void end_progress(void) {
   progress_shown = NULL;
 }
 
+static void mask_broken_pipe(int how) {
+  sigset_t one;
+  sigemptyset(&one);
+  sigaddset(&one, SIGPIPE);
+  sigprocmask(how, &one, NULL);
+}
+
+bool is_pipe_broken(void) {
+  sigset_t pending;
+  return !sigpending(&pending) && sigismember(&pending, SIGPIPE);
+}
+
+void put_off_broken_pipe(void) { mask_broken_pipe(SIG_BLOCK); }
+
 int finish_output(int status) {
   end_progress();
-  if (fflush(stdout) || ferror(stdout))
+  bool has_failed = fflush(stdout) || ferror(stdout);
+  if (!status)
+    mask_broken_pipe(SIG_UNBLOCK);
+  if (has_failed && !is_pipe_broken())
     fail("cannot write to standard output");
   return status;
 }

@@ -26,4 +26,9 @@ void end_progress(void);
 /// Returns `status`, or fails if standard output could not be written.
 int finish_output(int status);
 
+/// From now on, a reader that has gone ends this process only in finish_output,
+/// and only if its status would be 0. So files are still written.
+void put_off_broken_pipe(void);
+bool is_pipe_broken(void);
+
 #endif

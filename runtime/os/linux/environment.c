@@ -14,9 +14,10 @@ static const char *value_in(const char *entry, const char *name) {
              : NULL;
 }
 
+bool ep_os_is_privileged(void) { return ep_linux_auxval(AT_SECURE); }
+
 const char *ep_os_getenv(const char *name) {
-  static const char ours[] = "EVERPROF_";
-  if (!strncmp(name, ours, sizeof ours - 1) && ep_linux_auxval(AT_SECURE))
+  if (ep_os_is_privileged())
     return NULL;
   for (char **entry = __environ; entry && *entry; ++entry) {
     const char *value = value_in(*entry, name);

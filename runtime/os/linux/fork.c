@@ -2,6 +2,8 @@
 
 #include "linux.h"
 
+#include "../../abi.h"
+
 extern void *__dso_handle EP_HIDDEN EP_WEAK;
 
 static void (*in_child_of_static_musl)(void);
@@ -14,7 +16,28 @@ EP_HIDDEN EP_WEAK void __fork_handler(int side) {
     in_child_of_static_musl();
 }
 
+extern const char thread_mark[] __asm__(EP_THREAD_MARK) EP_HIDDEN EP_WEAK;
+
+static bool is_glibc_before(const char *version) {
+  return gnu_get_libc_version &&
+         strncmp(gnu_get_libc_version(), version, strlen(version)) < 0;
+}
+
+/// A fork in progress may be waiting, in the program's handler, for the thread
+/// that is here. Before glibc 2.36, to add a handler waits for that fork.
+/// Before 2.28, dlclose does if the library has one, which thread counters can
+/// spare.
+static bool could_deadlock(void) {
+  static const char *const volatile has_thread_counters = thread_mark;
+  return ep_os_has_threads() && is_glibc_before("2.36") &&
+         ep_linux_is_from_dlopen() &&
+         ((has_thread_counters && is_glibc_before("2.28")) ||
+          !ep_linux_is_only_thread());
+}
+
 ep_error ep_os_watch_forks(void (*in_child)(void)) {
+  if (could_deadlock())
+    return EP_BUSY;
   int number = 0;
   // glibc drops the handler when the module is unloaded. musl unloads nothing.
   if (__register_atfork)

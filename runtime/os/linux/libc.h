@@ -20,6 +20,7 @@
 // Only glibc has these. The first is what its pthread_atfork calls.
 extern int __register_atfork(void (*before)(void), void (*in_parent)(void),
                              void (*in_child)(void), void *owner) EP_WEAK;
+extern const char *gnu_get_libc_version(void) EP_WEAK;
 extern void *__libc_stack_end EP_WEAK;
 extern char __libc_single_threaded EP_WEAK; // Since 2.32.
 

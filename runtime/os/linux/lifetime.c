@@ -61,7 +61,18 @@ static int classify(struct dl_phdr_info *first, size_t size, void *data) {
   return entry_point_has_run() ? UNLOADABLE : -1;
 }
 
-static bool is_only_thread(void) {
+static int classify_library(struct dl_phdr_info *first, size_t size,
+                            void *data) {
+  bool is_executable = (!first->dlpi_name || !*first->dlpi_name) &&
+                       ep_linux_contains(first, &lifetime);
+  return is_executable ? -1 : classify(first, size, data);
+}
+
+bool ep_linux_is_from_dlopen(void) {
+  return dl_iterate_phdr(classify_library, NULL) > 0;
+}
+
+bool ep_linux_is_only_thread(void) {
   struct stat threads; // It has a link for each thread, and two more.
   return !EP_SYSCALL(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &threads) &&
          threads.st_nlink == 3;
@@ -90,7 +101,7 @@ static bool is_being_unmapped(void) {
     return false;
   return (lifetime == UNLOADABLE &&
           (!ep_os_has_threads() || ep_linux_may_hold_loader_lock())) ||
-         is_only_thread();
+         ep_linux_is_only_thread();
 }
 
 static void destruct(void) {

@@ -52,4 +52,14 @@ static inline uint64_t ep_signal_bit(int number) {
   return UINT64_C(1) << (number - 1);
 }
 
+struct dl_phdr_info;
+EP_PRIVATE bool ep_linux_contains(const struct dl_phdr_info *object,
+                                  const void *address);
+
+/// False if there is no telling.
+EP_PRIVATE bool ep_linux_is_only_thread(void);
+
+/// For glibc: whether this module is a library that was loaded after start-up.
+EP_PRIVATE bool ep_linux_is_from_dlopen(void);
+
 #endif

@@ -93,7 +93,7 @@ static struct ep_span find_note(const struct dl_phdr_info *object,
   return (struct ep_span){0};
 }
 
-static bool contains(const struct dl_phdr_info *object, const void *address) {
+bool ep_linux_contains(const struct dl_phdr_info *object, const void *address) {
   for (size_t i = 0; i < object->dlpi_phnum; ++i) {
     const Elf64_Phdr *segment = &object->dlpi_phdr[i];
     if (segment->p_type == PT_LOAD &&
@@ -155,15 +155,16 @@ find_process_pointer(const struct dl_phdr_info *object) {
   struct ep_span note = find_note(object, NOTE_NAME, EP_PROCESS_VERSION);
   void *pointer =
       note.size == 4 ? note.start + (int32_t)ep_load32(note.start) : NULL;
-  return pointer && contains(object, pointer) ? (struct ep_process **)pointer
-                                              : NULL;
+  return pointer && ep_linux_contains(object, pointer)
+             ? (struct ep_process **)pointer
+             : NULL;
 }
 
 static int visit_object(struct dl_phdr_info *object, size_t size, void *data) {
   (void)size;
   struct ep_placement *placement = data;
   struct ep_process **pointer = NULL;
-  if (contains(object, (const void *)&__everprof_beacon)) {
+  if (ep_linux_contains(object, (const void *)&__everprof_beacon)) {
     placement->build_id = find_note(object, "GNU", NT_GNU_BUILD_ID);
     find_path(object, placement->path);
     pointer = &__everprof_beacon;

@@ -72,6 +72,8 @@ void ep_os_call_keeping_vectors(void (*function)(void *), void *argument) {
   }
 }
 
+bool ep_os_is_privileged(void) { return false; }
+
 const char *ep_os_getenv(const char *name) {
   static char value[EP_PATH_MAX];
   wchar_t wide_name[64];

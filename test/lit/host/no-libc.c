@@ -10,9 +10,9 @@
 //
 // RUN: for target in x86_64 aarch64; do \
 // RUN:   llvm-nm -uj $(dirname %plugin)/$target-linux-gnu/libeverprof.a | \
-// RUN:   grep -v '^_\|:$\|^$' | paste -s | FileCheck %s || exit; done
-// CHECK: {{^}}dl_iterate_phdr fflush fileno fseek fwrite getauxval malloc pthread_atfork
-// CHECK-SAME: {{^}} pthread_getcpuclockid {{(pthread_self.)?}}pthread_setcancelstate{{$}}
+// RUN:   grep -v '^_\|^everprof\|:$\|^$' | paste -s | FileCheck %s || exit; done
+// CHECK: {{^}}dl_iterate_phdr fflush fileno fseek fwrite getauxval gnu_get_libc_version malloc
+// CHECK-SAME: {{^}} pthread_atfork pthread_getcpuclockid {{(pthread_self.)?}}pthread_setcancelstate{{$}}
 
 #define REPLACE(name)                                                          \
   void replaced_##name(void) __asm__(#name);                                   \

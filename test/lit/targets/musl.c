@@ -2,7 +2,7 @@
 //
 // RUN: source $INPUTS/targets/libc.sh musl %root %build
 // RUN: check_links
-// RUN: core_tests "${core[@]}" host/fork-beside-loading.c
+// RUN: core_tests "${core[@]}"
 // RUN: everprof flags --link --target x86_64-alpine-linux-musl | grep x86_64-linux-musl/libeverprof.a
 //
 // musl lets threads run the constructors of different libraries at once. The

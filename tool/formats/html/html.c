@@ -10,6 +10,7 @@
 
 #include "assets.h"
 #include "formats/names.h"
+#include "old_pages.h"
 #include "site.h"
 
 #include "support/files.h"
@@ -183,6 +184,11 @@ static void write_folder(struct writer *self) {
   write_asset(self, "index.js", index_js);
   write_asset(self, "source.js", source_js);
   size_t count = self->site.model->sources.count;
+  g_autoptr(GHashTable) places =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (size_t i = 0; i < count; ++i)
+    g_hash_table_add(places, place_of(self->site.model, i));
+  remove_old_pages(self->folder, places);
   for (size_t i = 0; i < count; ++i) {
     show_progress("Writing HTML", i, count);
     write_source_page(self, i);

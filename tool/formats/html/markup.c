@@ -13,7 +13,7 @@ void finish_template(struct template *template) {
   fputs(template->rest, template->to);
 }
 
-void put_bytes(FILE *to, struct bytes text) {
+static void put_valid(FILE *to, struct bytes text) {
   static const char *const entities[UINT8_MAX + 1] = {
       ['&'] = "&amp;", ['<'] = "&lt;", ['"'] = "&quot;"};
   for (size_t i = 0; i < text.size; ++i)
@@ -21,6 +21,16 @@ void put_bytes(FILE *to, struct bytes text) {
       fputs_unlocked(entities[text.start[i]], to);
     else
       putc_unlocked(text.start[i], to);
+}
+
+void put_bytes(FILE *to, struct bytes text) {
+  const char *start = (const char *)text.start;
+  g_autofree char *mended =
+      !text.size || g_utf8_validate_len(start, text.size, NULL)
+          ? NULL
+          : g_utf8_make_valid(start, (gssize)text.size);
+  put_valid(to,
+            mended ? (struct bytes){(uint8_t *)mended, strlen(mended)} : text);
 }
 
 void put_text(FILE *to, const char *text) {

@@ -59,7 +59,7 @@ END
 # What every one of these libraries can run. The other tests need something that it
 # lacks, such as ifuncs, dlmopen, a dlclose that unloads, or stock's runtime.
 # shellcheck disable=SC2034
-core=(api/given-descriptor.c hits/sharing.test host/vfork.c lines/endings.c
+core=(api/given-descriptor.c hits/sharing.test host/{fork-beside-loading.c,fork-without-handler.c,vfork.c} lines/endings.c
   loading/{exit-with-threads.c,label.c,patterns.test} processes/{exec.test,fork.test,spawn.c}
   threads/events.c)
 
