@@ -1,9 +1,10 @@
 #include "folded.h"
 
 #include <stdlib.h>
+#include <zlib.h>
 
 #define MAGIC "everfold"
-enum { VERSION = 1 };
+enum { VERSION = 2, CHECKSUM_SIZE = 4 };
 
 struct counts *sum_for(struct sums *sums, const struct module *module) {
   size_t index = index_for(&sums->table, module->index, sums->list.count);
@@ -57,7 +58,9 @@ GString *fold_sums(const struct sums *sums) {
     pack_bytes(file, functions.start, functions.size);
     g_free((void *)functions.start);
   }
-  return file;
+  uint32_t sum =
+      GUINT32_TO_LE((uint32_t)crc32_z(0, (Bytef *)file->str, file->len));
+  return g_string_append_len(file, (const char *)&sum, CHECKSUM_SIZE);
 }
 
 /// With no `counts`, this only checks.
@@ -124,12 +127,22 @@ static struct module *unpack_module(struct unpacking *from, const char *path,
 
 const char *unfold_file(struct bytes file, const char *path,
                         struct modules *modules, folded_modules *parts) {
-  struct bytes magic = take_bytes(&file, strlen(MAGIC));
+  static const char damaged[] =
+      "it is cut short or damaged, so run its test again";
+  struct bytes whole = file, magic = take_bytes(&file, strlen(MAGIC));
   if (!magic.start || memcmp(magic.start, MAGIC, magic.size) != 0)
     return "it is not a test's folded counts";
   struct unpacking start = {file, false};
-  if (unpack_number(&start) > VERSION)
+  uint64_t version = unpack_number(&start);
+  if (version > VERSION)
     return "it is from a later everprof, which you need to read it";
+  if (version != 1) {
+    size_t size = whole.size - CHECKSUM_SIZE;
+    if (start.rest.size < CHECKSUM_SIZE ||
+        crc32_z(0, whole.start, size) != ep_load32(whole.start + size))
+      return damaged;
+    start.rest.size -= CHECKSUM_SIZE;
+  }
 
   struct unpacking from = start;
   for (uint32_t count = unpack_count(&from); count--;) {
@@ -138,7 +151,7 @@ const char *unfold_file(struct bytes file, const char *path,
     from.has_failed |= !is_sound;
   }
   if (from.has_failed || from.rest.size)
-    return "it is cut short or damaged, so run its test again";
+    return damaged;
 
   from = start;
   for (uint32_t count = unpack_count(&from); count--;) {
