@@ -8,6 +8,7 @@
 
 struct evidence {
   struct request *request;
+  struct recorded recorded;
   struct recordings recordings;
   struct binaries binaries;
   shards shards;

@@ -173,7 +173,7 @@ static int report_coverage(struct evidence *evidence) {
     mention_outside_sources(model, request->paths.real_root);
   shortfalls all = apply_gates(evidence, model);
   if (saver)
-    finish_saving(saver, model, list_parts(evidence));
+    finish_saving(saver, model, list_parts(evidence), &evidence->recorded);
   write_files(request, model, all);
   for (const struct shortfall *it = all.items; it < all.items + all.count; ++it)
     warn("%s%s%s", it->name ? it->name : "", it->name ? ": " : "",
@@ -182,6 +182,7 @@ static int report_coverage(struct evidence *evidence) {
 }
 
 int make_report(struct request *request) {
+  put_off_broken_pipe();
   struct evidence *evidence = gather_evidence(request);
   if (!evidence)
     return EXIT_USAGE;

@@ -10,7 +10,7 @@
 
 /// "evpf", as SQLite's application ID.
 #define SAVED_ID 0x65767066
-#define SAVED_VERSION 2
+#define SAVED_VERSION 3
 
 /// After the first fault, every call does nothing, and a query has no rows. So
 /// a user need only check at its end.
@@ -21,6 +21,9 @@ struct database {
 
 /// By its first bytes.
 bool is_saved_report(const char *path);
+
+/// Whether it is unreadable, too short for a database, or starts with zeros.
+bool lacks_head(const char *path);
 
 /// `flags` are SQLite's. Close it even if it has a fault.
 struct database open_database(const char *path, int flags);
@@ -34,6 +37,10 @@ sqlite3_stmt *prepare(struct database *database, const char *sql);
 /// Moves to the next row. After the last, it readies the statement for another
 /// use, and returns false.
 bool next_row(struct database *database, sqlite3_stmt *statement);
+
+/// Of the values in every table that everprof reads. Unlike one of the bytes,
+/// it lets a user add an index, or VACUUM.
+uint32_t checksum_of(struct database *database);
 
 /// Never null.
 const char *text_at(sqlite3_stmt *row, int column);

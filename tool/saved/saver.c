@@ -3,12 +3,15 @@
 #include "database.h"
 #include "function_codec.h"
 #include "model/versions.h"
+#include "origins.h"
 #include "support/scratch.h"
 #include "support/terminal.h"
 #include "support/text.h"
 
 static const char schema[] =
+    "CREATE TABLE checksum (value INTEGER NOT NULL);"
     "CREATE TABLE parts (id TEXT NOT NULL);"
+    "CREATE TABLE origins (path TEXT NOT NULL, checksum INTEGER NOT NULL);"
     "CREATE TABLE sources (id INTEGER PRIMARY KEY, path TEXT NOT NULL,"
     " is_included INTEGER NOT NULL, digest TEXT, line_hashes BLOB);"
     "CREATE TABLE exclusions (source INTEGER NOT NULL,"
@@ -26,7 +29,9 @@ static const char schema[] =
     " test_set INTEGER, PRIMARY KEY (source, line)) WITHOUT ROWID;";
 
 enum table_name {
+  CHECKSUM,
   PARTS,
+  ORIGINS,
   SOURCES,
   EXCLUDED,
   MODULES,
@@ -38,7 +43,9 @@ enum table_name {
 };
 
 static const char *const insertions[TABLES] = {
+    "INSERT INTO checksum VALUES (?)",
     "INSERT INTO parts VALUES (?)",
+    "INSERT INTO origins VALUES (?, ?)",
     "INSERT INTO sources VALUES (?, ?, ?, ?, ?)",
     "INSERT INTO exclusions VALUES (?, ?, ?, ?)",
     "INSERT INTO modules VALUES (NULL, ?, ?, ?)",
@@ -179,8 +186,15 @@ void save_module(struct saver *self, const char *name, instantiations list) {
   g_string_free(bytes, true);
 }
 
-void finish_saving(struct saver *self, const struct model *model,
-                   strings parts) {
+void finish_saving(struct saver *self, const struct model *model, strings parts,
+                   const struct recorded *recorded) {
+  origins all = is_standard_output(self->path)
+                    ? (origins){0}
+                    : find_origins(self->path, recorded);
+  for (size_t i = 0; i < all.count; ++i)
+    INSERT(self, ORIGINS, TEXT(all.items[i].path),
+           NUMBER(all.items[i].checksum));
+  free(all.items);
   for (size_t i = 0; i < parts.count; ++i)
     INSERT(self, PARTS, TEXT(parts.items[i]));
   for (size_t i = 0; i < model->sources.count; ++i) {
@@ -193,6 +207,7 @@ void finish_saving(struct saver *self, const struct model *model,
              NUMBER(save_set(self, it.tests)));
     }
   }
+  INSERT(self, CHECKSUM, NUMBER(checksum_of(&self->database)));
   for (size_t i = 0; i < TABLES; ++i)
     sqlite3_finalize(self->statements[i]);
   run_script(&self->database, "COMMIT");

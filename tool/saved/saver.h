@@ -5,6 +5,7 @@
 #define EVERPROF_SAVER_H
 
 #include "model/model.h"
+#include "profile/finding.h"
 
 struct saver;
 
@@ -14,7 +15,7 @@ struct saver *begin_saving(const char *path);
 void save_module(struct saver *self, const char *name, instantiations list);
 
 /// `parts` are the IDs of the recordings that it is the union of.
-void finish_saving(struct saver *self, const struct model *model,
-                   strings parts);
+void finish_saving(struct saver *self, const struct model *model, strings parts,
+                   const struct recorded *recorded);
 
 #endif

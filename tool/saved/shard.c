@@ -1,8 +1,9 @@
 #include "shard.h"
 
 #include "database.h"
+#include "support/files.h"
 
-#include <errno.h>
+#include <unistd.h>
 
 static const char damaged[] = "it is damaged";
 
@@ -14,7 +15,7 @@ struct shard_reader {
   struct shard *shard;
   struct paths *paths;
   struct database database;
-  uint64_t version;
+  uint64_t version, checksum;
   struct table test_table;
   EP_LIST(test_set) tests;
 };
@@ -30,6 +31,10 @@ static void for_each_row(struct shard_reader *self, const char *query,
 
 static void take_version(struct shard_reader *self, sqlite3_stmt *row) {
   self->version = number_at(row, 0);
+}
+
+static void take_checksum(struct shard_reader *self, sqlite3_stmt *row) {
+  self->checksum = number_at(row, 0);
 }
 
 static void take_part(struct shard_reader *self, sqlite3_stmt *row) {
@@ -113,8 +118,15 @@ static void take_member(struct shard_reader *self, sqlite3_stmt *row) {
 
 const char *read_shard(struct shard *shard, struct paths *paths,
                        bool wants_tests) {
-  if (stat(shard->path, &shard->status))
-    return strerror(errno);
+  int fd;
+  const char *fault = open_input(shard->path, &fd, &shard->status);
+  if (fault)
+    return fault;
+  close(fd);
+  if (!is_saved_report(shard->path))
+    return shard->status.st_size
+               ? "it is cut short or damaged, so save or copy it again"
+               : "it is empty, so save or copy it again";
   struct shard_reader self = {
       shard, paths,
       .database = open_database(shard->path, SQLITE_OPEN_READONLY)};
@@ -123,6 +135,11 @@ const char *read_shard(struct shard *shard, struct paths *paths,
   if (self.version > SAVED_VERSION) {
     close_database(&self.database);
     return "it is from a later everprof, which you need to read it";
+  }
+  if (self.version > 2 || !self.version) {
+    for_each_row(&self, "SELECT value FROM checksum", take_checksum);
+    if (checksum_of(&self.database) != self.checksum && !self.database.fault)
+      self.database.fault = "it is damaged, for its checksum is wrong";
   }
   for_each_row(&self, "SELECT id FROM parts", take_part);
   for_each_row(&self, "SELECT id, path, is_included, digest FROM sources",
@@ -172,7 +189,8 @@ const char *read_saved_module(const struct shard *shard,
               "SELECT name, regions FROM functions WHERE id BETWEEN ? AND ?");
   sqlite3_bind_int64(row, 1, module->first_function);
   sqlite3_bind_int64(row, 2, module->last_function);
-  while (next_row(&database, row)) {
+  int64_t next = module->first_function;
+  for (; next_row(&database, row); ++next) {
     struct bytes bytes = {.start = sqlite3_column_blob(row, 1)};
     bytes.size = (size_t)sqlite3_column_bytes(row, 1);
     struct instantiation *it = unpack_instantiation(bytes, &shard->legend);
@@ -185,6 +203,8 @@ const char *read_saved_module(const struct shard *shard,
       free_instantiation(it);
     }
   }
+  if (!database.fault && next - 1 != module->last_function)
+    database.fault = damaged;
   sqlite3_finalize(row);
   close_database(&database);
   return database.fault;
