@@ -9,7 +9,8 @@ static bool ends_line(char c) { return c == '\n' || c == '\r'; }
 
 static void blank(char *from, const char *end) {
   for (; from < end; ++from)
-    *from = ends_line(*from) ? *from : ' ';
+    if (!ends_line(*from))
+      *from = ' ';
 }
 
 /// Past the first `text` from `at` on, or else `end`.
@@ -83,7 +84,7 @@ static char *copy_lines(const char *text, size_t *size) {
   size_t length = 0;
   for (size_t i = 0; i < *size; ++i)
     if (text[i] != '\r' || i + 1 == *size || text[i + 1] != '\n')
-      copy[length++] = text[i] == '\r' ? '\n' : text[i];
+      copy[length++] = (char)(text[i] == '\r' ? '\n' : text[i]);
   *size = length - (length && copy[length - 1] == '\n');
   return copy;
 }

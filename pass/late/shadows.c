@@ -115,7 +115,7 @@ static LLVMValueRef shadow_of(struct shadower *self, LLVMValueRef counter) {
   uint32_t number =
       ep_intern(&self->shadow_numbers, ep_pair(array, (uint32_t)offset),
                 (uint32_t)self->shadows.count);
-  if (number == self->shadows.count)
+  while (number >= self->shadows.count)
     add_shadow(self, self->i64);
   return self->shadows.items[number];
 }

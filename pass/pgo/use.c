@@ -24,7 +24,8 @@ static void with_profile(LLVMModuleRef module, const char *path,
     return;
   struct stat status;
   size_t size = fstat(fd, &status) ? 0 : (size_t)status.st_size;
-  void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+  void *bytes =
+      size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
   close(fd);
   if (bytes == MAP_FAILED)
     return;
@@ -52,7 +53,9 @@ static struct text base_of(struct text path) {
 /// are equal.
 static size_t likeness(struct text a, struct text b) {
   size_t parts = 0;
-  while (a.length && b.length && a.start[--a.length] == b.start[--b.length]) {
+  while (a.length && b.length &&
+         a.start[a.length - 1] == b.start[b.length - 1]) {
+    --a.length, --b.length;
     parts += (!a.length || is_separator(a.start[a.length - 1])) &&
              (!b.length || is_separator(b.start[b.length - 1]));
     parts += !a.length && !b.length;

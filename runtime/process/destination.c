@@ -1,6 +1,7 @@
 #include "destination.h"
 
 #include "../file/pattern.h"
+#include "../memory/thread_table.h"
 #include "../profile/values.h"
 
 /// Stock's mark for "this process tree has dealt with the old file".

@@ -139,7 +139,9 @@ static void print_json(const struct fit *fit) {
   open_json("unused", '[');
   for (size_t i = 0; i < fit->losses.count; ++i) {
     open_json(NULL, '{');
-    put_json_text("name", text_of(fit->losses.items[i].name));
+    char *name = text_of(fit->losses.items[i].name);
+    put_json_text("name", name);
+    free(name);
     put_json_bool("changed", fit->losses.items[i].has_changed);
     close_json('}');
   }

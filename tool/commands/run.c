@@ -98,7 +98,7 @@ static const char *begin_run(const char *folder) {
 
 /// That of the run above this one, if they share a folder.
 static const char *inherited_prefix(const char *folder) {
-  const char *prefix = getenv(PREFIX_VARIABLE);
+  const char *prefix = g_intern_string(getenv(PREFIX_VARIABLE));
   return prefix && !strpbrk(prefix, "/%") &&
                  !g_strcmp0(getenv(RUN_VARIABLE), absolute(folder))
              ? prefix

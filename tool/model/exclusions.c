@@ -168,12 +168,13 @@ static void read_markers(struct scan *scan) {
 static void match_lines(struct scan *scan,
                         const struct exclusion_rules *rules) {
   for (uint32_t line = 1; line <= scan->text.lines.count; ++line) {
-    g_autofree char *text = text_of(line_of(&scan->text, line));
+    char *text = text_of(line_of(&scan->text, line));
     if (matches(rules->lines, text))
       EP_APPEND(scan->result.of[MATCHES_LINE], (struct line_range){line, line});
     if (matches(rules->branches, text))
       EP_APPEND(scan->result.of[MATCHES_BRANCHES],
                 (struct line_range){line, line});
+    free(text);
   }
 }
 

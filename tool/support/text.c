@@ -60,9 +60,9 @@ struct bytes trimmed(struct bytes text) {
 
 bool is_directive(struct bytes line, const char *name) {
   line = trimmed(line);
-  if (!line.size || *take_bytes(&line, 1).start != '#')
+  if (!line.size || *line.start != '#')
     return false;
-  line = trimmed(line);
+  line = trimmed((struct bytes){line.start + 1, line.size - 1});
   return line.size >= strlen(name) && !memcmp(line.start, name, strlen(name));
 }
 

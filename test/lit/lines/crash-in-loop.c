@@ -16,5 +16,6 @@ __attribute__((noinline)) void fill(char *restrict bytes, long count) {
 int main(int argc, char **argv) {
   char *volatile bytes = malloc(16);
   fill(bytes, (long)argc << 40);
+  free(bytes);
   return !argv;
 }

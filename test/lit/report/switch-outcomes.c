@@ -7,7 +7,7 @@
 // RUN: test "$(grep ^BRDA:10, a.info | cut -d, -f4 | xargs)" = '2 0'
 
 static int name(int c) {
-  switch (c) {
+  switch (c) { // NOLINT(*missing-default-case): that is the point.
   case 0:
     return 1;
   case 1:

@@ -107,7 +107,8 @@ shutil.copytree("/usr/src/googletest", "checkout")
 os.chdir("checkout")
 call("git", "init", "-q", "-b", "main")
 Path("everprof.ini").write_text(
-    f"sources = {SAMPLES}\nignore = _unittest\nfail-under-diff = 100\nfail-under-diff-branches = 100\n"
+    f"sources = {SAMPLES}\nignore = _unittest\n"
+    "fail-under-diff = 100\nfail-under-diff-branches = 100\n"
 )
 call("git", "add", ".")
 call("git", "commit", "-qm", "first")

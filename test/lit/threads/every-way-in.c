@@ -30,7 +30,7 @@
 #include <pthread.h>
 #include <signal.h>
 
-enum { THREADS = 4, CALLS = 1000000 };
+enum { THREADS = 4, ROUNDS = 1000000 };
 
 static _Thread_local int sink;
 
@@ -41,7 +41,7 @@ __attribute__((noinline)) void work(int value) {
 }
 
 static void *run(void *unused) {
-  for (int i = 0; i < CALLS; ++i)
+  for (int i = 0; i < ROUNDS; ++i)
     work(i);
   return sink ? unused : &sink;
 }
