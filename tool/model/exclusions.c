@@ -7,8 +7,12 @@
 bool add_pattern(patterns *all, const char *text, const char *origin) {
   struct pattern *it = allocate(sizeof *it);
   *it = (struct pattern){.text = text, .origin = origin};
+  if (regcomp(&it->regex, text, REG_EXTENDED | REG_NOSUB)) {
+    free(it);
+    return false;
+  }
   EP_APPEND(*all, it);
-  return !regcomp(&it->regex, text, REG_EXTENDED | REG_NOSUB);
+  return true;
 }
 
 bool matches(patterns all, const char *text) {
