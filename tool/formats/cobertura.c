@@ -98,12 +98,15 @@ static struct ratio *branches_by_line(const struct source *source) {
   return all;
 }
 
+/// Jenkins reads a greater count as 0, and takes a line whose branches were not
+/// reached for one that never ran.
 static void put_line(struct line line, struct ratio branches) {
+  bool has_branches = branches.found && (branches.hit || !line.count);
   open_element("line");
   put("number", "%" PRIu32, line.number);
-  put("hits", "%" PRIu64, as_number(line.count));
-  put("branch", branches.found ? "true" : "false");
-  if (branches.found) {
+  put("hits", "%" PRIu64, MIN(as_number(line.count), INT32_MAX));
+  put("branch", has_branches ? "true" : "false");
+  if (has_branches) {
     uint64_t percent = 100 * branches.hit / branches.found;
     put("condition-coverage", "%" PRIu64 "%% (%" PRIu64 "/%" PRIu64 ")",
         percent, branches.hit, branches.found);
@@ -121,7 +124,8 @@ static void put_lines(const struct source *source, const struct ratio *branches,
 
 static void put_method(const struct source *source,
                        const struct ratio *branches,
-                       const struct function *function, const char *name) {
+                       const struct function *function, const char *name,
+                       bool is_namesake) {
   size_t first = first_line_from(source, function->start.line),
          end = first_line_from(source, function->last_line + 1);
   struct totals totals = {0};
@@ -131,7 +135,11 @@ static void put_method(const struct source *source,
                              [BRANCHES] = branches[i]}});
   open_element("method");
   put_text("name", name);
-  put_text("signature", "");
+  // Jenkins fails a build if two methods have one name and signature.
+  if (is_namesake)
+    put("signature", " #%td", function - source->functions.items + 1);
+  else
+    put_text("signature", "");
   put_rates(&totals);
   put_lines(source, branches, first, end);
   close_element();
@@ -151,9 +159,11 @@ static void put_class(const struct class *class) {
   put_text("filename", source->file->name);
   put_rates(&source->totals);
   open_element("methods");
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   for (size_t i = 0; i < source->functions.count; ++i)
     put_method(source, branches, &source->functions.items[i],
-               class->function_names[i]);
+               class->function_names[i],
+               !g_hash_table_add(seen, (char *)class->function_names[i]));
   close_element();
   put_lines(source, branches, 0, source->lines.count);
   close_element();

@@ -23,7 +23,9 @@ os.environ.update(
     GIT_CONFIG_GLOBAL=os.path.abspath("git-config"),
     GITHUB_BASE_REF="main",
     GITHUB_STEP_SUMMARY="summary.md",
-    CI_MERGE_REQUEST_DIFF_BASE_SHA="main",
+    # In a pipeline of merged results, the second is older than the work of others.
+    CI_MERGE_REQUEST_TARGET_BRANCH_SHA="main",
+    CI_MERGE_REQUEST_DIFF_BASE_SHA="older",
 )
 
 
