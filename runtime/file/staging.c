@@ -24,14 +24,19 @@ static const char *default_path(struct ep_store *store, const char *staging) {
 }
 
 /// On success the file is open and locked, and has no writer.
-static ep_error open_unused(const char *path, struct ep_file *file) {
+static ep_error open_unused(struct ep_store *store, const char *path,
+                            struct ep_file *file) {
   enum { PAUSE_MICROSECONDS = 1000 };
   EP_TRY(ep_os_open(path, EP_OPEN_EXISTING, file));
   ep_error error = ep_os_lock_file(file);
-  for (int i = 0; error == EP_BUSY && i < EP_LOCK_WAIT_MILLISECONDS; ++i) {
+  for (int i = 0; error == EP_BUSY && i < EP_LOCK_WAIT_MILLISECONDS &&
+                  !ep_same_file(store->stuck, file->id);
+       ++i) {
     ep_os_sleep(PAUSE_MICROSECONDS);
     error = ep_os_lock_file(file);
   }
+  if (error == EP_BUSY)
+    store->stuck = file->id;
   struct ep_file_id id;
   if (!error)
     error = ep_os_identify(path, &id);
@@ -45,7 +50,7 @@ static ep_error open_unused(const char *path, struct ep_file *file) {
 void ep_staging_begin(struct ep_store *store, const char *path) {
   struct ep_file old;
   const char *target = default_path(store, path);
-  if (!open_unused(target, &old)) {
+  if (!open_unused(store, target, &old)) {
     ep_os_remove(target);
     ep_os_close(&old);
   }
@@ -91,7 +96,7 @@ static ep_error join_files(struct ep_store *store, struct joining *self,
 static ep_error move_unused(struct ep_store *store, struct joining *self,
                             const char *path) {
   const char *target = default_path(store, path);
-  ep_error error = open_unused(target, &self->parts[1]);
+  ep_error error = open_unused(store, target, &self->parts[1]);
   if (error)
     return error == EP_MISSING ? ep_os_rename(path, target) : error;
   for (int i = 0; !error && i < 2; ++i)
@@ -106,7 +111,7 @@ static ep_error move_unused(struct ep_store *store, struct joining *self,
 
 ep_error ep_staging_hand_over(struct ep_store *store, const char *path) {
   struct joining self = {{fill_with_both}, .buffer = ep_store_buffer(store)};
-  ep_error error = open_unused(path, &self.parts[0]);
+  ep_error error = open_unused(store, path, &self.parts[0]);
   if (error) // Whoever is using it, or has moved it, sees to that.
     return EP_OK;
   error = move_unused(store, &self, path);

@@ -89,7 +89,7 @@ static const char *begin_run(const char *folder) {
   remove_all(old.tests, true);
   remove_all(old.outdated_tests, true);
   remove_all(old.run_marks, false);
-  const char *prefix = g_strdup_printf(RUN_PREFIX, g_random_int());
+  const char *prefix = new_run_prefix(old.run_marks);
   struct output_file mark =
       create_output(g_strdup_printf("%s/.%s", folder, prefix));
   commit_output(&mark);

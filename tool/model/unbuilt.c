@@ -56,8 +56,14 @@ static bool is_always_true(const struct text *code, uint32_t line) {
     next = trimmed(line_of(code, line));
   if (has_text(text, "__cplusplus"))
     return is_directive(text, "if");
-  return is_directive(next, "define") &&
-         (is_directive(text, "ifndef") || has_text(text, "!defined"));
+  if (!is_directive(next, "define") ||
+      !(is_directive(text, "ifndef") || has_text(text, "!defined")))
+    return false;
+  g_autofree char *definition = g_strndup((const char *)next.start, next.size);
+  char *name = strstr(definition, "define") + strlen("define");
+  name += strspn(name, " \t");
+  name[strcspn(name, " \t(")] = '\0';
+  return has_text(text, name);
 }
 
 static void find_inactive_lines(struct search *self) {

@@ -36,11 +36,22 @@ static bool is_test_name(const char *path) {
   return !strcmp(base_name(path), TEST_NAME_FILE);
 }
 
-enum { PREFIX_LENGTH = sizeof "run-12345678-" - 1 };
+enum {
+  FOLDER_LENGTH = sizeof "run-12345678" - 1,
+  PREFIX_LENGTH = sizeof "run-1234567812345678-" - 1
+};
+
+const char *new_run_prefix(strings marks) {
+  char *prefix =
+      g_strdup_printf("run-%08x%08x-", g_random_int(), g_random_int());
+  if (marks.count)
+    memmove(prefix, base_name(*marks.items) + 1, FOLDER_LENGTH);
+  return prefix;
+}
 
 static bool has_prefix(const char *name) {
   return g_str_has_prefix(name, "run-") &&
-         strspn(name + 4, "0123456789abcdef") == 8 &&
+         strspn(name + 4, "0123456789abcdef") == 16 &&
          name[PREFIX_LENGTH - 1] == '-';
 }
 
@@ -53,8 +64,7 @@ static bool is_recorded(const char *path) {
   return is_profile_name(path) || is_test_name(path) || is_run_mark(path);
 }
 
-/// Whether the run's folder has a mark, but not that of `name`. `marks` has
-/// each mark and its folder.
+/// `marks` has the path of each mark, whole and without the run's number.
 static bool is_outdated(GHashTable *marks, const char *folder, size_t length,
                         const char *name) {
   if (!has_prefix(name))
@@ -62,7 +72,7 @@ static bool is_outdated(GHashTable *marks, const char *folder, size_t length,
   g_autofree char *mark =
       g_strdup_printf("%.*s.%.*s", (int)length, folder, PREFIX_LENGTH, name);
   bool is_current = g_hash_table_contains(marks, mark);
-  mark[length] = '\0';
+  mark[length + 1 + FOLDER_LENGTH] = '\0';
   return !is_current && g_hash_table_contains(marks, mark);
 }
 
@@ -101,7 +111,9 @@ bool find_recorded(const char *place, struct recorded *found) {
     if (is_run_mark(paths.items[i])) {
       g_hash_table_add(marks,
                        (char *)EP_APPEND(found->run_marks, paths.items[i]));
-      g_hash_table_add(marks, (char *)folder_of(paths.items[i]));
+      g_hash_table_add(marks, g_strndup(paths.items[i],
+                                        strlen(paths.items[i]) -
+                                            (PREFIX_LENGTH - FOLDER_LENGTH)));
     }
   GHashTable *folders = g_hash_table_new(g_str_hash, g_str_equal);
   for (size_t i = 0; i < paths.count; ++i)

@@ -18,10 +18,13 @@ bool find_profiles(strings places, strings *paths);
 bool is_profile_name(const char *path);
 bool is_folded_name(const char *path);
 
-// `everprof run` starts the names of what it records with a *prefix* of its
-// own, and leaves a hidden, empty file of that name. A daemon from an earlier
-// run may write its files again, and they are then known for not this run's.
-#define RUN_PREFIX "run-%08x-"
+// `everprof run` starts the names of what it records with a *prefix*, and
+// leaves a *mark*, which is a hidden, empty file of that name. The prefix has a
+// number that stays with the folder, and one for the run. So what a daemon from
+// an earlier run writes again can be told from what a user has copied in.
+
+/// For a run that replaces those with these marks.
+const char *new_run_prefix(strings marks);
 
 struct recorded {
   strings profiles; ///< Those of no test.

@@ -76,6 +76,13 @@ struct inputs find_inputs(const struct request *request, strings places) {
     if (request->inputs.count && is_folder(*it))
       find_shards(*it, &in_folders);
   }
+  strings outdated = recorded->outdated_profiles.count
+                         ? recorded->outdated_profiles
+                         : recorded->outdated_tests;
+  if (outdated.count)
+    warn("what an earlier run has written since, such as '%s', is left out; to "
+         "add runs up, give them --dir",
+         *outdated.items);
   drop_repeated_files(&recorded->profiles);
   drop_repeated_files(&recorded->tests);
   struct origin_index profiles = {.recorded = recorded};

@@ -1,6 +1,7 @@
 """Compares the regions and branches in two of llvm-cov's exports; see same-regions."""
 
 import json
+import os
 import sys
 from collections import Counter
 
@@ -27,6 +28,11 @@ def read(path):
 
 def main():
     (their_regions, their_branches), (regions, branches) = read(sys.argv[1]), read(sys.argv[2])
+    if int(os.environ["LLVM_MAJOR"]) < 20:
+        # We give a switch without a default the sides that later LLVMs do.
+        for name, true, false in (branches - their_branches).elements():
+            branches.subtract([(name, true, false)])
+            branches.update([(name, false, true)])
     faults = [*(regions - their_regions), *(branches - their_branches)]
     # Only a constant condition, or one in dead code, may be left out.
     faults += [it for it in their_branches - branches if it[1] and it[2]]

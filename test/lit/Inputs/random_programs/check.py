@@ -43,7 +43,7 @@ def check(settings, seed):
     folder.mkdir()
 
     cxx = rng.random() < 0.6
-    program = generate(rng, cxx, settings.llvm)
+    program = generate(rng, cxx)
     text = "".join(line.text.rstrip() + "\n" for line in program.all_lines())
     source = folder / ("program.cpp" if cxx else "program.c")
     source.write_text(text)

@@ -4,8 +4,8 @@ from .statements import MAX_DEPTH, Place, Statements
 
 
 class CxxStatements(Statements):
-    def __init__(self, rng, llvm):
-        super().__init__(rng, llvm)
+    def __init__(self, rng):
+        super().__init__(rng)
         self.coroutines = []
 
     def simple_kinds(self, place):

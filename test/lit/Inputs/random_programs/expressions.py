@@ -5,9 +5,8 @@ from .source import Source
 
 
 class Expressions:
-    def __init__(self, rng, llvm):
+    def __init__(self, rng):
         self.rng = rng
-        self.llvm = llvm
         self.out = Source()
         self.flow = self.out.flow
         # Programs range from nearly all tallies to nearly none, like real code.

@@ -7,9 +7,9 @@ from .cxx import CxxStatements
 from .statements import MAX_DEPTH, Place, Statements
 
 
-def generate(rng, cxx, llvm):
+def generate(rng, cxx):
     """Returns the Source of a program."""
-    writer = (CxxStatements if cxx else Statements)(rng, llvm)
+    writer = (CxxStatements if cxx else Statements)(rng)
     kinds = [function, function, recursive_function]
     if cxx:
         kinds = [class_, *rng.sample([*kinds, class_, template, template, coroutine], 2)]

@@ -392,8 +392,7 @@ class Statements(Expressions):
             cases.insert(self.rng.randint(0, len(cases)), ("default:", unmatched))
             unmatched = NEVER
         else:
-            sides = (unmatched, total - unmatched)
-            head.branches.append(sides if self.llvm < 20 else sides[::-1])
+            head.branches.append((total - unmatched, unmatched))
 
         leave = Target("break;", place)
         inner = place.with_targets(leave).but(may_declare=False)
