@@ -29,10 +29,12 @@ static bool is_glibc_before(const char *version) {
 /// spare.
 static bool could_deadlock(void) {
   static const char *const volatile has_thread_counters = thread_mark;
-  return ep_os_has_threads() && is_glibc_before("2.36") &&
-         ep_linux_is_from_dlopen() &&
-         ((has_thread_counters && is_glibc_before("2.28")) ||
-          !ep_linux_is_only_thread());
+  if (!ep_os_has_threads() || !is_glibc_before("2.36"))
+    return false;
+  size_t threads = ep_linux_count_threads();
+  return threads > 1 ||
+         ((!threads || (has_thread_counters && is_glibc_before("2.28"))) &&
+          ep_linux_is_from_dlopen());
 }
 
 ep_error ep_os_watch_forks(void (*in_child)(void)) {

@@ -72,10 +72,12 @@ bool ep_linux_is_from_dlopen(void) {
   return dl_iterate_phdr(classify_library, NULL) > 0;
 }
 
-bool ep_linux_is_only_thread(void) {
+size_t ep_linux_count_threads(void) {
   struct stat threads; // It has a link for each thread, and two more.
-  return !EP_SYSCALL(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &threads) &&
-         threads.st_nlink == 3;
+  return EP_SYSCALL(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &threads) ||
+                 threads.st_nlink < 2
+             ? 0
+             : threads.st_nlink - 2;
 }
 
 static void notice_exit(void *unused) {
@@ -101,7 +103,7 @@ static bool is_being_unmapped(void) {
     return false;
   return (lifetime == UNLOADABLE &&
           (!ep_os_has_threads() || ep_linux_may_hold_loader_lock())) ||
-         ep_linux_is_only_thread();
+         ep_linux_count_threads() == 1;
 }
 
 static void destruct(void) {

@@ -56,8 +56,8 @@ struct dl_phdr_info;
 EP_PRIVATE bool ep_linux_contains(const struct dl_phdr_info *object,
                                   const void *address);
 
-/// False if there is no telling.
-EP_PRIVATE bool ep_linux_is_only_thread(void);
+/// 0 if there is no telling.
+EP_PRIVATE size_t ep_linux_count_threads(void);
 
 /// For glibc: whether this module is a library that was loaded after start-up.
 EP_PRIVATE bool ep_linux_is_from_dlopen(void);
