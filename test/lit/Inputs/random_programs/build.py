@@ -46,8 +46,9 @@ def shown(command):
 
 def output_of(command, folder=None):
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
-    # Some versions warn of a nested decision despite -w.
-    if result.returncode or (result.stderr and "unsupported MC/DC" not in result.stderr):
+    # Our report names a nested decision, and so do some versions of clang despite -w.
+    errors = re.sub(r"everprof: MC/DC lacks the decisions.*\n", "", result.stderr)
+    if result.returncode or (errors and "unsupported MC/DC" not in errors):
         raise Failure(f"{shown(command)}\nended with {result.returncode}:\n{result.stderr}")
     return result.stdout
 
