@@ -63,7 +63,8 @@ bool is_directive(struct bytes line, const char *name) {
   if (!line.size || *line.start != '#')
     return false;
   line = trimmed((struct bytes){line.start + 1, line.size - 1});
-  return line.size >= strlen(name) && !memcmp(line.start, name, strlen(name));
+  return !*name || (line.start && line.size >= strlen(name) &&
+                    !memcmp(line.start, name, strlen(name)));
 }
 
 struct bytes part_of_line(const struct text *text, uint32_t line,
