@@ -64,8 +64,9 @@ static struct rule rule_for_folder(const char *root, const char *folder) {
                                  "^%s/", escape(folder, REGEX_SPECIALS))};
   g_autofree char *path = g_build_filename(root, folder, NULL);
   g_autofree char *checkout = g_build_filename(path, ".git", NULL);
-  if (is_build_folder(path) || !access(checkout, F_OK)) {
-    rule.kind = is_build_folder(path) ? GENERATED : VENDORED;
+  bool is_built = is_build_folder(path);
+  if (is_built || !access(checkout, F_OK)) {
+    rule.kind = is_built ? GENERATED : VENDORED;
     return rule;
   }
   const char *last = base_name(folder);

@@ -244,10 +244,11 @@ static void put_sources(const struct writer *self) {
     const struct source *it = &self->model->sources.items[all.items[i].index];
     start_row(self->to, it->file->name);
     put_totals(self, &it->totals);
-    line_ranges missed = missed_lines(it, false);
-    if (self->detail.has_missed_lines)
+    if (self->detail.has_missed_lines) {
+      line_ranges missed = missed_lines(it, false);
       put_missed(self, missed);
-    free(missed.items);
+      free(missed.items);
+    }
     putc('\n', self->to);
   }
   mention_rest(self, all.count, "sources");

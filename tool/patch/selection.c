@@ -30,13 +30,6 @@ static void doubt(struct selection *self, const char *reason) {
   self->doubt = self->doubt ? self->doubt : reason;
 }
 
-static bool is_blank(const struct text *code, struct stretch lines) {
-  for (uint32_t i = 0; i < lines.count; ++i)
-    if (trimmed(line_of(code, lines.first + i)).size)
-      return false;
-  return true;
-}
-
 /// Whether the sides differ in nothing but comments and indentation.
 static bool changes_nothing(const struct edit *self, const struct hunk *hunk) {
   g_autoptr(GString) before = g_string_new(""), after = g_string_new("");
@@ -100,7 +93,7 @@ static bool has_only_statements(const struct edit *self,
   }
   struct stretch own = hunk->sides[self->measured];
   for (uint32_t line = own.first; line < own.first + own.count; ++line)
-    if (!is_blank(&self->code[self->measured], (struct stretch){line, 1}) &&
+    if (trimmed(line_of(&self->code[self->measured], line)).size &&
         first_line_from(self->source, line) ==
             first_line_from(self->source, line + 1))
       return false;

@@ -22,12 +22,10 @@ static int by_name_and_age(const void *left, const void *right) {
 /// whether the run has another. If it cannot be read, the report will say so.
 static bool has_other_build(const struct run *run, struct table *builds) {
   g_autofree char *path = g_strconcat(run->folder, TEST_COUNTS_FILE, NULL);
-  struct bytes file;
-  if (map_file(path, &file))
-    return false;
+  struct bytes copy;
   struct modules modules = {.go_by_path = true};
   folded_modules parts = {0};
-  unfold_file(file, run->folder, &modules, &parts);
+  read_folded(path, &copy, &modules, &parts);
   struct table own = {0};
   bool has = false;
   for (size_t i = 0; i < parts.count; ++i) {
@@ -45,7 +43,7 @@ static bool has_other_build(const struct run *run, struct table *builds) {
   }
   free_table(&own);
   free(parts.items);
-  unmap_file(file);
+  free((void *)copy.start);
   return has;
 }
 

@@ -33,11 +33,16 @@ static void end_with_parent(void *parent) {
     _exit(EXIT_FAILURE);
 }
 
-pid_t fork_helper(void) {
-  fflush(NULL);
-  pid_t parent = getpid(), child = fork();
+pid_t fork_or_fail(void) {
+  pid_t child = fork();
   if (child < 0)
     fail("cannot start a process: %s", strerror(errno));
+  return child;
+}
+
+pid_t fork_helper(void) {
+  fflush(NULL);
+  pid_t parent = getpid(), child = fork_or_fail();
   if (!child)
     end_with_parent(&parent);
   return child;

@@ -26,4 +26,6 @@ int open_buffer(void);
 /// Returns what it holds.
 char *close_buffer(int fd);
 
+pid_t fork_or_fail(void);
+
 #endif

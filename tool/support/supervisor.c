@@ -5,6 +5,7 @@
 #include "supervisor.h"
 
 #include "basics.h"
+#include "subprocess.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,13 +51,6 @@ static _Noreturn void be_witness(int socket) {
   }
   kill(command, SIGKILL);
   _exit(0);
-}
-
-static pid_t fork_or_fail(void) {
-  pid_t child = fork();
-  if (child < 0)
-    fail("cannot start a process: %s", strerror(errno));
-  return child;
 }
 
 static void make_sockets(int ends[2]) {
