@@ -1,21 +1,21 @@
 #include "encoding.h"
 
-static void write_count(ep_bytes *out, struct ep_count count) {
+void ep_write_count(ep_bytes *out, struct ep_count count) {
   ep_write_leb128(out,
                   (uint64_t)count.index << EP_COUNT_KIND_BITS | count.kind);
 }
 
 static void write_header(ep_bytes *out, const struct ep_region *region) {
   if (region->kind == EP_CODE || region->kind == EP_GAP)
-    write_count(out, region->count);
+    ep_write_count(out, region->count);
   else if (region->kind == EP_EXPANSION)
     ep_write_leb128(out, (uint64_t)region->expanded_file << EP_HEADER_BITS |
                              EP_EXPANSION_FLAG);
   else
     ep_write_leb128(out, region->kind << EP_HEADER_BITS);
   if (ep_is_branch(region)) {
-    write_count(out, region->count);
-    write_count(out, region->false_count);
+    ep_write_count(out, region->count);
+    ep_write_count(out, region->false_count);
   }
   for (unsigned i = 0; i < ep_mcdc_fields(region->kind); ++i)
     ep_write_leb128(out, region->mcdc[i]);
@@ -38,8 +38,8 @@ ep_bytes ep_encode_mapping(const struct ep_mapping *mapping) {
 
   ep_write_leb128(&out, mapping->expressions.count);
   for (size_t i = 0; i < mapping->expressions.count; ++i) {
-    write_count(&out, mapping->expressions.items[i].left);
-    write_count(&out, mapping->expressions.items[i].right);
+    ep_write_count(&out, mapping->expressions.items[i].left);
+    ep_write_count(&out, mapping->expressions.items[i].right);
   }
 
   const struct ep_region *regions = mapping->regions.items;

@@ -29,4 +29,18 @@ static inline unsigned ep_mcdc_fields(enum ep_region_kind kind) {
   return kind == EP_MCDC_BRANCH ? 3 : kind == EP_MCDC_DECISION ? 2 : 0;
 }
 
+void ep_write_count(ep_bytes *out, struct ep_count count);
+
+/// After a fault, every read gives 0, so that callers need not check each.
+struct ep_reader {
+  const uint8_t *at, *end;
+  const char *fault;
+  uint32_t expressions; ///< How many the mapping has.
+};
+
+/// Notes a fault, and returns 0.
+uint32_t ep_refuse(struct ep_reader *self, const char *fault);
+uint32_t ep_read_field(struct ep_reader *self);
+struct ep_count ep_read_count(struct ep_reader *self);
+
 #endif

@@ -21,13 +21,13 @@ enum ep_note {
 };
 
 /// The mapping's trailer is this byte, the note, and then as a LEB128 how many
-/// counters the function had before it was measured.
-enum { EP_NOTE_MAGIC = 0xe7 };
+/// counters the function had before it was measured. call_sites.h has the rest.
+enum { EP_NOTE_MAGIC = 0xe7, EP_NOTE_SIZE = 2 };
 
 /// A note from a later release reads as EP_UNUSUAL_CODE.
 static inline enum ep_note ep_note_of(const struct ep_mapping *mapping) {
   const uint8_t *trailer = mapping->trailer.items;
-  if (mapping->trailer.count < 2 || trailer[0] != EP_NOTE_MAGIC)
+  if (mapping->trailer.count < EP_NOTE_SIZE || trailer[0] != EP_NOTE_MAGIC)
     return EP_NO_NOTE;
   return trailer[1] < EP_NOTE_COUNT ? trailer[1] : EP_UNUSUAL_CODE;
 }
@@ -45,7 +45,7 @@ static inline void ep_set_note(struct ep_mapping *mapping, enum ep_note note,
 static inline uint64_t ep_first_new_counter(const struct ep_mapping *mapping) {
   if (ep_note_of(mapping) == EP_NO_NOTE)
     return UINT64_MAX;
-  const uint8_t *at = mapping->trailer.items + 2;
+  const uint8_t *at = mapping->trailer.items + EP_NOTE_SIZE;
   return ep_read_leb128(&at, mapping->trailer.items + mapping->trailer.count);
 }
 

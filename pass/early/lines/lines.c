@@ -20,6 +20,7 @@
 //   regions.h      find and measure clang's regions
 //   branches.h     and its branches
 //   line_counts.h  count each line, and mark it in the mapping
+//   call_sites.h   count the calls that are begun, and those that finish
 //   renumber.h     number the new counters that are used
 //   increments.h   add them to the code
 
@@ -28,6 +29,7 @@
 #include "arguments.h"
 #include "base/base.h"
 #include "branches.h"
+#include "call_sites.h"
 #include "increments.h"
 #include "ir/coverage_records.h"
 #include "ir/cxx_api.h"
@@ -42,6 +44,12 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm/Config/llvm-config.h>
+
+/// What measuring a function needs to know of the rest of its module.
+struct surroundings {
+  struct ep_sources sources;
+  struct ep_table bodies, name_hashes;
+};
 
 static uint32_t find_entry(const struct ep_function *self) {
   for (size_t i = 0; i < self->region_order.count; ++i) {
@@ -126,15 +134,17 @@ static uint64_t hash_identity(const struct ep_function *self,
 
 static enum ep_note measure_located(struct ep_function *self,
                                     struct ep_record *record,
-                                    const struct ep_table *bodies) {
+                                    const struct surroundings *module,
+                                    struct ep_call_sites *calls) {
   ep_remove_stray_increments(record->intrinsic);
   self->stretches = ep_cut_into_stretches(record->intrinsic);
   self->graph = &self->stretches.graph;
   size_t first_sum = self->mapping->expressions.count;
-  enum ep_note note = measure_mapping(self, bodies);
+  enum ep_note note = measure_mapping(self, &module->bodies);
+  *calls = ep_find_call_sites(self, &module->name_hashes);
 
   struct ep_numbers numbers =
-      ep_renumber(self->graph, self->mapping, first_sum, record->hash);
+      ep_renumber(self->graph, self->mapping, calls, first_sum, record->hash);
   record->hash = numbers.hash = hash_identity(self, record, numbers.hash);
   ep_add_increments(&self->stretches, record->intrinsic, &numbers);
   free(numbers.of_stretches);
@@ -148,8 +158,9 @@ static enum ep_note measure_located(struct ep_function *self,
 }
 
 static enum ep_note measure(struct ep_record *record,
-                            struct ep_sources *sources,
-                            const struct ep_table *bodies) {
+                            struct surroundings *module,
+                            struct ep_call_sites *calls) {
+  struct ep_sources *sources = &module->sources;
   LLVMValueRef function = ep_function_of(record->intrinsic);
   if (!ep_is_increment(record->intrinsic))
     return EP_BYTE_COUNTERS;
@@ -167,7 +178,7 @@ static enum ep_note measure(struct ep_record *record,
     note = ep_make_locator(&self.locator, function, self.mapping, sources);
   }
   if (note == EP_MEASURED)
-    note = measure_located(&self, record, bodies);
+    note = measure_located(&self, record, module, calls);
   ep_free_locator(&self.locator);
   return note;
 }
@@ -189,8 +200,8 @@ bool ep_measure_lines(LLVMModuleRef module) {
   ep_records records = ep_read_records(module);
   if (!records.count)
     return false;
-  struct ep_sources sources = ep_find_sources(module);
-  struct ep_table bodies = ep_find_bodies(module);
+  struct surroundings around = {ep_find_sources(module), ep_find_bodies(module),
+                                ep_find_name_hashes(&records)};
   bool changed = false;
   for (size_t i = 0; i < records.count; ++i) {
     struct ep_record *record = &records.items[i];
@@ -198,14 +209,18 @@ bool ep_measure_lines(LLVMModuleRef module) {
       continue;
     uint32_t counter_count =
         (uint32_t)ep_constant_operand(record->intrinsic, EP_TOTAL_OPERAND);
-    ep_set_note(&record->mapping, measure(record, &sources, &bodies),
+    struct ep_call_sites calls = {0};
+    ep_set_note(&record->mapping, measure(record, &around, &calls),
                 counter_count);
+    ep_append_call_sites(&record->mapping, &calls);
+    ep_free_call_sites(&calls);
     record->fate = EP_CHANGED;
     changed = true;
   }
-  list_added_sources(module, &records, &sources);
+  list_added_sources(module, &records, &around.sources);
   ep_write_records(module, records);
-  ep_free_sources(&sources);
-  free(bodies.slots);
+  ep_free_sources(&around.sources);
+  free(around.bodies.slots);
+  free(around.name_hashes.slots);
   return changed;
 }

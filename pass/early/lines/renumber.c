@@ -18,6 +18,7 @@ static uint64_t *signature_of(struct signatures *self, struct ep_count count) {
 }
 
 static struct signatures sign(const struct ep_mapping *mapping,
+                              const struct ep_call_sites *calls,
                               size_t counter_count, size_t first_sum) {
   struct signatures self = {
       ep_allocate(counter_count, sizeof(uint64_t)),
@@ -31,6 +32,12 @@ static struct signatures sign(const struct ep_mapping *mapping,
     *signature_of(&self, region->count) += hash = ep_hash(hash, 1);
     *signature_of(&self, region->false_count) += hash = ep_hash(hash, 2);
   }
+  for (size_t i = 0; i < calls->list.count; ++i) {
+    *signature_of(&self, calls->list.items[i].begun) += hash = ep_hash(hash, 1);
+    *signature_of(&self, calls->list.items[i].finished) += hash =
+        ep_hash(hash, 2);
+  }
+  *signature_of(&self, calls->caught) += ep_hash(hash, 1);
   // A sum comes after its operands.
   for (size_t i = mapping->expressions.count; i-- > first_sum;) {
     struct ep_expression sum = mapping->expressions.items[i];
@@ -67,7 +74,8 @@ static struct ep_count replace(const struct replacements *self,
              : count;
 }
 
-static void rewrite(struct ep_mapping *mapping, struct replacements *self,
+static void rewrite(struct ep_mapping *mapping, struct ep_call_sites *calls,
+                    struct replacements *self,
                     const struct signatures *signatures) {
   struct ep_expression *expressions = mapping->expressions.items;
   // Clang's are needed only by branches that stay derived.
@@ -92,15 +100,22 @@ static void rewrite(struct ep_mapping *mapping, struct replacements *self,
     region->count = replace(self, region->count);
     region->false_count = replace(self, region->false_count);
   }
+  for (size_t i = 0; i < calls->list.count; ++i) {
+    struct ep_call_site *site = &calls->list.items[i];
+    site->begun = replace(self, site->begun);
+    site->finished = replace(self, site->finished);
+  }
+  calls->caught = replace(self, calls->caught);
 }
 
 struct ep_numbers ep_renumber(const struct ep_graph *graph,
-                              struct ep_mapping *mapping, size_t first_sum,
+                              struct ep_mapping *mapping,
+                              struct ep_call_sites *calls, size_t first_sum,
                               uint64_t clang_hash) {
   uint32_t first_new = graph->counter_count;
   size_t provisional = graph->stretches.count;
   struct signatures signatures =
-      sign(mapping, first_new + provisional, first_sum);
+      sign(mapping, calls, first_new + provisional, first_sum);
   EP_LIST(struct entry) needed = {0};
   for (uint32_t i = 0; i < provisional; ++i)
     if (signatures.of_counters[first_new + i])
@@ -125,7 +140,7 @@ struct ep_numbers ep_renumber(const struct ep_graph *graph,
     }
     numbers.of_stretches[entry.stretch] = numbers.counter_count - 1;
   }
-  rewrite(mapping, &replacements, &signatures);
+  rewrite(mapping, calls, &replacements, &signatures);
 
   free(needed.items);
   free(replacements.of_counters);

@@ -10,7 +10,7 @@
 #define EVERPROF_RENUMBER_H
 
 #include "flow/graph.h"
-#include "mapping/mapping.h"
+#include "mapping/call_sites.h"
 
 struct ep_numbers {
   uint32_t *of_stretches; ///< EP_NONE where no new counter is needed.
@@ -18,11 +18,12 @@ struct ep_numbers {
   uint64_t hash;          ///< Of clang's, and of what each counter means.
 };
 
-/// Replaces the provisional counters in a mapping, and drops the expressions
-/// that are not used. Those before `first_sum` are clang's. The caller frees
-/// `of_stretches`.
+/// Replaces the provisional counters in a mapping and its call sites, and drops
+/// the expressions that are not used. Those before `first_sum` are clang's. The
+/// caller frees `of_stretches`.
 struct ep_numbers ep_renumber(const struct ep_graph *graph,
-                              struct ep_mapping *mapping, size_t first_sum,
+                              struct ep_mapping *mapping,
+                              struct ep_call_sites *calls, size_t first_sum,
                               uint64_t clang_hash);
 
 #endif
