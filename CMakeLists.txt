@@ -38,6 +38,7 @@ function(ep_stage source destination)
   install(FILES "${EP_STAGE}/${destination}" DESTINATION "${folder}")
 endfunction()
 
+add_subdirectory(adapters)
 add_subdirectory(bazel)
 add_subdirectory(cmake)
 add_subdirectory(common)

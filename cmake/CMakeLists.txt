@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(everprof-config-version.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 
-foreach(file cross.cmake ctest.cmake.in everprof-config.cmake external.cmake
+foreach(file adapters.cmake cross.cmake ctest.cmake.in everprof-config.cmake external.cmake
     instrument.cmake precompiled.cmake project.cmake strip.cmake tests.cmake toolchain.cmake
     "${CMAKE_CURRENT_BINARY_DIR}/everprof-config-version.cmake")
   cmake_path(GET file FILENAME name)

@@ -1,4 +1,7 @@
-# For EVERPROF_PER_TEST: has each of ctest's tests record under its own name.
+# For EVERPROF_PER_TEST: has each of ctest's tests record under its own name, and each
+# of the tests inside those.
+
+include("${CMAKE_CURRENT_LIST_DIR}/adapters.cmake")
 
 # Sets `result` to `folder` and all that have been added below it.
 function(_everprof_list_source_folders result folder)
@@ -24,6 +27,7 @@ function(_everprof_record_per_test)
     _everprof_list_source_folders(folders "${CMAKE_SOURCE_DIR}")
   endif()
   foreach(folder IN LISTS folders)
+    _everprof_add_adapters("${folder}")
     get_property(scripts DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILES)
     get_property(old_script DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILE)
     set_property(DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILE)

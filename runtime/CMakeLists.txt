@@ -34,6 +34,12 @@ endif()
 set_target_properties(everprof_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/${EP_LLVM_DIR}/${EP_TARGET}>")
 install(TARGETS everprof_runtime DESTINATION ${EP_LLVM_DIR}/${EP_TARGET} COMPONENT llvm)
-ep_stage(include/everprof.h include/everprof.h COPYONLY)
+
+add_library(everprof_tests SHARED tests_library.c)
+target_compile_options(everprof_tests PRIVATE ${options})
+set_target_properties(everprof_tests PROPERTIES
+  OUTPUT_NAME everprof-tests LIBRARY_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/lib>")
+install(TARGETS everprof_tests DESTINATION lib)
+
 ep_stage(pages.ld ${EP_LLVM_DIR}/pages.ld COPYONLY)
 include(targets.cmake)

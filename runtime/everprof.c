@@ -77,6 +77,7 @@
 #include "api/internals.c"
 #include "api/paths.c"
 #include "api/sections.c"
+#include "api/tests.c"
 
 #include "hooks/find_lane.c"
 #include "hooks/quick_find.c"
@@ -105,6 +106,7 @@
 #include "os/linux/module.c"
 #include "os/linux/path.c"
 #include "os/linux/process.c"
+#include "os/linux/socket.c"
 #include "os/linux/stack.c"
 #include "os/linux/stream.c"
 #include "os/linux/thread.c"

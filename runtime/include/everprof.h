@@ -31,6 +31,15 @@ int everprof_flush(void);
    live profile has: do not merge the two. Returns 0 or -1.  */
 int everprof_snapshot(const char *path);
 
+/* What all modules, threads and child processes count between these two calls
+   belongs to the test NAME, even if the process is killed before the second. A
+   test that begins ends the one before it. Outside `everprof run` they do
+   nothing. Both return 0 or -1.
+
+   A host that lacks the link flags gets them from libeverprof-tests.so.  */
+int everprof_begin_test(const char *name);
+int everprof_end_test(void);
+
 enum everprof_state {
   EVERPROF_RECORDING,  /* Counts go straight to the profile.  */
   EVERPROF_SHARING,    /* They do, but a forked child uses its parent's

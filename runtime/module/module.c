@@ -22,7 +22,13 @@ const char *ep_compiled_pattern(void) { return compiled.pattern; }
 
 uint64_t ep_compiled_version(void) { return *compiled.version; }
 
-bool ep_starts_manually(void) { return *compiled.start != AUTOMATIC_START; }
+bool ep_starts_manually(void) {
+#ifdef EP_IS_TESTS_LIBRARY
+  return true; // So it never leaves a blank profile.
+#else
+  return *compiled.start != AUTOMATIC_START;
+#endif
+}
 
 struct ep_module *ep_this_module(void) {
   static struct ep_module module EP_BULKY_AT_END;

@@ -107,6 +107,8 @@ static ep_error answer(struct ep_module *module, enum ep_verb verb,
     return start_and(ep_save_by_name, module);
   case EP_DISCARD:
     return discard(module);
+  case EP_SETTLE:
+    return ep_is_started(module->state) ? ep_settle(module) : EP_OK;
   case EP_FLUSH:
     return start_and(ep_flush, module);
   case EP_FORKED:

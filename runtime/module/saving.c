@@ -180,18 +180,20 @@ ep_error ep_save(struct ep_module *module) {
   return error;
 }
 
-ep_error ep_flush(struct ep_module *module) {
+ep_error ep_settle(struct ep_module *module) {
   ep_error error = ep_recording_follow(module);
-  if (error == EP_NULL)
-    return EP_OK;
   if (ep_calls_for_deferring(error)) {
     EP_TRY(reserve_saved(module));
-    EP_TRY(write_deferred(module));
-  } else {
-    EP_TRY(error);
-    ep_memory_gather(&module->memory);
+    return write_deferred(module);
   }
-  return make_durable(module);
+  if (!error)
+    ep_memory_gather(&module->memory);
+  return error;
+}
+
+ep_error ep_flush(struct ep_module *module) {
+  ep_error error = ep_settle(module);
+  return error == EP_NULL ? EP_OK : error ? error : make_durable(module);
 }
 
 void ep_save_at_end(struct ep_module *module) {

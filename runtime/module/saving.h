@@ -14,6 +14,8 @@
 
 /// Puts the module's own counts in its file for good.
 EP_PRIVATE ep_error ep_save(struct ep_module *module);
+/// Has the counts so far in the file; or returns EP_NULL for the null device.
+EP_PRIVATE ep_error ep_settle(struct ep_module *module);
 /// Waits until the counts so far are on stable storage.
 EP_PRIVATE ep_error ep_flush(struct ep_module *module);
 /// Forgets the counts that have been made permanent.

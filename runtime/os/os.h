@@ -209,6 +209,14 @@ EP_PRIVATE ep_error ep_os_setenv(const char *name, const char *value);
 EP_PRIVATE void ep_os_current_folder(char *buffer, size_t capacity);
 EP_PRIVATE void ep_os_host_name(char *buffer, size_t capacity);
 
+#ifdef __linux__
+/// Sends the pieces to the server of that name, if it is this user's or root's,
+/// and waits for a text in reply.
+EP_PRIVATE ep_error ep_os_ask_server(const char *name,
+                                     const struct ep_span *pieces, size_t count,
+                                     char *reply, size_t capacity);
+#endif
+
 EP_PRIVATE uint64_t ep_os_milliseconds(void);
 EP_PRIVATE void ep_os_sleep(unsigned microseconds);
 /// Sleeps for at most that long, unless `*word` is no longer `value` or the
@@ -239,7 +247,7 @@ EP_PRIVATE struct ep_span ep_os_gcov_section(void);
 
 /// Raise this with any change to the layout or meaning of struct ep_process.
 /// Modules whose versions differ cooperate only through the files.
-#define EP_PROCESS_VERSION 3
+#define EP_PROCESS_VERSION 4
 
 struct ep_process;
 

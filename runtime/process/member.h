@@ -16,6 +16,7 @@ enum ep_verb {
   EP_RESET,     ///< Drop the counts not yet permanent, and end a discard.
   EP_SAVE,      ///< Make the counts permanent.
   EP_DISCARD,   ///< Drop them, and all that follow, until a reset.
+  EP_SETTLE,    ///< If started, have them all in the file of the destination.
   EP_FLUSH,     ///< Put them on stable storage.
   EP_EXPORT,    ///< struct ep_export
   EP_IMPORT,    ///< struct ep_import

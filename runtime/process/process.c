@@ -33,6 +33,9 @@ struct ep_process *ep_process_new(void) {
       ep_read_number("EVERPROF_SANDBOX", 0, 1, &process->log);
   process->has_module_scope = asks_for_module_scope(&process->log);
   process->budget = read_budget(&process->log);
+  const char *socket = ep_os_getenv(EP_TEST_SOCKET_VARIABLE);
+  struct ep_text name = EP_TEXT(process->test_socket);
+  ep_text_add(&name, socket ? socket : "");
   ep_forks_init(&process->forks);
   return process;
 }

@@ -6,6 +6,7 @@
 #define EVERPROF_PROCESS_H
 
 #include "../file/store.h"
+#include "../format/test_request.h"
 #include "destination.h"
 #include "incarnation.h"
 #include "member.h"
@@ -39,8 +40,9 @@ struct ep_process {
   struct ep_store store;
 
   struct ep_forks forks;
-  bool is_sandboxed;     ///< By EVERPROF_SANDBOX.
-  bool has_module_scope; ///< By EVERPROF_SCOPE.
+  bool is_sandboxed;                    ///< By EVERPROF_SANDBOX.
+  bool has_module_scope;                ///< By EVERPROF_SCOPE.
+  char test_socket[EP_MAX_SOCKET_NAME]; ///< Empty outside `everprof run`.
   struct ep_lock_probe lock_probe;
   struct ep_span stack;    ///< For ep_process_call.
   struct ep_budget budget; ///< What is left of it.

@@ -40,7 +40,7 @@ static void read_counts(struct bytes file, struct counts *counts) {
   struct chunks chunks = {.reader = &reader};
   for (struct chunk chunk; next_chunk(&chunks, &chunk);)
     if (!*chunk.fault)
-      add_profile_counts(counts, &reader, &chunk.profile);
+      add_profile_counts(counts, &(struct module){0}, &reader, &chunk.profile);
   close_reader(&reader);
   close(fd);
 }
@@ -91,7 +91,7 @@ static void refold(struct counts *counts, uint64_t damage) {
   unfold_file(spoil(fold_sums(&(struct sums){{&sum, 1}}), damage), "",
               &(struct modules){0}, &parts);
   for (size_t i = 0; i < parts.count; ++i)
-    add_folded_counts(counts, parts.items[i].functions, test_named("test"));
+    add_folded_counts(counts, parts.items[i], test_named("test"));
 }
 
 /// Appends each again, as from a saved report.

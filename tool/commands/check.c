@@ -117,7 +117,7 @@ static int check_folded(const char *path, bool json) {
         plural(parts.count));
   }
   free(parts.items);
-  free((void *)copy.start);
+  free_mapped_or_copied(copy);
   return fault ? EXIT_FINDINGS : 0;
 }
 

@@ -17,6 +17,7 @@ int report_command(char **argv);
 int run_command(char **argv);
 int show_command(char **argv);
 int status_command(char **argv);
+int where_command(char **argv);
 int which_command(char **argv);
 
 #endif

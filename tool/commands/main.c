@@ -21,6 +21,8 @@ static const struct {
     {"show", "print a source with its counts", show_command},
     {"which", "print the tests that ran a line, or that touch a patch",
      which_command},
+    {"where", "list the calls that a killed or hung program never finished",
+     where_command},
     {"status", "show the modules in profiles, and their live writers",
      status_command},
     {"doctor", "find the binaries that would lose their counts",

@@ -11,6 +11,7 @@
 static struct request chosen;
 static const char *root, *ref, *config;
 static bool has_no_config;
+static struct report_options result;
 
 static const char *value_of(const struct setting *setting) {
   if (!*setting->value)
@@ -122,13 +123,26 @@ static void add_binaries(const struct option *option,
   EP_APPEND(*(binary_places *)option->target, place);
 }
 
+/// A runner that got no filter might run no test, and pass.
+static void choose_all_after_failure(int status, void *filter) {
+  if (status == EXIT_USAGE && *(enum filter *)filter != FILTER_NAMES)
+    print_open_filter(*(enum filter *)filter);
+}
+
+static void set_filter(const struct option *option,
+                       const struct setting *setting) {
+  set_choice(option, setting);
+  on_exit(choose_all_after_failure, option->target);
+}
+
 /// An option's traits include the commands that have it.
 enum {
   REPORTS = RUN | REPORT,
-  ALL = RUN | REPORT | WHICH | SHOW,
-  NOT_IN_CONFIG = 16,
-  REPEATS = 32,
-  IS_OUTPUT = 64,
+  FILTERING = RUN | REPORT | WHICH | SHOW,
+  ALL = FILTERING | WHERE,
+  NOT_IN_CONFIG = 32,
+  REPEATS = 64,
+  IS_OUTPUT = 128,
 };
 
 #define OUTPUT(member) set_path, &chosen.member, .traits = REPORTS | IS_OUTPUT
@@ -143,6 +157,17 @@ static const struct option known[] = {
      set_test, &chosen.test, .traits = RUN | NOT_IN_CONFIG},
     {"test", "NAME", "the name for profiles that are of no test", set_test,
      &chosen.test, .traits = REPORT | NOT_IN_CONFIG},
+    {"per-test", NULL,
+     "name the tests of pytest, googletest, Catch2 and doctest", set_switch,
+     &result.is_per_test, .traits = RUN},
+    {"test", "NAME", "look at this test, however it has ended", set_test,
+     &chosen.test, .traits = WHERE | NOT_IN_CONFIG},
+    {"all", NULL, "also what an exception, longjmp or exit has left",
+     set_switch, &result.lists_all, .traits = WHERE | NOT_IN_CONFIG},
+    {"format", "text|json", "for people or for programs", set_choice,
+     &result.format, .traits = WHERE | NOT_IN_CONFIG},
+    {"format", FILTER_CHOICES, "as a filter for that test runner", set_filter,
+     &result.filter, .traits = WHICH | NOT_IN_CONFIG},
 
     {"html", "DIR", "write a report for a browser", OUTPUT(html)},
     {"lcov", "FILE", "write an lcov trace file", OUTPUT(lcov)},
@@ -178,9 +203,9 @@ static const struct option known[] = {
      "fail if a total is further under the baseline's", THRESHOLD},
 
     {"sources", "PATH", "only the sources there; may be repeated", add_sources,
-     &chosen.paths, .traits = ALL | REPEATS},
+     &chosen.paths, .traits = FILTERING | REPEATS},
     {"ignore", "REGEX", "not the sources that match; may be repeated",
-     add_regex, &chosen.paths.ignored, .traits = ALL | REPEATS},
+     add_regex, &chosen.paths.ignored, .traits = FILTERING | REPEATS},
     {"path-equivalence", "A,B",
      "sources built in A are now in B; may be repeated", add_moved,
      &chosen.paths, .traits = ALL | REPEATS},
@@ -195,7 +220,7 @@ static const struct option known[] = {
     {"exclude-functions", "REGEX", "not the functions whose name matches",
      EXCLUSION(functions)},
     {"no-markers", NULL, "count what LCOV_EXCL_ and GCOVR_EXCL_ exclude",
-     set_switch, &chosen.paths.rules.ignores_markers, .traits = ALL},
+     set_switch, &chosen.paths.rules.ignores_markers, .traits = FILTERING},
     {"root", "DIR", "what paths start from; else the git checkout", set_folder,
      (void *)&root, .traits = ALL},
     {"llvm", "N", "use this LLVM's tools", set_llvm, &chosen.llvm,
@@ -334,6 +359,9 @@ struct report_options read_report_options(char **argv,
   bool only_records = command == RUN && chosen.test && !is_report_asked_for;
   if (!only_records)
     check_request(command);
-  return (struct report_options){chosen, given.arguments, is_report_asked_for,
-                                 find_setting(given.settings, "ignore")};
+  result.request = chosen;
+  result.arguments = given.arguments;
+  result.is_report_asked_for = is_report_asked_for;
+  result.ignores_on_command_line = find_setting(given.settings, "ignore");
+  return result;
 }

@@ -2,13 +2,17 @@
 
 #include "commands.h"
 
+#include "per_test/adapters.h"
+#include "per_test/server.h"
 #include "profile/finding.h"
 #include "profile/test_folder.h"
 #include "report/report.h"
 #include "report_options.h"
 #include "support/scratch.h"
+#include "support/subprocess.h"
 #include "support/supervisor.h"
 #include "support/terminal.h"
+#include "where.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,8 +35,9 @@ static const struct usage usage = {
         "status is the command's, or 128 plus its signal. If that is 0 and a "
         "file\n"
         "or a threshold was asked for, it is the report's.",
-    .examples = "  everprof run --html coverage -- ctest --test-dir build\n"
-                "  everprof run --fail-under-lines 80 -- python3 -m pytest",
+    .examples =
+        "  everprof run --html coverage -- ctest --test-dir build\n"
+        "  everprof run --per-test --fail-under-lines 80 -- python3 -m pytest",
     .takes_command = true};
 
 enum { EXIT_SIGNALLED = 128 };
@@ -60,11 +65,6 @@ static const char *choose_folder(void) {
     warn("another run is using " DEFAULT_FOLDER ", so this one records in %s",
          folder);
   return folder;
-}
-
-static void set_variable(const char *name, const char *value) {
-  if (setenv(name, value, 1))
-    ep_check_memory(NULL);
 }
 
 static void remove_all(strings paths, bool are_tests) {
@@ -124,13 +124,36 @@ static const char *prepare_folder(const struct request *request,
   return folder;
 }
 
-static void record_in(const char *folder, const char *prefix) {
-  // A pattern has no way to quote a percent sign.
+/// A pattern has no way to quote a percent sign.
+static struct run_place record_in(const char *folder, const char *prefix,
+                                  const char *test, const char *test_folder) {
   const char *path = absolute(folder);
   path = strchr(path, '%') ? scratch_link(path) : path;
-  set_variable("LLVM_PROFILE_FILE",
-               g_strdup_printf("%s%s%s%%m.profraw", path,
-                               g_str_has_suffix(path, "/") ? "" : "/", prefix));
+  const char *pattern =
+      test ? g_strconcat(path, test_folder + strlen(folder), "%m.profraw", NULL)
+           : g_strconcat(path, g_str_has_suffix(path, "/") ? "" : "/", prefix,
+                         "%m.profraw", NULL);
+  set_variable("LLVM_PROFILE_FILE", pattern);
+  return (struct run_place){path, prefix, pattern, test};
+}
+
+static void stop_serving(struct server server,
+                         const struct report_options *options) {
+  enum server_outcome outcome = stop_server(server);
+  if (outcome == HAD_NO_TEST && options->is_per_test && !options->request.test)
+    warn("no test has given its name; include <everprof/gtest.h> or its like, "
+         "and "
+         "let pytest keep the PYTHONPATH that it is given");
+  else if (outcome != HAD_NO_TEST && outcome != HAD_TESTS)
+    leave_out("some tests have not been recorded by name; run them again");
+}
+
+static void show_where(const struct request *request, const char *folder) {
+  struct request own = *request;
+  struct recorded recorded = {0};
+  own.folder = folder;
+  find_recorded(folder, &recorded);
+  show_first_calls(own, recorded);
 }
 
 /// Cargo links a doctest without RUSTFLAGS, and then removes it. It needs the
@@ -172,8 +195,11 @@ int run_command(char **argv) {
   const char *prefix, *folder = prepare_folder(request, &prefix);
   const char *test =
       request->test ? make_test_folder(folder, prefix, request->test) : NULL;
-  record_in(test ? test : folder, test ? "" : prefix);
+  struct server server =
+      start_server(record_in(folder, prefix, request->test, test));
   prepare_doctests(folder);
+  if (options.is_per_test)
+    switch_on_adapters();
 
   int ending = supervise(command);
   int status = WIFEXITED(ending) ? WEXITSTATUS(ending)
@@ -181,6 +207,11 @@ int run_command(char **argv) {
   bool only_records = test && !options.is_report_asked_for;
   if (status || only_records)
     failure_status = status;
+  stop_serving(server, &options);
+  if (test && WIFSIGNALED(ending))
+    mark_as_signalled(test);
+  if (only_records && WIFSIGNALED(ending))
+    show_where(request, folder);
   if (test)
     fold_test(test);
   if (only_records && WIFSIGNALED(ending))
@@ -192,6 +223,8 @@ int run_command(char **argv) {
   if (WIFSIGNALED(ending))
     warn("'%s' was ended by signal %d (%s); reporting its counts so far",
          *command, WTERMSIG(ending), strsignal(WTERMSIG(ending)));
+  if (WIFSIGNALED(ending))
+    show_where(request, folder);
   request->test = NULL; // The other profiles in the folder are not this test's.
   request->folder = folder;
   int outcome = make_report(request);

@@ -107,14 +107,14 @@ static int add_folded(struct survey *survey, const char *path) {
     struct tally *tally = tally_for(survey, parts.items[i].module);
     tally->bytes += parts.items[i].functions.size;
     struct counts counts = {0};
-    add_folded_counts(&counts, parts.items[i].functions, 0);
+    add_folded_counts(&counts, parts.items[i], 0);
     for (size_t j = 0; j < counts.functions.count; ++j)
       count_hit(tally, counts.functions.items[j].name_hash,
                 counts.functions.items[j].function_hash);
     free_counts(&counts);
   }
   free(parts.items);
-  free((void *)copy.start);
+  free_mapped_or_copied(copy);
   return !fault ? 0 : copy.start ? EXIT_FINDINGS : EXIT_USAGE;
 }
 

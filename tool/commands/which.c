@@ -14,11 +14,13 @@ static const struct usage usage = {
     .arguments = "[DIR|FILE...] (SOURCE:LINE[-LINE] | --diff REF)",
     .summary = "Prints the tests that ran those lines, one name a line. The "
                "tests are\n"
-               "those that 'everprof run --test' has recorded, in what "
+               "those that 'everprof run' has recorded by name, in what "
                "'everprof report'\n"
                "can read.",
-    .examples = "  everprof which profiles src/parser.c:120\n"
-                "  everprof which profiles --diff origin/main"};
+    .examples =
+        "  everprof which profiles src/parser.c:120\n"
+        "  everprof which profiles --diff origin/main\n"
+        "  ctest -R \"$(everprof which --diff origin/main --format ctest)\""};
 
 struct location {
   const char *source; ///< Null if the text is no location.
@@ -39,8 +41,14 @@ static struct location parse_location(const char *text) {
                            {(uint32_t)first, (uint32_t)last}};
 }
 
-static test_set tests_of_patch(const struct request *request,
-                               const struct model *model, patterns ignored) {
+static bool has_outside(test_set tests) {
+  return tests && !*name_of_test(*list_tests(tests)->tests.items);
+}
+
+/// Returns false if every test is to be chosen.
+static bool find_tests_of_patch(const struct request *request,
+                                const struct model *model, patterns ignored,
+                                test_set *tests) {
   struct selection it =
       select_tests(model, &request->paths, &request->base, ignored);
   if (it.doubt)
@@ -51,7 +59,20 @@ static test_set tests_of_patch(const struct request *request,
                          : "");
   else if (is_incomplete)
     warn("every test is chosen, since some counts have been left out");
-  return it.doubt || is_incomplete ? all_tests() : it.tests;
+  else if (has_outside(it.tests))
+    warn("every test is chosen, since the patch touches code that ran outside "
+         "any test, as in a shared fixture");
+  *tests = it.tests;
+  return !it.doubt && !is_incomplete && !has_outside(it.tests);
+}
+
+static void print_tests(enum filter filter, test_set tests) {
+  strings names = {0};
+  for (size_t i = has_outside(tests);
+       tests && i < list_tests(tests)->tests.count; ++i)
+    EP_APPEND(names, name_of_test(list_tests(tests)->tests.items[i]));
+  print_filter(filter, names);
+  free((void *)names.items);
 }
 
 static test_set tests_of_location(const struct request *request,
@@ -91,6 +112,7 @@ int which_command(char **argv) {
   if (location.source && !access(location.source, F_OK)) {
     request->paths.wanted = NULL;
     want_sources(&request->paths, location.source, NULL);
+    request->reads_only_wanted = true;
   }
   // A test may be touched by code that reports leave out, such as its own.
   patterns ignored = {0};
@@ -105,13 +127,18 @@ int which_command(char **argv) {
   if (!evidence)
     return EXIT_USAGE;
   const struct model *model = build_model(evidence, (struct model){0}, NULL);
-  if (!all_tests())
-    fail("no test has been recorded there; run each with 'everprof run --test "
-         "NAME'");
+  if (!all_tests() || all_tests() == test_named(OUTSIDE_TESTS))
+    fail("no test has been recorded there; give 'everprof run' --per-test, or "
+         "--test NAME");
 
-  test_set tests = location.source ? tests_of_location(request, model, location)
-                                   : tests_of_patch(request, model, ignored);
-  for (size_t i = 0; tests && i < list_tests(tests)->tests.count; ++i)
-    puts(name_of_test(list_tests(tests)->tests.items[i]));
+  test_set tests;
+  if (location.source)
+    print_tests(options.filter, tests_of_location(request, model, location));
+  else if (find_tests_of_patch(request, model, ignored, &tests))
+    print_tests(options.filter, tests);
+  else if (options.filter == FILTER_NAMES)
+    print_tests(options.filter, all_tests());
+  else
+    print_open_filter(options.filter);
   return is_incomplete ? EXIT_FINDINGS : 0;
 }

@@ -31,44 +31,69 @@ static void find_unmapped(struct evaluation *self) {
   free(is_mapped);
 }
 
+const struct source_path *
+source_in_unit(struct paths *paths, const char *binary,
+               struct coverage_map *map,
+               const struct ep_function_record *record, uint32_t file) {
+  const struct unit *unit = unit_of(map, record);
+  struct source_path *source = resolve_source(
+      paths, unit->has_folder && file ? *unit->files.items : (struct bytes){0},
+      unit->files.items[file], binary);
+  const struct source_path *as_built = source;
+  struct digests built;
+  for (size_t i = 0;
+       as_built == source && digests_of(map, record, file, i, &built); ++i)
+    as_built = source_as_built(paths, source, built, binary);
+  return as_built;
+}
+
+/// Null if the unit has no such file.
 static const struct source_path *
 source_of(struct evaluation *self, const struct ep_function_record *record,
-          const struct unit *unit, uint32_t file) {
+          uint64_t file) {
   size_t index =
       index_for(&self->file_table, ep_hash(record->file_names_hash, file),
                 self->files.count);
   if (index < self->files.count)
     return self->files.items[index];
-  struct source_path *source = resolve_source(
-      self->paths,
-      unit->has_folder && file ? *unit->files.items : (struct bytes){0},
-      unit->files.items[file], self->module.path);
-  const struct source_path *as_built = source;
-  struct digests built;
-  for (size_t i = 0; as_built == source &&
-                     digests_of(self->module.map, record, file, i, &built);
-       ++i)
-    as_built = source_as_built(self->paths, source, built, self->module.path);
-  return EP_APPEND(self->files, as_built);
+  const struct unit *unit = unit_of(self->module.map, record);
+  return EP_APPEND(self->files,
+                   unit && file < unit->files.count
+                       ? source_in_unit(self->paths, self->module.path,
+                                        self->module.map, record,
+                                        (uint32_t)file)
+                       : NULL);
+}
+
+/// It reads only the files that the mapping starts with.
+static bool may_be_wanted(struct evaluation *self,
+                          const struct ep_function_record *record) {
+  struct bytes rest = {record->mapping, record->mapping_size};
+  uint64_t count = take_number(&rest);
+  for (uint64_t i = 0; i < count; ++i) {
+    const struct source_path *source =
+        source_of(self, record, take_number(&rest));
+    if (!source || source->is_wanted)
+      return true;
+  }
+  return !count;
 }
 
 static const char *find_sources(struct evaluation *self,
                                 const struct ep_function_record *record,
                                 const struct ep_mapping *mapping,
                                 struct instantiation *function) {
-  const struct unit *unit = unit_of(self->module.map, record);
   for (size_t i = 0; i < mapping->files.count; ++i) {
-    uint32_t file = mapping->files.items[i];
-    if (!unit || file >= unit->files.count)
+    const struct source_path *source =
+        source_of(self, record, mapping->files.items[i]);
+    if (!source)
       return "the name of a source file is missing";
-    EP_APPEND(
-        function->files,
-        (struct function_file){.source = source_of(self, record, unit, file)});
+    EP_APPEND(function->files, (struct function_file){.source = source});
   }
   return NULL;
 }
 
-static char *name_for(const struct coverage_map *map, uint64_t name_hash) {
+char *name_for(struct coverage_map *map, uint64_t name_hash) {
   struct bytes name = name_of(map, name_hash);
   return name.size ? text_of(name)
                    : g_strdup_printf("unnamed_%016" PRIx64, name_hash);
@@ -124,8 +149,9 @@ instantiations evaluate_module(struct module_evidence module,
   find_unmapped(&self);
   for (size_t i = 0; i < module.map->records.count; ++i) {
     const struct ep_function_record *record = &module.map->records.items[i];
-    if (module.known &&
-        find_index(*module.known, record->name_hash) != NOT_FOUND)
+    if ((module.known &&
+         find_index(*module.known, record->name_hash) != NOT_FOUND) ||
+        !may_be_wanted(&self, record))
       continue;
     struct instantiation *function = NULL;
     const char *fault = evaluate_record(&self, record, &function);
@@ -142,4 +168,16 @@ instantiations evaluate_module(struct module_evidence module,
   free_table(&self.unmapped);
   free_table(&self.seen);
   return list;
+}
+
+struct table list_wanted_functions(struct module_evidence module,
+                                   struct paths *paths) {
+  struct evaluation self = {.module = module, .paths = paths};
+  struct table names = {0};
+  for (size_t i = 0; i < module.map->records.count; ++i)
+    if (may_be_wanted(&self, &module.map->records.items[i]))
+      add_hash(&names, module.map->records.items[i].name_hash);
+  free(self.files.items);
+  free_table(&self.file_table);
+  return names;
 }

@@ -24,4 +24,18 @@ struct losses {
 instantiations evaluate_module(struct module_evidence module,
                                struct paths *paths, struct losses *losses);
 
+/// The hashes of those functions' names. It needs no counts.
+struct table list_wanted_functions(struct module_evidence module,
+                                   struct paths *paths);
+
+/// One of the files of the record's unit, which must have so many. See
+/// source_as_built.
+const struct source_path *
+source_in_unit(struct paths *paths, const char *binary,
+               struct coverage_map *map,
+               const struct ep_function_record *record, uint32_t file);
+
+/// Mangled, or made up if the binary lacks it. The caller frees it.
+char *name_for(struct coverage_map *map, uint64_t name_hash);
+
 #endif

@@ -67,26 +67,30 @@ static void add_record(struct function_counts *function, struct reader *reader,
     function->bitmap[i] |= *peek(reader, start + i, 1);
 }
 
-void add_profile_counts(struct counts *counts, struct reader *reader,
-                        const struct ep_profile *profile) {
+void add_record_counts(struct counts *counts, const struct module *module,
+                       struct reader *reader, const struct ep_profile *profile,
+                       struct ep_range records) {
   const struct ep_header *header = &profile->header;
   size_t unit = ep_counter_size(header->version);
   uint8_t *is_taken = allocate(header->num_counters / 8 + 1);
-  for (uint64_t i = 0; i < header->num_records; ++i) {
+  for (uint64_t i = records.offset; i < records.offset + records.size; ++i) {
     const uint8_t *record = peek_record(reader, profile, i);
     struct ep_range counters, bitmap;
     // The file may have changed since it was checked.
     if (!ep_record_counters(format_of(profile), header, record, i, &counters) ||
         !ep_record_bitmap(format_of(profile), header, record, i, &bitmap))
       continue;
+    uint64_t first = counters.offset / unit;
+    bool is_repeat = is_taken[first / 8] >> first % 8 & 1;
+    is_taken[first / 8] |= (uint8_t)(1 << first % 8);
+    if (!is_function_wanted(module, ep_load64(record + EP_RECORD_NAME)))
+      continue;
     struct function_counts *function =
         counts_for(counts, ep_load64(record + EP_RECORD_NAME),
                    ep_load64(record + EP_RECORD_HASH),
                    (uint32_t)(counters.size / unit), (uint32_t)bitmap.size);
-    uint64_t first = counters.offset / unit;
-    if (!(is_taken[first / 8] >> first % 8 & 1))
+    if (!is_repeat)
       add_record(function, reader, profile, counters, bitmap);
-    is_taken[first / 8] |= (uint8_t)(1 << first % 8);
   }
   free(is_taken);
 }

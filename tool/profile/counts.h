@@ -5,8 +5,7 @@
 #ifndef EVERPROF_PROFILE_COUNTS_H
 #define EVERPROF_PROFILE_COUNTS_H
 
-#include "chunks.h"
-#include "support/index_table.h"
+#include "modules.h"
 #include "test_sets.h"
 
 /// A function's counters in one test, packed as folded.h has them.
@@ -32,10 +31,20 @@ struct counts {
   struct table table;
 };
 
-/// Adds a whole profile. Counters to which several records point, as those of a
-/// function that is defined weakly in two files, belong to the first.
-void add_profile_counts(struct counts *counts, struct reader *reader,
-                        const struct ep_profile *profile);
+/// Adds some of the records of a whole profile. Counters to which several
+/// records point, as those of a function that is defined weakly in two files,
+/// belong to the first.
+void add_record_counts(struct counts *counts, const struct module *module,
+                       struct reader *reader, const struct ep_profile *profile,
+                       struct ep_range records);
+
+static inline void add_profile_counts(struct counts *counts,
+                                      const struct module *module,
+                                      struct reader *reader,
+                                      const struct ep_profile *profile) {
+  add_record_counts(counts, module, reader, profile,
+                    (struct ep_range){0, profile->header.num_records});
+}
 
 /// Finds the function, or adds it with no counters; then gives it at least so
 /// many counters and bytes of bitmap. The result moves at the next call.

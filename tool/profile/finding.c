@@ -32,8 +32,13 @@ bool find_profiles(strings places, strings *paths) {
   return complete;
 }
 
+bool is_log_name(const char *path) {
+  return !strcmp(base_name(path), TEST_LOG_FILE);
+}
+
+/// Whether the file makes its folder that of a test.
 static bool is_test_name(const char *path) {
-  return !strcmp(base_name(path), TEST_NAME_FILE);
+  return !strcmp(base_name(path), TEST_NAME_FILE) || is_log_name(path);
 }
 
 enum {
@@ -119,6 +124,8 @@ bool find_recorded(const char *place, struct recorded *found) {
   for (size_t i = 0; i < paths.count; ++i)
     if (is_test_name(paths.items[i])) {
       const char *folder = folder_of(paths.items[i]);
+      if (g_hash_table_contains(folders, folder))
+        continue;
       add_test(found, marks, folder);
       g_hash_table_add(folders, (char *)folder);
     }

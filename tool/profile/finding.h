@@ -17,6 +17,7 @@ bool find_profiles(strings places, strings *paths);
 
 bool is_profile_name(const char *path);
 bool is_folded_name(const char *path);
+bool is_log_name(const char *path);
 
 // `everprof run` starts the names of what it records with a *prefix*, and
 // leaves a *mark*, which is a hidden, empty file of that name. The prefix has a

@@ -37,7 +37,7 @@ struct bytes fold_counts(const struct counts *counts) {
   return (struct bytes){(uint8_t *)g_string_free(to, false), size};
 }
 
-static void pack_module(GString *to, const struct module *module) {
+void pack_module(GString *to, const struct module *module) {
   pack_number(to, module->version);
   pack_number(to, module->functions);
   pack_number(to, module->names_size);
@@ -64,34 +64,40 @@ GString *fold_sums(const struct sums *sums) {
 }
 
 /// With no `counts`, this only checks.
-static bool unpack_functions(struct bytes functions, struct counts *counts,
-                             test_set test) {
-  struct unpacking from = {functions, false};
+static bool unpack_functions(struct folded part, struct counts *counts,
+                             test_set test, bool adds_counts) {
+  struct unpacking from = {part.functions, false};
   while (from.rest.size) {
     uint64_t name_hash = unpack_number(&from), hash = unpack_number(&from);
     struct bytes bitmap = unpack_bytes(&from);
     struct test_run run = {.test = test, .counter_count = unpack_count(&from)};
     run.counters = from.rest.start;
     struct function_counts *it =
-        counts ? counts_for(counts, name_hash, hash, run.counter_count,
-                            (uint32_t)bitmap.size)
-               : NULL;
-    for (uint32_t i = 0; i < run.counter_count; ++i) {
-      uint64_t count = unpack_number(&from);
-      if (it)
-        add_count(&it->counters[i], count);
-    }
-    for (size_t i = 0; it && i < bitmap.size; ++i)
-      it->bitmap[i] |= bitmap.start[i];
+        counts && is_function_wanted(part.module, name_hash)
+            ? counts_for(counts, name_hash, hash, run.counter_count,
+                         (uint32_t)bitmap.size)
+            : NULL;
     if (it && test)
       EP_APPEND(it->runs, run);
+    if (!it || !adds_counts) {
+      skip_numbers(&from, run.counter_count);
+      continue;
+    }
+    for (uint32_t i = 0; i < run.counter_count; ++i)
+      add_count(&it->counters[i], unpack_number(&from));
+    for (size_t i = 0; i < bitmap.size; ++i)
+      it->bitmap[i] |= bitmap.start[i];
   }
   return !from.has_failed;
 }
 
-void add_folded_counts(struct counts *counts, struct bytes functions,
+void add_folded_counts(struct counts *counts, struct folded part,
                        test_set test) {
-  unpack_functions(functions, counts, test);
+  unpack_functions(part, counts, test, true);
+}
+
+void add_folded_runs(struct counts *counts, struct folded part, test_set test) {
+  unpack_functions(part, counts, test, false);
 }
 
 void unfold_run(struct test_run run, uint64_t *counters, uint32_t count) {
@@ -101,9 +107,8 @@ void unfold_run(struct test_run run, uint64_t *counters, uint32_t count) {
     counters[i] = i < run.counter_count ? unpack_number(&from) : 0;
 }
 
-/// With no `modules`, this only checks, and returns null.
-static struct module *unpack_module(struct unpacking *from, const char *path,
-                                    struct modules *modules) {
+struct module *unpack_module(struct unpacking *from, const char *path,
+                             struct modules *modules) {
   struct module wanted = {.first_profile = path};
   wanted.version = unpack_number(from);
   wanted.functions = unpack_number(from);
@@ -147,7 +152,8 @@ const char *unfold_file(struct bytes file, const char *path,
   struct unpacking from = start;
   for (uint32_t count = unpack_count(&from); count--;) {
     unpack_module(&from, path, NULL);
-    bool is_sound = unpack_functions(unpack_bytes(&from), NULL, 0);
+    bool is_sound = unpack_functions((struct folded){NULL, unpack_bytes(&from)},
+                                     NULL, 0, false);
     from.has_failed |= !is_sound;
   }
   if (from.has_failed || from.rest.size)

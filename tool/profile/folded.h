@@ -22,6 +22,12 @@ struct sums {
 struct counts *sum_for(struct sums *sums, const struct module *module);
 void free_sums(struct sums *sums);
 
+/// What it takes to find a module's binary.
+void pack_module(GString *to, const struct module *module);
+/// Finds or adds it. With no `modules`, this only checks, and returns null.
+struct module *unpack_module(struct unpacking *from, const char *path,
+                             struct modules *modules);
+
 /// One module's functions. The caller frees them with g_free.
 struct bytes fold_counts(const struct counts *counts);
 /// The whole file.
@@ -29,7 +35,7 @@ GString *fold_sums(const struct sums *sums);
 
 /// One module's part of a file.
 struct folded {
-  struct module *module;
+  const struct module *module;
   struct bytes functions;
 };
 
@@ -40,10 +46,12 @@ typedef EP_LIST(struct folded) folded_modules;
 const char *unfold_file(struct bytes file, const char *path,
                         struct modules *modules, folded_modules *parts);
 
-/// Unless `test` is empty, each function also gets a run, and `functions` must
-/// then outlive the counts.
-void add_folded_counts(struct counts *counts, struct bytes functions,
+/// Unless `test` is empty, each function also gets a run, and the part's bytes
+/// must then outlive the counts.
+void add_folded_counts(struct counts *counts, struct folded part,
                        test_set test);
+/// Only the runs.
+void add_folded_runs(struct counts *counts, struct folded part, test_set test);
 
 /// Fills all `count` counters.
 void unfold_run(struct test_run run, uint64_t *counters, uint32_t count);

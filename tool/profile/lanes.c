@@ -48,33 +48,46 @@ static bool is_locked(int fd, int64_t byte) {
   return !fcntl(fd, F_OFD_GETLK, &range) && range.l_type != F_UNLCK;
 }
 
-static bool has_writer(const struct reader *reader, uint64_t offset) {
-  int64_t lane = (int64_t)(offset / EP_LANE_LOCK_UNIT);
-  static int device = -1;
-  if (device < 0)
-    device = open(EP_LOCK_DEVICE, O_RDONLY | O_CLOEXEC);
-  return is_locked(reader->fd, EP_LANE_LOCKS + lane) ||
-         is_locked(device, ep_device_lane_locks(reader->status.st_dev,
-                                                reader->status.st_ino) +
-                               lane);
+bool is_lane_locked(int fd, const struct stat *status,
+                    struct lane_place place) {
+  static gsize device_plus_2; // GLib keeps 0 for itself.
+  if (g_once_init_enter(&device_plus_2))
+    g_once_init_leave(&device_plus_2,
+                      open(EP_LOCK_DEVICE, O_RDONLY | O_CLOEXEC) + 2);
+  int64_t lane = (int64_t)(place.lock / EP_LANE_LOCK_UNIT);
+  return is_locked(fd, EP_LANE_LOCKS + lane) ||
+         is_locked((int)device_plus_2 - 2,
+                   ep_device_lane_locks(status->st_dev, status->st_ino) + lane);
+}
+
+struct lane_place place_of_lane(struct reader *reader,
+                                const struct ep_profile *profile,
+                                uint64_t number) {
+  const struct ep_layout *layout = &profile->layout;
+  uint64_t label = profile->offset + ep_label_offset(profile),
+           counters = profile->offset + layout->counters;
+  if (profile->label.role != EP_BUNDLE)
+    return (struct lane_place){
+        counters, label + offsetof(struct ep_label, writer), profile->offset};
+  counters += number * ((layout->bitmap - layout->counters) /
+                        shape_of(reader, profile).capacity);
+  return (struct lane_place){counters,
+                             label + offsetof(struct ep_bundle_label, writers) +
+                                 number * sizeof(uint64_t),
+                             counters};
 }
 
 struct lane read_lane(struct reader *reader, const struct ep_profile *profile,
                       uint64_t number) {
   const struct ep_layout *layout = &profile->layout;
-  uint64_t writer = profile->label.writer, lock = profile->offset;
-  if (profile->label.role == EP_BUNDLE) {
-    writer = read_label_word(reader, profile,
-                             offsetof(struct ep_bundle_label, writers) +
-                                 number * sizeof writer);
-    lock += layout->counters + number * ((layout->bitmap - layout->counters) /
-                                         shape_of(reader, profile).capacity);
-  } else if (profile->label.role != EP_LANE) {
+  if (profile->label.role != EP_LANE && profile->label.role != EP_BUNDLE)
     return (struct lane){0};
-  }
+  struct lane_place place = place_of_lane(reader, profile, number);
+  uint64_t writer = ep_load64(peek(reader, place.writer, sizeof writer));
   ep_crowded_mark mark = ep_load64(peek(
       reader, profile->offset + layout->counters - sizeof mark, sizeof mark));
-  return (struct lane){(uint32_t)writer, has_writer(reader, lock),
+  return (struct lane){(uint32_t)writer,
+                       is_lane_locked(reader->fd, &reader->status, place),
                        mark && mark == writer};
 }
 

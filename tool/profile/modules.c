@@ -65,6 +65,8 @@ struct module *module_like(struct modules *modules, struct module wanted,
       fail("out of memory");
   }
   add_path(module, binary);
+  if (!found && modules->choose_functions)
+    module->wanted = modules->choose_functions(module, modules->context);
   return module;
 }
 

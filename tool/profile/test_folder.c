@@ -16,6 +16,8 @@ const char *make_test_folder(const char *parent, const char *run,
                              const char *name) {
   const char *folder =
       g_strdup_printf("%s/tests/%s%s/", parent, run, g_uuid_string_random());
+  if (!name)
+    return folder;
   struct output_file file =
       create_output(g_strdup_printf("%s" TEST_NAME_FILE, folder));
   fprintf(file.stream, "%s\n", name);
@@ -56,8 +58,8 @@ static bool add_file(struct sums *sums, struct modules *modules,
   }
   for (size_t i = 0; is_fit && i < reading.whole.count; ++i) {
     const struct ep_profile *it = &reading.whole.items[i].profile;
-    add_profile_counts(sum_for(sums, module_of(modules, &reader, it, path)),
-                       &reader, it);
+    const struct module *module = module_of(modules, &reader, it, path);
+    add_profile_counts(sum_for(sums, module), module, &reader, it);
   }
   if (is_fit && reader.error)
     fail("cannot read '%s': %s; the test's profiles stay as they are", path,
@@ -121,27 +123,39 @@ char *read_test_name(const char *folder) {
   return name;
 }
 
-const char *read_folded(const char *path, struct bytes *copy,
+const char *read_folded(const char *path, struct bytes *file,
                         struct modules *modules, folded_modules *parts) {
-  struct bytes file;
-  const char *fault = map_file(path, &file);
-  *copy = (struct bytes){0};
-  if (fault)
-    return fault;
-  // There may be more tests than a process can have mappings.
-  *copy = (struct bytes){(uint8_t *)text_of(file), file.size};
-  unmap_file(file);
-  return unfold_file(*copy, path, modules, parts);
+  const char *fault = map_or_copy_file(path, file);
+  return fault ? fault : unfold_file(*file, path, modules, parts);
+}
+
+static const char *file_if_there(const char *folder, const char *name) {
+  char *path = g_strconcat(folder, name, NULL);
+  if (!access(path, F_OK))
+    return path;
+  g_free(path);
+  return NULL;
+}
+
+void mark_as_signalled(const char *folder) {
+  struct output_file file =
+      create_output(g_strconcat(folder, TEST_SIGNALLED_FILE, NULL));
+  commit_output(&file);
+}
+
+bool was_signalled(const char *folder) {
+  g_autofree char *path = (char *)file_if_there(folder, TEST_SIGNALLED_FILE);
+  return path;
 }
 
 struct recorded_test open_test(const char *folder) {
-  struct recorded_test test = {
-      .lock = lock_folder(folder, LOCK_SH),
-      .counts = g_strdup_printf("%s" TEST_COUNTS_FILE, folder),
-      .profiles = profiles_in(folder)};
+  struct recorded_test test = {.lock = lock_folder(folder, LOCK_SH),
+                               .counts =
+                                   file_if_there(folder, TEST_COUNTS_FILE),
+                               .log = file_if_there(folder, TEST_LOG_FILE),
+                               .profiles = profiles_in(folder)};
   test.name = read_test_name(folder);
-  if (access(test.counts, F_OK))
-    test.counts = NULL;
+
   size_t kept = 0;
   for (size_t i = 0; i < test.profiles.count; ++i)
     if (!test.counts || !g_str_has_suffix(folder_of(test.profiles.items[i]),
@@ -159,8 +173,10 @@ void close_test(struct recorded_test *test) {
 
 const char *remove_test(const char *folder) {
   strings paths = profiles_in(folder);
-  EP_APPEND(paths, g_strdup_printf("%s" TEST_COUNTS_FILE, folder));
-  EP_APPEND(paths, g_strdup_printf("%s" TEST_NAME_FILE, folder));
+  static const char *const others[] = {TEST_COUNTS_FILE, TEST_SIGNALLED_FILE,
+                                       TEST_LOG_FILE, TEST_NAME_FILE};
+  for (size_t i = 0; i < G_N_ELEMENTS(others); ++i)
+    EP_APPEND(paths, g_strconcat(folder, others[i], NULL));
   for (size_t i = 0; i < paths.count; ++i)
     if (unlink(paths.items[i]) && errno != ENOENT)
       return paths.items[i];

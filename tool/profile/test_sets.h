@@ -14,6 +14,9 @@
 /// 0 is the empty set.
 typedef uint32_t test_set;
 
+/// The name that stands for the time between the tests inside a process.
+#define OUTSIDE_TESTS ""
+
 /// The set that has only the test of this name.
 test_set test_named(const char *name);
 

@@ -1,6 +1,7 @@
 #include "whole_profiles.h"
 
 #include "lanes.h"
+#include "support/terminal.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -39,4 +40,27 @@ const char *read_profiles(const char *path, struct reader *reader,
   }
   *reading = (struct whole_profiles){0};
   return reader->error;
+}
+
+struct whole_profiles visit_profiles(const char *path, profile_visitor *visit,
+                                     void *context) {
+  static struct reader reader;
+  struct whole_profiles reading;
+  if (!read_profiles(path, &reader, &reading)) {
+    for (size_t i = 0; i < reading.whole.count; ++i)
+      visit(context, &reader, &reading.whole.items[i].profile, path);
+    close_reader(&reader);
+  }
+  size_t count = reading.whole.count;
+  if (reader.error)
+    leave_out("cannot read '%s': %s; it is left out", path, reader.error);
+  else if (reading.fault)
+    leave_out("%s: %s; %s", path, reading.fault,
+              count ? g_strdup_printf("only its %zu whole profile%s will count",
+                                      count, plural(count))
+                    : "it is left out");
+  free(reading.whole.items);
+  return (struct whole_profiles){.fault = reading.fault,
+                                 .is_live = reading.is_live,
+                                 .is_plain = reading.is_plain};
 }

@@ -19,4 +19,13 @@ struct whole_profiles {
 const char *read_profiles(const char *path, struct reader *reader,
                           struct whole_profiles *reading);
 
+typedef void profile_visitor(void *context, struct reader *reader,
+                             const struct ep_profile *profile,
+                             const char *path);
+
+/// Visits each whole profile, and names what it leaves out. The result has no
+/// list.
+struct whole_profiles visit_profiles(const char *path, profile_visitor *visit,
+                                     void *context);
+
 #endif

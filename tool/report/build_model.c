@@ -63,7 +63,7 @@ static bool read_binary(struct evidence *evidence, const struct entry *entries,
   for (size_t i = 0; is_usable && i < count && entries[i].module; ++i) {
     is_usable = take_counts(evidence, entries[i].module, &counts, map);
     own.has_old_bitmaps = ep_raw_version(entries[i].module->version) == 9;
-    own.has_hits = ep_counter_size(entries[i].module->version) == 1;
+    own.has_hits = has_hits(entries[i].module);
   }
   if (is_usable) {
     struct losses losses = {0};

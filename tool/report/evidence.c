@@ -4,10 +4,7 @@
 #include "reruns.h"
 
 struct evidence *gather_evidence(struct request *request) {
-  strings places = request->inputs;
-  if (!places.count)
-    places = (strings){request->folder ? &request->folder : default_place(),
-                       .count = 1};
+  strings places = places_of(request);
   struct inputs found = find_inputs(request, places);
 
   drop_replaced_runs(&found.recorded.tests);

@@ -93,3 +93,10 @@ struct inputs find_inputs(const struct request *request, strings places) {
   drop_repeated_files(&found.saved);
   return found;
 }
+
+strings places_of(struct request *request) {
+  return request->inputs.count
+             ? request->inputs
+             : (strings){request->folder ? &request->folder : default_place(),
+                         .count = 1};
+}

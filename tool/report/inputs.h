@@ -14,4 +14,7 @@ struct inputs {
 /// Only a folder that the user has named stands for its saved reports too.
 struct inputs find_inputs(const struct request *request, strings places);
 
+/// Those that have been named, or else where `run` records.
+strings places_of(struct request *request);
+
 #endif

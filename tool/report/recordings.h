@@ -28,7 +28,11 @@ struct recordings {
   bool is_coverage; ///< As opposed to PGO.
 };
 
-struct recordings read_recordings(const struct request *request,
+/// Finds or adds it. The result moves at the next call.
+struct recording *recording_of(struct recordings *self,
+                               const struct module *module);
+
+struct recordings read_recordings(struct request *request,
                                   struct recorded found);
 
 #endif

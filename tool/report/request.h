@@ -22,6 +22,9 @@ struct request {
   binary_places objects, search_path;
   const char *test; ///< The name for profiles that are of no test, or null.
   bool wants_tests; ///< Each line is to have the tests that ran it.
+  /// Few sources are wanted, so it pays to find their functions before the
+  /// counts are read.
+  bool reads_only_wanted;
   const char *llvm; ///< The major version whose tools to use, or null.
   struct paths paths;
 

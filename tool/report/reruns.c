@@ -43,7 +43,7 @@ static bool has_other_build(const struct run *run, struct table *builds) {
   }
   free_table(&own);
   free(parts.items);
-  free((void *)copy.start);
+  free_mapped_or_copied(copy);
   return has;
 }
 

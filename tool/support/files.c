@@ -39,6 +39,26 @@ const char *map_file(const char *path, struct bytes *file) {
 
 void unmap_file(struct bytes file) { munmap((void *)file.start, file.size); }
 
+enum { LEAST_MAPPED = 1 << 20 };
+
+const char *map_or_copy_file(const char *path, struct bytes *file) {
+  *file = (struct bytes){0};
+  const char *fault = map_file(path, file);
+  if (!fault && file->size < LEAST_MAPPED) {
+    struct bytes mapped = *file;
+    file->start = (uint8_t *)text_of(mapped);
+    unmap_file(mapped);
+  }
+  return fault;
+}
+
+void free_mapped_or_copied(struct bytes file) {
+  if (file.size < LEAST_MAPPED)
+    free((void *)file.start);
+  else
+    unmap_file(file);
+}
+
 bool is_folder(const char *path) {
   struct stat status;
   return !stat(path, &status) && S_ISDIR(status.st_mode);

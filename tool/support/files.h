@@ -15,6 +15,10 @@ const char *open_input(const char *path, int *fd, struct stat *status);
 /// Maps a whole file. Returns null, or why it cannot.
 const char *map_file(const char *path, struct bytes *file);
 void unmap_file(struct bytes file);
+/// The same for files of which more may be kept than a process can have
+/// mappings.
+const char *map_or_copy_file(const char *path, struct bytes *file);
+void free_mapped_or_copied(struct bytes file);
 
 bool is_folder(const char *path);
 /// Whether a build system has made the folder its own.

@@ -42,3 +42,13 @@ struct bytes unpack_bytes(struct unpacking *from) {
   return take_bytes(&from->rest,
                     size <= from->rest.size ? size : give_up(from));
 }
+
+void skip_numbers(struct unpacking *from, uint32_t count) {
+  size_t size = 0;
+  for (; count && size < from->rest.size; ++size)
+    count -= from->rest.start[size] < 0x80;
+  if (count)
+    give_up(from);
+  else
+    take_bytes(&from->rest, size);
+}

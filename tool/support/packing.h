@@ -26,5 +26,6 @@ uint32_t unpack_at_most(struct unpacking *from, uint64_t most);
 /// How many items follow, of which each has at least a byte.
 uint32_t unpack_count(struct unpacking *from);
 struct bytes unpack_bytes(struct unpacking *from);
+void skip_numbers(struct unpacking *from, uint32_t count);
 
 #endif

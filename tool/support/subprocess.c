@@ -79,3 +79,8 @@ char *capture(const char *const *argv, char **errors) {
   close(buffer);
   return NULL;
 }
+
+void set_variable(const char *name, const char *value) {
+  if (setenv(name, value, 1))
+    ep_check_memory(NULL);
+}

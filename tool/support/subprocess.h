@@ -28,4 +28,7 @@ char *close_buffer(int fd);
 
 pid_t fork_or_fail(void);
 
+/// For the programs that this one runs.
+void set_variable(const char *name, const char *value);
+
 #endif

@@ -185,6 +185,10 @@ struct flags compile_flags(const struct recipe *recipe) {
   bool derives_lines = is_coverage && recipe->lines == LINES_DERIVED;
   if (is_coverage && !derives_lines)
     add_location_tracking(&flags, recipe);
+  // A folder that has no headers but ours, unlike the prefix's own.
+  if (is_coverage && recipe->target.abi == ABI_LINUX)
+    add(&flags, g_strdup_printf("-idirafter%s/lib/everprof/include",
+                                recipe->build->prefix));
   add_plugin(&flags, recipe,
              derives_lines || recipe->bolt_safe ||
                  recipe->pinning != PIN_AUTO ||

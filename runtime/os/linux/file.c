@@ -22,21 +22,27 @@ static ep_error close_fd(intptr_t fd) {
   return result == -EINTR ? EP_OK : ep_linux_check(result);
 }
 
-ep_error ep_linux_open(const char *path, int flags, intptr_t *fd) {
-  // On a closed standard descriptor, the profile would receive whatever
-  // another thread prints. Plug those with descriptors that refuse all I/O.
+struct ep_plugs ep_linux_plug(void) {
   struct pollfd standard[STANDARD_FDS] = {{.fd = 0}, {.fd = 1}, {.fd = 2}};
-  int plugs[STANDARD_FDS], count = 0;
+  struct ep_plugs plugs = {0};
   bool polled =
       EP_SYSCALL(SYS_ppoll, standard, STANDARD_FDS, &(struct timespec){0}) >= 0;
   for (int i = 0; i < STANDARD_FDS; ++i)
     if (!polled || standard[i].revents & POLLNVAL)
-      if ((plugs[count] = (int)open_path("/", O_PATH)) >= 0)
-        ++count;
+      if ((plugs.fds[plugs.count] = (int)open_path("/", O_PATH)) >= 0)
+        ++plugs.count;
+  return plugs;
+}
 
+void ep_linux_unplug(struct ep_plugs *plugs) {
+  while (plugs->count)
+    close_fd(plugs->fds[--plugs->count]);
+}
+
+ep_error ep_linux_open(const char *path, int flags, intptr_t *fd) {
+  struct ep_plugs plugs = ep_linux_plug();
   *fd = open_path(path, flags);
-  while (count)
-    close_fd(plugs[--count]);
+  ep_linux_unplug(&plugs);
   return ep_linux_check(*fd);
 }
 

@@ -62,4 +62,12 @@ EP_PRIVATE size_t ep_linux_count_threads(void);
 /// For glibc: whether this module is a library that was loaded after start-up.
 EP_PRIVATE bool ep_linux_is_from_dlopen(void);
 
+/// On a closed standard descriptor, what the runtime opens would receive
+/// whatever another thread prints. Between these calls, those refuse all I/O.
+struct ep_plugs {
+  int fds[3], count;
+};
+EP_PRIVATE struct ep_plugs ep_linux_plug(void);
+EP_PRIVATE void ep_linux_unplug(struct ep_plugs *plugs);
+
 #endif

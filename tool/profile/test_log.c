@@ -1,0 +1,201 @@
+#include "test_log.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+enum { MAGIC_SIZE = sizeof TEST_LOG_MAGIC - 1, NAME_SIZE = 8 };
+enum { MOST_FUNCTIONS = 1 << 26 };
+
+/// Its own checksum tells a damaged size from a record that is cut short.
+struct record_header {
+  uint32_t kind, size, body_checksum, checksum;
+};
+
+static uint32_t checksum_of(const void *bytes, size_t size) {
+  return (uint32_t)crc32_z(0, bytes, size);
+}
+
+void pack_log_record(GString *to, enum log_record kind, const GString *body) {
+  struct record_header header = {kind, (uint32_t)body->len,
+                                 checksum_of(body->str, body->len), 0};
+  header.checksum =
+      checksum_of(&header, offsetof(struct record_header, checksum));
+  g_string_append_len(to, (const char *)&header, sizeof header);
+  g_string_append_len(to, body->str, (gssize)body->len);
+}
+
+static void read_period(struct test_log *log, struct unpacking *from) {
+  struct period period = {.cause = unpack_at_most(from, PROCESS_GONE)};
+  while (from->rest.size)
+    EP_APPEND(period.names, text_of(unpack_bytes(from)));
+  EP_APPEND(log->periods, period);
+}
+
+static void read_functions(struct logged_module *module,
+                           struct unpacking *from) {
+  while (from->rest.size) {
+    uint32_t index = unpack_at_most(from, MOST_FUNCTIONS);
+    struct logged_function function;
+    if (index >= module->module->functions ||
+        !READ(take_bytes(&from->rest, sizeof function), 0, &function)) {
+      from->has_failed = true;
+      return;
+    }
+    while (module->functions.count <= index)
+      EP_APPEND(module->functions, (struct logged_function){0});
+    module->functions.items[index] = function;
+  }
+}
+
+static bool read_record(struct test_log *log, enum log_record kind,
+                        struct bytes body, const char *path,
+                        struct modules *modules) {
+  struct unpacking from = {body, false};
+  if (kind == LOG_PERIOD) {
+    read_period(log, &from);
+  } else if (kind == LOG_MODULE) {
+    unpack_module(&from, path, NULL);
+    if (!from.has_failed)
+      EP_APPEND(log->modules,
+                (struct logged_module){
+                    .module = unpack_module(&(struct unpacking){body, false},
+                                            path, modules)});
+  } else {
+    uint32_t module = unpack_at_most(&from, UINT32_MAX);
+    if (module >= log->modules.count || !log->periods.count)
+      return false;
+    if (kind == LOG_FUNCTIONS)
+      read_functions(&log->modules.items[module], &from);
+    else if (kind == LOG_GAINS)
+      EP_APPEND(log->periods.items[log->periods.count - 1].gains,
+                (struct gains){module, from.rest});
+    else
+      return false;
+  }
+  return !from.has_failed;
+}
+
+static const char *read_records(struct test_log *log, struct bytes rest,
+                                const char *path, struct modules *modules) {
+  static const char damaged[] = "it is damaged, so run its tests again";
+  for (struct record_header header;
+       READ(take_bytes(&rest, sizeof header), 0, &header);) {
+    if (header.checksum !=
+        checksum_of(&header, offsetof(struct record_header, checksum)))
+      return damaged;
+    struct bytes body = take_bytes(&rest, header.size);
+    if (body.start &&
+        (header.body_checksum != checksum_of(body.start, body.size) ||
+         !read_record(log, header.kind, body, path, modules)))
+      return damaged;
+  }
+  return NULL;
+}
+
+const char *read_test_log(const char *path, struct modules *modules,
+                          struct test_log *log) {
+  *log = (struct test_log){0};
+  const char *fault = map_or_copy_file(path, &log->file);
+  struct bytes rest = log->file, magic = take_bytes(&rest, MAGIC_SIZE);
+  if (fault)
+    return fault;
+  if (!magic.start || memcmp(magic.start, TEST_LOG_MAGIC, NAME_SIZE) != 0)
+    return "it is not a log of tests";
+  if (memcmp(magic.start, TEST_LOG_MAGIC, MAGIC_SIZE) != 0)
+    return "it is from a later everprof, which you need to read it";
+  return read_records(log, rest, path, modules);
+}
+
+void free_test_log(struct test_log *log) {
+  for (size_t i = 0; i < log->periods.count; ++i) {
+    struct period *it = &log->periods.items[i];
+    for (size_t j = 0; j < it->names.count; ++j)
+      free((void *)it->names.items[j]);
+    free((void *)it->names.items);
+    free(it->gains.items);
+  }
+  for (size_t i = 0; i < log->modules.count; ++i) {
+    free(log->modules.items[i].functions.items);
+    free(log->modules.items[i].is_group_wanted);
+  }
+  free(log->periods.items);
+  free(log->modules.items);
+  free_mapped_or_copied(log->file);
+}
+
+static bool is_group_wanted(struct logged_module *self, uint32_t group) {
+  if (!self->is_group_wanted) {
+    self->is_group_wanted =
+        allocate(self->functions.count / FUNCTIONS_IN_GROUP + 1);
+    for (size_t i = 0; i < self->functions.count; ++i)
+      self->is_group_wanted[i / FUNCTIONS_IN_GROUP] |=
+          is_function_wanted(self->module, self->functions.items[i].name_hash);
+  }
+  return self->is_group_wanted[group];
+}
+
+static void use_function(struct logged_function function, struct test_run run,
+                         struct gain_use use) {
+  uint64_t name = function.name_hash, hash = function.function_hash;
+  struct function_counts *sum =
+      use.sum ? counts_for(use.sum, name, hash, run.counter_count, 0) : NULL;
+  struct function_counts *rest =
+      use.rest ? counts_for(use.rest, name, hash, run.counter_count, 0) : NULL;
+  struct unpacking from = {{run.counters, SIZE_MAX}, false};
+  for (uint32_t i = 0; (sum || rest) && i < run.counter_count; ++i) {
+    uint64_t gain = unpack_number(&from);
+    if (sum)
+      add_count(&sum->counters[i], gain);
+    if (rest)
+      rest->counters[i] -= MIN(gain, rest->counters[i]);
+  }
+  if (!use.tests)
+    return;
+  struct function_counts *it =
+      counts_for(use.runs, name, hash, run.counter_count, 0);
+  EP_APPEND(it->runs, run);
+}
+
+static bool use_group(const struct logged_module *module, size_t index,
+                      struct bytes bytes, struct gain_use use) {
+  struct unpacking from = {bytes, false};
+  while (from.rest.size) {
+    index += unpack_at_most(&from, FUNCTIONS_IN_GROUP);
+    struct test_run run = {.test = use.tests,
+                           .counter_count = unpack_count(&from)};
+    run.counters = from.rest.start;
+    skip_numbers(&from, run.counter_count);
+    if (from.has_failed || index >= module->functions.count)
+      return false;
+    struct logged_function function = module->functions.items[index];
+    if (is_function_wanted(module->module, function.name_hash))
+      use_function(function, run, use);
+  }
+  return true;
+}
+
+bool use_gains(struct test_log *log, struct gains gains, struct gain_use use) {
+  struct logged_module *module = &log->modules.items[gains.module];
+  struct unpacking from = {gains.groups, false};
+  while (from.rest.size) {
+    uint32_t group =
+        unpack_at_most(&from, module->functions.count / FUNCTIONS_IN_GROUP);
+    struct bytes bytes = unpack_bytes(&from);
+    if (is_group_wanted(module, group) &&
+        !use_group(module, (size_t)group * FUNCTIONS_IN_GROUP, bytes, use))
+      return false;
+  }
+  return !from.has_failed;
+}
+
+void take_away_log(struct sums *sums, struct test_log *log) {
+  for (const struct period *it = log->periods.items;
+       it < log->periods.items + log->periods.count; ++it)
+    for (size_t i = 0; i < it->gains.count; ++i) {
+      const struct module *module =
+          log->modules.items[it->gains.items[i].module].module;
+      if (!has_hits(module))
+        use_gains(log, it->gains.items[i],
+                  (struct gain_use){.rest = sum_for(sums, module)});
+    }
+}
