@@ -37,6 +37,8 @@ install(TARGETS everprof_runtime DESTINATION ${EP_LLVM_DIR}/${EP_TARGET} COMPONE
 
 add_library(everprof_tests SHARED tests_library.c)
 target_compile_options(everprof_tests PRIVATE ${options})
+target_link_options(everprof_tests PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/tests_library.map")
 set_target_properties(everprof_tests PROPERTIES
   OUTPUT_NAME everprof-tests LIBRARY_OUTPUT_DIRECTORY "$<1:${EP_STAGE}/lib>")
 install(TARGETS everprof_tests DESTINATION lib)

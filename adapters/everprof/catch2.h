@@ -46,8 +46,16 @@ public:
     Base::testCaseStarting(test);
     changeTest(test.name.c_str());
   }
-  // Catch2 goes on to end the test, from its handler of the signal.
+// Catch2 goes on to end the test, from its handler of the signal.
+#ifdef TWOBLUECUBES_SINGLE_INCLUDE_CATCH_HPP_INCLUDED
+  bool assertionEnded(const Catch::AssertionStats &stats) override {
+    hasCrashed |= stats.assertionResult.getResultType() ==
+                  Catch::ResultWas::FatalErrorCondition;
+    return Base::assertionEnded(stats);
+  }
+#else
   void fatalErrorEncountered(Catch::StringRef) override { hasCrashed = true; }
+#endif
   void testCaseEnded(const Catch::TestCaseStats &stats) override {
     if (!hasCrashed)
       changeTest(nullptr);

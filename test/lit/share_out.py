@@ -24,6 +24,7 @@ FOLDERS = {
     "loading": (16, 22),
     "mapping": ALL,
     "pass": ALL,
+    "per-test": (19,),
     "processes": (16,),
     "report": (15, 22),
     "scale": (16, 22),
@@ -31,6 +32,7 @@ FOLDERS = {
     "team": (19,),
     "threads": (15, 22),
     "tool": (16, 22),
+    "where": (15, 22),
     "windows": (22,),
 }
 
@@ -65,6 +67,7 @@ TESTS = {
     "mapping/round-trip.test": (15, 22),
     "pass/optimised.c": (16, 22),
     "pass/untested.test": (19,),
+    "per-test/oracle.py": (15, 22),
     "processes/fork.test": (16, 22),
     "report/browser.py": (22,),
     "report/foreign-macros.test": (15, 19, 22),

@@ -93,11 +93,9 @@ static void check_pieces(struct check *check, struct reader *reader) {
   }
 }
 
-static int check_folded(const char *path, bool json) {
-  struct bytes copy;
-  struct modules modules = {0};
-  folded_modules parts = {0};
-  const char *fault = read_folded(path, &copy, &modules, &parts);
+/// For a file that is everprof's alone.
+static int show_own_file(const char *path, bool json, const char *kind,
+                         const char *fault, size_t size, size_t modules) {
   if (json) {
     open_json(NULL, '{');
     put_json_text("path", path);
@@ -105,25 +103,42 @@ static int check_folded(const char *path, bool json) {
     close_json(']');
     put_json_bool("ok", !fault);
     put_json_text("error", fault);
-    put_json_count("size", copy.size);
-    put_json_count("whole_profiles", parts.count);
+    put_json_count("size", size);
+    put_json_count("whole_profiles", modules);
     put_json_optional("raw_version", 0);
-    put_json_text("kind", "folded test");
+    put_json_text("kind", kind);
     close_json('}');
   } else if (fault) {
     say("%s: %s", path, fault);
   } else {
-    say("%s: ok: a folded test, of %zu module%s", path, parts.count,
-        plural(parts.count));
+    say("%s: ok: a %s, of %zu module%s", path, kind, modules, plural(modules));
   }
-  free(parts.items);
-  free_mapped_or_copied(copy);
   return fault ? EXIT_FINDINGS : 0;
+}
+
+static int check_folded(const char *path, bool json) {
+  struct bytes file;
+  folded_modules parts = {0};
+  const char *fault = read_folded(path, &file, &(struct modules){0}, &parts);
+  free(parts.items);
+  free_mapped_or_copied(file);
+  return show_own_file(path, json, "folded test", fault, file.size,
+                       parts.count);
+}
+
+static int check_log(const char *path, bool json) {
+  struct test_log log;
+  const char *fault = read_test_log(path, &(struct modules){0}, &log);
+  free_test_log(&log);
+  return show_own_file(path, json, "log of tests", fault, log.file.size,
+                       log.modules.count);
 }
 
 static int check_file(const char *path, bool json) {
   if (is_folded_name(path))
     return check_folded(path, json);
+  if (is_log_name(path))
+    return check_log(path, json);
   static struct reader reader;
   struct check check = {.path = path, .json = json};
   if (json) {

@@ -121,6 +121,8 @@ static int add_folded(struct survey *survey, const char *path) {
 static int add_file(struct survey *survey, const char *path) {
   if (is_folded_name(path))
     return add_folded(survey, path);
+  if (is_log_name(path))
+    return 0;
   static struct reader reader;
   bool damaged = false;
   if (!open_reader(&reader, path)) {

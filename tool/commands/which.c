@@ -41,10 +41,6 @@ static struct location parse_location(const char *text) {
                            {(uint32_t)first, (uint32_t)last}};
 }
 
-static bool has_outside(test_set tests) {
-  return tests && !*name_of_test(*list_tests(tests)->tests.items);
-}
-
 /// Returns false if every test is to be chosen.
 static bool find_tests_of_patch(const struct request *request,
                                 const struct model *model, patterns ignored,
@@ -131,10 +127,10 @@ int which_command(char **argv) {
     fail("no test has been recorded there; give 'everprof run' --per-test, or "
          "--test NAME");
 
-  test_set tests;
-  if (location.source)
-    print_tests(options.filter, tests_of_location(request, model, location));
-  else if (find_tests_of_patch(request, model, ignored, &tests))
+  test_set tests =
+      location.source ? tests_of_location(request, model, location) : 0;
+  if (location.source ? !is_incomplete || options.filter == FILTER_NAMES
+                      : find_tests_of_patch(request, model, ignored, &tests))
     print_tests(options.filter, tests);
   else if (options.filter == FILTER_NAMES)
     print_tests(options.filter, all_tests());

@@ -21,7 +21,7 @@ bool is_folded_name(const char *path) {
 }
 
 static bool has_counts(const char *path) {
-  return is_profile_name(path) || is_folded_name(path);
+  return is_profile_name(path) || is_folded_name(path) || is_log_name(path);
 }
 
 bool find_profiles(strings places, strings *paths) {

@@ -11,8 +11,9 @@
 /// That folder if it exists, or else the current one.
 const char **default_place(void);
 
-/// Each file among `places`, and each *.profraw and folded test below a folder,
-/// once. Returns false if a folder could not be read, and has been named.
+/// Each file among `places`, and each *.profraw, folded test and log below a
+/// folder, once. Returns false if a folder could not be read, and has been
+/// named.
 bool find_profiles(strings places, strings *paths);
 
 bool is_profile_name(const char *path);

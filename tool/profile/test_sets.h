@@ -40,4 +40,9 @@ const struct test_list *list_tests(test_set set);
 
 const char *name_of_test(test_set test);
 
+/// Whether the set has OUTSIDE_TESTS, which is then the first of its list.
+static inline bool has_outside(test_set set) {
+  return set && !*name_of_test(*list_tests(set)->tests.items);
+}
+
 #endif

@@ -88,19 +88,82 @@ static void finish(const struct builder *self, struct part part) {
     EP_APPEND(self->stop->stacks, stack);
 }
 
+static site_list live_among(site_list sites) {
+  site_list live = {0};
+  for (size_t i = 0; i < sites.count; ++i)
+    if (sites.items[i]->live)
+      EP_APPEND(live, sites.items[i]);
+  return live;
+}
+
+/// Takes the function's one site from the list, or else returns null.
+static struct open_site *take_only_site(site_list *sites, uint32_t function) {
+  size_t found = 0, count = 0;
+  for (size_t i = 0; i < sites->count; ++i)
+    if (sites->items[i]->function == function && !count++)
+      found = i;
+  if (count != 1 || sites->items[found]->live != 1)
+    return NULL;
+  struct open_site *site = sites->items[found];
+  sites->items[found] = sites->items[--sites->count];
+  return site;
+}
+
+static struct part *part_ending_in(parts all, const struct open_site *site) {
+  for (size_t i = 0; site && i < all.count; ++i)
+    if (all.items[i].outermost->site == site)
+      return &all.items[i];
+  return NULL;
+}
+
+/// In a deadlock, one thread has called from f into g, and another from g into
+/// f. That is a cycle too. It is read so if each thread has come in by a
+/// function of its own, and stopped in the next that it could.
+static void untangle(struct builder *self, const struct group *group, parts all,
+                     site_list *inward) {
+  site_list callers = live_among(group->callers),
+            ends = live_among(group->outward), rest = live_among(*inward),
+            paths = {0};
+  bool is_plain = callers.count > 1;
+  for (size_t i = 0; is_plain && i < callers.count; ++i) {
+    struct open_site *at = EP_APPEND(paths, callers.items[i]), *end = NULL;
+    while (!end && (at = take_only_site(&rest, at->callee)))
+      end = take_only_site(&ends, EP_APPEND(paths, at)->callee);
+    is_plain = part_ending_in(all, EP_APPEND(paths, end));
+  }
+  const uint32_t *own =
+      &self->calls->functions.items[(*inward->items)->function].group;
+  for (size_t i = paths.count; is_plain && !rest.count && i;) {
+    struct part *part = part_ending_in(all, paths.items[--i]);
+    while (self->calls->functions.items[paths.items[--i]->function].group ==
+           *own)
+      *part = extended(self, *part, paths.items[i], 1);
+    join(self, part, paths.items[i], 1);
+    inward->count = 0;
+  }
+  free((void *)callers.items);
+  free((void *)ends.items);
+  free((void *)rest.items);
+  free((void *)paths.items);
+}
+
 /// Counts do not say in what order a recursion has taken its calls, so each is
-/// listed once, callers after their callees.
+/// listed once, callers after their callees. With several threads in it, each
+/// stands by itself.
 static void add_recursion(struct builder *self, const struct group *group,
                           parts *all) {
-  site_list live = {0};
-  for (size_t i = 0; i < group->inward.count; ++i)
-    if (group->inward.items[i]->live)
-      EP_APPEND(live, group->inward.items[i]);
-  if (live.count && (all->count != 1 || all->items->count != 1)) {
+  site_list live = live_among(group->inward);
+  if (live.count)
+    untangle(self, group, *all, &live);
+  if (live.count && !all->count)
+    EP_APPEND(*all, (struct part){.count = 1});
+  if (live.count && (all->count > 1 || all->items->count > 1)) {
     for (size_t i = 0; i < all->count; ++i)
       finish(self, all->items[i]);
-    all->count = 0;
-    EP_APPEND(*all, (struct part){.count = 1});
+    for (size_t i = 0; i < live.count; ++i)
+      finish(self, extended(self, (struct part){.count = live.items[i]->live},
+                            live.items[i], 1));
+    all->count = live.count = 0;
   }
   for (struct part *part = all->items; live.count;) {
     size_t next = 0;

@@ -8,11 +8,14 @@
 
 void put_tests_button(FILE *to, struct page_tests *page, test_set tests) {
   const struct test_list *list = list_tests(tests);
+  size_t count = list->tests.count - has_outside(tests);
+  if (!count)
+    return;
   size_t index = index_for(&page->table, list->number, page->lists.count);
   if (index == page->lists.count)
     EP_APPEND(page->lists, list);
   fprintf(to, "<button data-tests=%zu aria-expanded=false>%zu test%s</button>",
-          index, list->tests.count, plural(list->tests.count));
+          index, count, plural(count));
 }
 
 void put_tests_data(FILE *to, struct page_tests *page) {
@@ -25,7 +28,8 @@ void put_tests_data(FILE *to, struct page_tests *page) {
   for (size_t i = 0; i < page->lists.count; ++i) {
     const struct test_list *it = page->lists.items[i];
     json_t *shown = json_array();
-    for (size_t j = 0; j < MIN(it->tests.count, MOST_NAMES); ++j) {
+    size_t first = has_outside(*it->tests.items);
+    for (size_t j = first; j < MIN(it->tests.count, first + MOST_NAMES); ++j) {
       size_t next = json_array_size(names),
              index = index_for(&indexes, it->tests.items[j], next);
       if (index == next)
@@ -34,7 +38,7 @@ void put_tests_data(FILE *to, struct page_tests *page) {
       json_array_append_new(shown, count_value(index));
     }
     json_array_append_new(lists, json_pack("{so so}", "count",
-                                           count_value(it->tests.count),
+                                           count_value(it->tests.count - first),
                                            "shown", shown));
   }
   fputs("<script class=\"tests\" type=\"application/json\">", to);

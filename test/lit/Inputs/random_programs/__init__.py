@@ -16,4 +16,5 @@ build.py        Options, targets and compiling
 runs.py         Running, in each ending
 report.py       What our report and llvm-cov say, and where that is wrong
 check.py        All that for one seed
+stacks.py       Another check: `everprof where`, against the stack at a kill
 """

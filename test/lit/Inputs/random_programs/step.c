@@ -33,6 +33,8 @@ static void kill_self(void) { die(KILLED); }
 
 static void fork_and_wait(void) { die(BROKEN); }
 
+static void print_stack(void) { die(BROKEN); }
+
 static void on_abort(int number) { die(ABORTED); }
 
 static LONG WINAPI on_fault(EXCEPTION_POINTERS *fault) {
@@ -53,14 +55,23 @@ static void *set_up(const char *path) {
 
 #else
 
+#include <execinfo.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 static void kill_self(void) { raise(SIGKILL); }
+
+static void print_stack(void) {
+  void *addresses[256];
+  for (int i = 0, count = backtrace(addresses, 256); i < count; ++i)
+    printf("%p\n", addresses[i]);
+  fflush(stdout);
+}
 
 /// Both sides go on, one after the other, and with different numbers.
 static void fork_and_wait(void) {
@@ -90,7 +101,16 @@ static bool ends_by(const char *name) { return strcmp(ending, name) == 0; }
 static void end(void) {
   static int *volatile nowhere;
   has_errors = ends_by("error") || ends_by("throw");
-  if (ends_by("kill"))
+  // The late one first has errors for a while, which the program may throw.
+  if (ends_by("trace-late")) {
+    has_errors = true;
+    ending = "trace";
+    calls_left = 40;
+    return;
+  }
+  if (ends_by("trace"))
+    print_stack();
+  if (ends_by("kill") || ends_by("trace"))
     kill_self();
   if (ends_by("exit"))
     exit(EXITED);
