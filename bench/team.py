@@ -18,6 +18,31 @@ int main(int count, char **words) {
     tables[rand() % SOURCES][rand() % EACH](i % 12);
 }
 """
+# The same for many tests in one process. It prints the seconds that it waits for everprof.
+MANY = """#include <everprof.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+static double now(void) {
+  struct timespec it;
+  clock_gettime(CLOCK_MONOTONIC, &it);
+  return it.tv_sec + it.tv_nsec / 1e9;
+}
+int main(int count, char **words) {
+  double waited = 0, start = now();
+  for (int test = 0; test < atoi(words[1]); ++test) {
+    char name[32];
+    sprintf(name, "test%d", test);
+    everprof_begin_test(name);
+    waited += now() - start;
+    for (int i = 0; i < atoi(words[2]); ++i)
+      tables[rand() % SOURCES][rand() % EACH](i % 12);
+    start = now();
+    everprof_end_test();
+  }
+  printf("%f\\n", waited + now() - start);
+}
+"""
 
 
 def make_program(setup: Setup, folder: Path, functions: int) -> Path:
@@ -29,10 +54,10 @@ def make_program(setup: Setup, folder: Path, functions: int) -> Path:
         table = f"int (*const {source.stem}[])(int) = {{{', '.join(names)}}};\n"
         source.write_text("".join(f"int {name}{BODY}" for name in names) + table)
     stems = [source.stem for source in sources]
-    (folder / "main.c").write_text(
-        "".join(f"extern int (*const {stem}[])(int);\n" for stem in stems)
-        + f"int (*const *const tables[])(int) = {{{', '.join(stems)}}};\n{MAIN}"
-    )
+    tables = "".join(f"extern int (*const {stem}[])(int);\n" for stem in stems)
+    tables += f"int (*const *const tables[])(int) = {{{', '.join(stems)}}};\n"
+    (folder / "main.c").write_text(tables + MAIN)
+    (folder / "many.c").write_text(tables + MANY)
 
     clang, library, program = setup.llvm_bin / "clang", folder / "library.so", folder / "program"
     flags = ["-fPIC", "-c", *setup.flags("--compile")]
@@ -41,7 +66,38 @@ def make_program(setup: Setup, folder: Path, functions: int) -> Path:
     measure([clang, "-shared", *objects, *setup.flags("--link"), "-o", library])
     sizes = [f"-DSOURCES={len(sources)}", f"-DEACH={FUNCTIONS_IN_SOURCE}"]
     measure([clang, *sizes, folder / "main.c", library, "-o", program])
+    headers, many = f"-I{setup.everprof.parent}/../include", folder / "many"
+    measure([clang, *sizes, headers, f"{many}.c", library, *setup.flags("--link"), "-o", many])
     return program
+
+
+def time_commands(setup: Setup, profiles: Path) -> list[list[str]]:
+    folder, rows = profiles.parent, []
+    commands: dict[str, Command] = {
+        "report --lcov": ["report", profiles, "--lcov", folder / "all.info"],
+        "report --html": ["report", profiles, "--html", folder / "html"],
+        "which": ["which", profiles, f"{folder}/s0.c:1"],
+    }
+    for name, command in commands.items():
+        cost = best([setup.everprof, *command], 5 if name == "which" else 1)
+        rows.append([name, f"{cost.cpu_seconds:.2f} s, {cost.peak_megabytes:.0f} MB"])
+    return rows
+
+
+def run_in_one_process(setup: Setup, folder: Path, functions: int, one: float) -> None:
+    rows, tests = [["", "figure"]], 10 * TESTS
+    for name, calls in (("few", 10), ("inside", functions // 100)):
+        command: Command = [setup.everprof, "run", "--no-config", "--dir", folder / name, "--"]
+        waited = float(
+            measure([*command, folder / "many", str(tests), str(calls)]).output.split()[0]
+        )
+        size = bytes_on_disk(folder / name) / 1e6
+        rows.append(
+            [f"beginning and ending one of {calls:,} calls", f"{waited / tests * 1000:.2f} ms"]
+        )
+        rows.append(["all of those", f"{size:.0f} MB, or {size / one:.1f} profiles"])
+    rows += time_commands(setup, folder / "inside")
+    print_table(f"{tests:,} tests in one process, of {functions:,} functions", rows)
 
 
 def run_tests(setup: Setup) -> None:
@@ -60,15 +116,9 @@ def run_tests(setup: Setup) -> None:
         [f"{TESTS:,} tests", f"{together:.1f} MB, or {together / one:.1f} profiles"],
         ["running and folding one", f"{each:.2f} s"],
     ]
-    commands: dict[str, Command] = {
-        "report --lcov": ["report", folder / "all", "--lcov", folder / "all.info"],
-        "report --html": ["report", folder / "all", "--html", folder / "html"],
-        "which": ["which", folder / "all", f"{folder}/s0.c:1"],
-    }
-    for name, command in commands.items():
-        cost = measure([setup.everprof, *command])
-        rows.append([name, f"{cost.cpu_seconds:.1f} s, {cost.peak_megabytes:.0f} MB"])
+    rows += time_commands(setup, folder / "all")
     print_table(f"Tests that each run 1% of {functions:,} functions", rows)
+    run_in_one_process(setup, folder, functions, one)
 
 
 def run_shards(setup: Setup, repeats: int) -> None:

@@ -1,4 +1,4 @@
-// A hash table from 64-bit keys to indexes, for code that has no GLib.
+// A hash table from 64-bit keys to indexes.
 
 #ifndef EVERPROF_COMMON_TABLE_H
 #define EVERPROF_COMMON_TABLE_H

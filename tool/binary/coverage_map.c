@@ -52,7 +52,7 @@ void add_function_name(struct coverage_map *map, struct bytes name) {
 
 /// Each object adds one text, with the byte 1 between its names.
 static void add_names(struct coverage_map *map, struct bytes rest) {
-  while (rest.size) {
+  while (rest.size && !map->skips_names) {
     if (!*rest.start) {
       take_bytes(&rest, 1);
       continue;

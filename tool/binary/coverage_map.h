@@ -25,6 +25,7 @@ struct unit {
 
 /// It starts as zeros, and points into the files that have been added.
 struct coverage_map {
+  bool skips_names; ///< For the caller to set.
   EP_LIST(struct ep_function_record) records;
   EP_LIST(struct unit) units;
   EP_LIST(struct bytes) names;

@@ -108,7 +108,7 @@ int which_command(char **argv) {
   if (location.source && !access(location.source, F_OK)) {
     request->paths.wanted = NULL;
     want_sources(&request->paths, location.source, NULL);
-    request->reads_only_wanted = true;
+    request->only_lines = location.lines;
   }
   // A test may be touched by code that reports leave out, such as its own.
   patterns ignored = {0};

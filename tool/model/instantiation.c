@@ -79,25 +79,55 @@ static void forget_counts(struct instantiation *self) {
   }
 }
 
+/// The runs in which just the same regions have run.
+struct likeness {
+  struct test_run example;
+  EP_LIST(test_set) tests;
+};
+
+static void add_likeness(struct instantiation *self,
+                         const struct ep_mapping *mapping,
+                         const struct ep_evaluation *evaluation,
+                         test_set tests) {
+  struct region *region = self->regions.items;
+  for (size_t i = 0; i < mapping->regions.count; ++i) {
+    const struct ep_region *it = &mapping->regions.items[i];
+    if (it->kind != EP_MCDC_DECISION && value_of(evaluation, it->count))
+      add_tests(&region->tests, tests);
+    region += it->kind != EP_MCDC_DECISION;
+  }
+}
+
 /// Lays each test's own counts against the mapping, since a derived count is a
-/// difference.
+/// difference. A measured one is a sum, for which it matters only what is zero.
 static void find_tests(struct instantiation *self,
                        const struct ep_mapping *mapping,
                        const struct function_counts *counts) {
   uint64_t *counters = allocate(counts->counter_count * sizeof *counters);
+  bool has_only_sums = self->has_marks && !self->has_derived_branch;
+  EP_LIST(struct likeness) all = {0};
+  struct table table = {0};
   for (size_t i = 0; i < counts->runs.count; ++i) {
     unfold_run(counts->runs.items[i], counters, counts->counter_count);
+    uint64_t hash = 0;
+    for (uint32_t j = 0; j < counts->counter_count; ++j)
+      hash = ep_hash(hash, has_only_sums ? counters[j] != 0 : counters[j]);
+    size_t index = index_for(&table, hash, all.count);
+    if (index == all.count)
+      EP_APPEND(all, (struct likeness){.example = counts->runs.items[i]});
+    EP_APPEND(all.items[index].tests, counts->runs.items[i].test);
+  }
+  for (struct likeness *it = all.items; it < all.items + all.count; ++it) {
+    unfold_run(it->example, counters, counts->counter_count);
     struct ep_evaluation evaluation;
     ep_evaluate(mapping, counters, counts->counter_count, &evaluation);
-    struct region *region = self->regions.items;
-    for (size_t j = 0; j < mapping->regions.count; ++j) {
-      const struct ep_region *it = &mapping->regions.items[j];
-      if (it->kind != EP_MCDC_DECISION && value_of(&evaluation, it->count))
-        add_tests(&region->tests, counts->runs.items[i].test);
-      region += it->kind != EP_MCDC_DECISION;
-    }
+    add_likeness(self, mapping, &evaluation,
+                 unite_all(it->tests.items, it->tests.count));
     ep_free_evaluation(&evaluation);
+    free(it->tests.items);
   }
+  free(all.items);
+  free_table(&table);
   free(counters);
 }
 

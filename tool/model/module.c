@@ -170,12 +170,25 @@ instantiations evaluate_module(struct module_evidence module,
   return list;
 }
 
+static bool may_have_lines(const struct ep_function_record *record,
+                           struct line_range lines) {
+  struct ep_mapping mapping;
+  bool may = ep_decode_mapping(record->mapping, record->mapping_size, &mapping);
+  for (size_t i = 0; !may && i < mapping.regions.count; ++i)
+    may = mapping.regions.items[i].start.line <= lines.last &&
+          mapping.regions.items[i].end.line >= lines.first;
+  ep_free_mapping(&mapping);
+  return may;
+}
+
 struct table list_wanted_functions(struct module_evidence module,
-                                   struct paths *paths) {
+                                   struct paths *paths,
+                                   struct line_range lines) {
   struct evaluation self = {.module = module, .paths = paths};
   struct table names = {0};
   for (size_t i = 0; i < module.map->records.count; ++i)
-    if (may_be_wanted(&self, &module.map->records.items[i]))
+    if (may_be_wanted(&self, &module.map->records.items[i]) &&
+        may_have_lines(&module.map->records.items[i], lines))
       add_hash(&names, module.map->records.items[i].name_hash);
   free(self.files.items);
   free_table(&self.file_table);

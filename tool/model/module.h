@@ -24,9 +24,11 @@ struct losses {
 instantiations evaluate_module(struct module_evidence module,
                                struct paths *paths, struct losses *losses);
 
-/// The hashes of those functions' names. It needs no counts.
+/// The hashes of the names of those that may have any of these lines. It needs
+/// no counts.
 struct table list_wanted_functions(struct module_evidence module,
-                                   struct paths *paths);
+                                   struct paths *paths,
+                                   struct line_range lines);
 
 /// One of the files of the record's unit, which must have so many. See
 /// source_as_built.

@@ -63,37 +63,38 @@ GString *fold_sums(const struct sums *sums) {
   return g_string_append_len(file, (const char *)&sum, CHECKSUM_SIZE);
 }
 
-/// With no `counts`, this only checks.
-static bool unpack_functions(struct folded part, struct counts *counts,
-                             test_set test, bool adds_counts) {
+/// With no `counts`, this only checks. Returns how many functions it has used,
+/// or -1 for a fault.
+static ssize_t unpack_functions(struct folded part, struct counts *counts,
+                                test_set test, bool adds_counts) {
   struct unpacking from = {part.functions, false};
+  ssize_t used = 0;
   while (from.rest.size) {
     uint64_t name_hash = unpack_number(&from), hash = unpack_number(&from);
     struct bytes bitmap = unpack_bytes(&from);
     struct test_run run = {.test = test, .counter_count = unpack_count(&from)};
+    struct unpacking counters = from;
     run.counters = from.rest.start;
-    struct function_counts *it =
-        counts && is_function_wanted(part.module, name_hash)
-            ? counts_for(counts, name_hash, hash, run.counter_count,
-                         (uint32_t)bitmap.size)
-            : NULL;
-    if (it && test)
-      EP_APPEND(it->runs, run);
-    if (!it || !adds_counts) {
-      skip_numbers(&from, run.counter_count);
+    skip_numbers(&from, run.counter_count);
+    if (from.has_failed || !counts ||
+        !is_function_wanted(part.module, name_hash))
       continue;
-    }
-    for (uint32_t i = 0; i < run.counter_count; ++i)
-      add_count(&it->counters[i], unpack_number(&from));
-    for (size_t i = 0; i < bitmap.size; ++i)
+    ++used;
+    struct function_counts *it = counts_for(
+        counts, name_hash, hash, run.counter_count, (uint32_t)bitmap.size);
+    if (test)
+      EP_APPEND(it->runs, run);
+    for (uint32_t i = 0; adds_counts && i < run.counter_count; ++i)
+      add_count(&it->counters[i], unpack_number(&counters));
+    for (size_t i = 0; adds_counts && i < bitmap.size; ++i)
       it->bitmap[i] |= bitmap.start[i];
   }
-  return !from.has_failed;
+  return from.has_failed ? -1 : used;
 }
 
-void add_folded_counts(struct counts *counts, struct folded part,
+bool add_folded_counts(struct counts *counts, struct folded part,
                        test_set test) {
-  unpack_functions(part, counts, test, true);
+  return unpack_functions(part, counts, test, true);
 }
 
 void add_folded_runs(struct counts *counts, struct folded part, test_set test) {
@@ -152,9 +153,10 @@ const char *unfold_file(struct bytes file, const char *path,
   struct unpacking from = start;
   for (uint32_t count = unpack_count(&from); count--;) {
     unpack_module(&from, path, NULL);
-    bool is_sound = unpack_functions((struct folded){NULL, unpack_bytes(&from)},
-                                     NULL, 0, false);
-    from.has_failed |= !is_sound;
+    struct folded part = {NULL, unpack_bytes(&from)};
+    // The checksum stands for this, which would take as long as to use them.
+    if (version == 1 && unpack_functions(part, NULL, 0, false) < 0)
+      return damaged;
   }
   if (from.has_failed || from.rest.size)
     return damaged;

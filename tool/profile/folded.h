@@ -47,8 +47,9 @@ const char *unfold_file(struct bytes file, const char *path,
                         struct modules *modules, folded_modules *parts);
 
 /// Unless `test` is empty, each function also gets a run, and the part's bytes
-/// must then outlive the counts.
-void add_folded_counts(struct counts *counts, struct folded part,
+/// must then outlive the counts. Returns false if no function
+/// was wanted.
+bool add_folded_counts(struct counts *counts, struct folded part,
                        test_set test);
 /// Only the runs.
 void add_folded_runs(struct counts *counts, struct folded part, test_set test);

@@ -6,15 +6,16 @@
 #include "list.h"
 
 struct node {
-  test_set parts[2]; ///< Of a union; zeros for one test.
+  uint32_t first, count; ///< Of a union's parts. For one test, its name and 0.
   test_set visited_for;
-  uint32_t name; ///< Of one test: an index into `names`.
-  const struct test_list *list;
+  uint32_t list; ///< Its number, or 0.
 };
 
 /// Set N is node N - 1.
 static EP_LIST(struct node) nodes;
+static EP_LIST(test_set) parts;
 static strings names;
+static EP_LIST(uint32_t) ranks; ///< Of the names, if they were sorted.
 static EP_LIST(struct test_list *) lists;
 static struct table by_name, by_parts, by_members;
 
@@ -25,25 +26,37 @@ static test_set find_or_add(struct table *table, uint64_t hash,
   size_t index = index_for(table, hash, nodes.count);
   if (index == nodes.count)
     EP_APPEND(nodes, node);
-  if (index >= UINT32_MAX)
+  if (index >= INT32_MAX || parts.count >= INT32_MAX)
     fail("there are too many sets of tests; report on fewer sources at once");
   return (test_set)index + 1;
 }
 
 test_set test_named(const char *name) {
   test_set set = find_or_add(&by_name, ep_hash_string(0, name),
-                             (struct node){.name = (uint32_t)names.count});
-  if (node_of(set)->name == names.count)
+                             (struct node){.first = (uint32_t)names.count});
+  if (node_of(set)->first == names.count)
     EP_APPEND(names, g_strdup(name));
   return set;
 }
 
+test_set unite_all(const test_set *sets, size_t count) {
+  if (count == 1)
+    return *sets;
+  size_t known = nodes.count;
+  test_set set = find_or_add(
+      &by_parts, ep_hash_bytes(0, sets, count * sizeof *sets),
+      (struct node){.first = (uint32_t)parts.count, .count = (uint32_t)count});
+  for (size_t i = 0; set > known && i < count; ++i)
+    EP_APPEND(parts, sets[i]);
+  return set;
+}
+
 test_set make_union(test_set a, test_set b) {
-  const test_set *parts = node_of(a)->parts;
-  if (parts[0] == b || parts[1] == b)
+  const struct node *it = node_of(a);
+  if (it->count == 2 &&
+      (parts.items[it->first] == b || parts.items[it->first + 1] == b))
     return a;
-  return find_or_add(&by_parts, ep_hash(ep_hash(0, a), b),
-                     (struct node){.parts = {a, b}});
+  return unite_all((test_set[]){a, b}, 2);
 }
 
 test_set all_tests(void) {
@@ -54,12 +67,29 @@ test_set all_tests(void) {
 }
 
 const char *name_of_test(test_set test) {
-  return names.items[node_of(test)->name];
+  return names.items[node_of(test)->first];
+}
+
+static int by_name_at(const void *left, const void *right) {
+  return strcmp(names.items[*(const uint32_t *)left],
+                names.items[*(const uint32_t *)right]);
+}
+
+static void rank_names(void) {
+  uint32_t *order = ep_allocate(names.count, sizeof *order);
+  for (ranks.count = 0; ranks.count < names.count;) {
+    order[ranks.count] = (uint32_t)ranks.count;
+    EP_APPEND(ranks, 0);
+  }
+  ep_sort(order, names.count, sizeof *order, by_name_at);
+  for (uint32_t i = 0; i < names.count; ++i)
+    ranks.items[order[i]] = i;
+  free(order);
 }
 
 static int by_test_name(const void *left, const void *right) {
-  return strcmp(name_of_test(*(const test_set *)left),
-                name_of_test(*(const test_set *)right));
+  return EP_COMPARE(ranks.items[node_of(*(const test_set *)left)->first],
+                    ranks.items[node_of(*(const test_set *)right)->first]);
 }
 
 static struct test_list find_members(test_set set) {
@@ -72,21 +102,21 @@ static struct test_list find_members(test_set set) {
     if (it->visited_for == set)
       continue;
     it->visited_for = set;
-    if (*it->parts) {
-      EP_APPEND(due, it->parts[1]);
-      EP_APPEND(due, it->parts[0]);
-    } else {
+    for (uint32_t i = it->count; i--;)
+      EP_APPEND(due, parts.items[it->first + i]);
+    if (!it->count)
       EP_APPEND(list.tests, next);
-    }
   }
   free(due.items);
+  if (ranks.count < names.count)
+    rank_names();
   SORT_IF_NEEDED(list.tests, by_test_name);
   return list;
 }
 
 const struct test_list *list_tests(test_set set) {
   if (node_of(set)->list)
-    return node_of(set)->list;
+    return lists.items[node_of(set)->list - 1];
   struct test_list list = find_members(set);
   uint64_t hash = 0;
   for (size_t i = 0; i < list.tests.count; ++i)
@@ -96,5 +126,6 @@ const struct test_list *list_tests(test_set set) {
     EP_APPEND(lists, memcpy(allocate(sizeof list), &list, sizeof list));
   else
     free(list.tests.items);
-  return node_of(set)->list = lists.items[index];
+  node_of(set)->list = (uint32_t)index + 1;
+  return lists.items[index];
 }

@@ -1,7 +1,7 @@
 // Sets of tests, such as those that ran a line.
 //
-// A set is one test, or the union of two sets, and equal unions are made only
-// once. So uniting takes constant time and memory, however large the sets are.
+// A set is one test, or the union of some sets, and equal unions are made only
+// once. So uniting takes no more time or memory if the sets are large.
 // Their members are worked out only to be shown.
 
 #ifndef EVERPROF_PROFILE_TEST_SETS_H
@@ -20,6 +20,8 @@ typedef uint32_t test_set;
 /// The set that has only the test of this name.
 test_set test_named(const char *name);
 
+/// None of the sets may be empty, and there must be at least one.
+test_set unite_all(const test_set *sets, size_t count);
 test_set make_union(test_set a, test_set b);
 
 static inline void add_tests(test_set *sum, test_set more) {

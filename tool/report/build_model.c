@@ -47,7 +47,8 @@ static void name_losses(const char *path, const struct coverage_map *map,
 /// All the entries are of one file. Returns whether the module gets a row.
 static bool read_binary(struct evidence *evidence, const struct entry *entries,
                         size_t count, instantiations *list) {
-  struct binary binary = {0};
+  struct binary binary = {.map.skips_names =
+                              evidence->request->only_lines.first};
   struct coverage_map *map = &binary.map;
   struct counts counts = {0};
   struct module_evidence own = {entries->path, map, .counts = &counts};

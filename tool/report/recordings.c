@@ -60,16 +60,17 @@ static void collect_folded(struct collector *self, const char *path,
   const char *fault = read_folded(path, &file, &self->result.modules, &parts);
   if (fault)
     leave_out("cannot read '%s': %s; it is left out", path, fault);
+  bool is_used = false;
   for (size_t i = 0; i < parts.count; ++i) {
     struct recording *recording =
         recording_of(&self->result, parts.items[i].module);
     self->result.is_coverage = true;
-    add_folded_counts(&recording->counts, parts.items[i], test);
+    is_used |= add_folded_counts(&recording->counts, parts.items[i], test);
     if (self->request->profdata)
       add_folded_counts(&recording->folded, parts.items[i], 0);
   }
   free(parts.items);
-  if (!test)
+  if (!test || !is_used)
     free_mapped_or_copied(file);
 }
 
@@ -131,9 +132,9 @@ static void leave_out_pgo(struct collector *self) {
 struct recordings read_recordings(struct request *request,
                                   struct recorded found) {
   struct collector self = {request, .result.modules.go_by_path = true};
-  if (request->reads_only_wanted) {
+  if (request->only_lines.first) {
     self.result.modules.choose_functions = find_wanted_functions;
-    self.result.modules.context = &request->paths;
+    self.result.modules.context = request;
   }
   if (request->test && found.profiles.count && request->wants_tests)
     collect_test(&self, (struct recorded_test){.profiles = found.profiles},

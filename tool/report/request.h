@@ -22,9 +22,9 @@ struct request {
   binary_places objects, search_path;
   const char *test; ///< The name for profiles that are of no test, or null.
   bool wants_tests; ///< Each line is to have the tests that ran it.
-  /// Few sources are wanted, so it pays to find their functions before the
-  /// counts are read.
-  bool reads_only_wanted;
+  /// If it is set, only these lines of the wanted sources need their counts,
+  /// and no function its name.
+  struct line_range only_lines;
   const char *llvm; ///< The major version whose tools to use, or null.
   struct paths paths;
 

@@ -64,7 +64,8 @@ static void add_lanes(void *context, struct reader *reader,
   module.wanted = &names;
   uint64_t lanes = count_lanes(reader, profile),
            each = profile->header.num_records / lanes;
-  for (uint64_t i = 0; names.indexes && !has_hits(&module) && i < lanes; ++i) {
+  for (uint64_t i = 0; names.indexes.count && !has_hits(&module) && i < lanes;
+       ++i) {
     struct counts counts = {0};
     add_record_counts(&counts, &module, reader, profile,
                       (struct ep_range){i * each, each});

@@ -5,12 +5,13 @@
 #include "model/module.h"
 
 const struct table *find_wanted_functions(const struct module *module,
-                                          void *paths) {
+                                          void *context) {
+  struct request *request = context;
   if (!module->paths.count || !module->identity.build_id_size)
     return NULL;
   struct candidate file = {.path = *module->paths.items};
   read_candidate(&file);
-  struct binary binary = {0};
+  struct binary binary = {.map.skips_names = true};
   struct table *names = NULL;
   if (hash_of_build_id(&file.facts.identity) ==
           hash_of_build_id(&module->identity) &&
@@ -18,7 +19,8 @@ const struct table *find_wanted_functions(const struct module *module,
       !binary.map.fault) {
     names = allocate(sizeof *names);
     *names = list_wanted_functions(
-        (struct module_evidence){file.path, .map = &binary.map}, paths);
+        (struct module_evidence){file.path, .map = &binary.map},
+        &request->paths, request->only_lines);
   }
   close_binary(&binary);
   return names;

@@ -22,19 +22,22 @@ const char *open_input(const char *path, int *fd, struct stat *status) {
   return fault;
 }
 
+/// It closes the descriptor.
+static const char *map_descriptor(int fd, size_t size, struct bytes *file) {
+  void *start = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : NULL;
+  const char *fault = !start                ? "it is empty"
+                      : start == MAP_FAILED ? strerror(errno)
+                                            : NULL;
+  close(fd);
+  *file = fault ? (struct bytes){0} : (struct bytes){start, size};
+  return fault;
+}
+
 const char *map_file(const char *path, struct bytes *file) {
   int fd;
   struct stat status = {0};
   const char *fault = open_input(path, &fd, &status);
-  if (fault)
-    return fault;
-  void *start = status.st_size ? mmap(NULL, (size_t)status.st_size, PROT_READ,
-                                      MAP_PRIVATE, fd, 0)
-                               : NULL;
-  fault = !start ? "it is empty" : start == MAP_FAILED ? strerror(errno) : NULL;
-  close(fd);
-  *file = (struct bytes){start, (size_t)status.st_size};
-  return fault;
+  return fault ? fault : map_descriptor(fd, (size_t)status.st_size, file);
 }
 
 void unmap_file(struct bytes file) { munmap((void *)file.start, file.size); }
@@ -42,13 +45,19 @@ void unmap_file(struct bytes file) { munmap((void *)file.start, file.size); }
 enum { LEAST_MAPPED = 1 << 20 };
 
 const char *map_or_copy_file(const char *path, struct bytes *file) {
+  int fd;
+  struct stat status = {0};
   *file = (struct bytes){0};
-  const char *fault = map_file(path, file);
-  if (!fault && file->size < LEAST_MAPPED) {
-    struct bytes mapped = *file;
-    file->start = (uint8_t *)text_of(mapped);
-    unmap_file(mapped);
-  }
+  const char *fault = open_input(path, &fd, &status);
+  if (fault)
+    return fault;
+  if (!status.st_size || status.st_size >= LEAST_MAPPED)
+    return map_descriptor(fd, (size_t)status.st_size, file);
+  uint8_t *copy = ep_check_memory(malloc((size_t)status.st_size));
+  ssize_t size = read(fd, copy, (size_t)status.st_size);
+  fault = size < 0 ? strerror(errno) : NULL;
+  close(fd);
+  *file = (struct bytes){copy, (size_t)MAX(size, 0)};
   return fault;
 }
 

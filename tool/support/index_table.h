@@ -4,49 +4,38 @@
 #ifndef EVERPROF_SUPPORT_INDEX_TABLE_H
 #define EVERPROF_SUPPORT_INDEX_TABLE_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "table.h"
+
 #include <stddef.h>
-#include <stdint.h>
 
 /// It starts as zeros.
 struct table {
-  GHashTable *indexes;
+  struct ep_table indexes;
 };
 
 #define NOT_FOUND SIZE_MAX
 
 static inline size_t find_index(struct table table, uint64_t hash) {
-  return table.indexes ? GPOINTER_TO_SIZE(g_hash_table_lookup(
-                             table.indexes, GSIZE_TO_POINTER(hash))) -
-                             1
-                       : NOT_FOUND;
+  uint32_t index = ep_look_up(&table.indexes, hash);
+  return index == EP_NONE ? NOT_FOUND : index;
 }
 
 /// The index that the table has for `hash`. If it has none, that becomes
 /// `next`, and the caller should append the item.
 static inline size_t index_for(struct table *table, uint64_t hash,
                                size_t next) {
-  size_t index = find_index(*table, hash);
-  if (index != NOT_FOUND)
-    return index;
-  if (!table->indexes)
-    table->indexes = g_hash_table_new(NULL, NULL);
-  g_hash_table_insert(table->indexes, GSIZE_TO_POINTER(hash),
-                      GSIZE_TO_POINTER(next + 1));
-  return next;
+  return ep_intern(&table->indexes, hash, (uint32_t)next);
 }
 
 /// For a table that is only a set of hashes. Returns whether this one is new.
 static inline bool add_hash(struct table *set, uint64_t hash) {
-  bool is_new = find_index(*set, hash) == NOT_FOUND;
-  index_for(set, hash, 0);
-  return is_new;
+  return ep_add_key(&set->indexes, hash);
 }
 
 /// Leaves it empty.
 static inline void free_table(struct table *table) {
-  g_clear_pointer(&table->indexes, g_hash_table_destroy);
+  free(table->indexes.slots);
+  *table = (struct table){0};
 }
 
 #endif

@@ -17,7 +17,7 @@ static uint32_t give_up(struct unpacking *from) {
   return 0;
 }
 
-uint64_t unpack_number(struct unpacking *from) {
+uint64_t unpack_long_number(struct unpacking *from) {
   const uint8_t *start = from->rest.start;
   uint64_t number;
   size_t room = MIN(from->rest.size, EP_MAX_LEB128_SIZE);

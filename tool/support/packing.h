@@ -20,7 +20,15 @@ struct unpacking {
   bool has_failed;
 };
 
-uint64_t unpack_number(struct unpacking *from);
+uint64_t unpack_long_number(struct unpacking *from);
+
+static inline uint64_t unpack_number(struct unpacking *from) {
+  if (!from->rest.size || *from->rest.start >= 0x80)
+    return unpack_long_number(from);
+  --from->rest.size;
+  return *from->rest.start++;
+}
+
 /// It is a fault if the number is above `most`.
 uint32_t unpack_at_most(struct unpacking *from, uint64_t most);
 /// How many items follow, of which each has at least a byte.
