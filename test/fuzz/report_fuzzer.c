@@ -146,7 +146,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   for (enum measure it = 0; it < MEASURES; ++it)
     if (model.totals.of[it].hit > model.totals.of[it].found)
       abort();
-  write_lcov(&model, "/dev/null");
+  write_lcov(&model, "/dev/null", false);
+  write_sonarqube(&model, "/dev/null");
   write_markdown(&model, "/dev/null", (struct detail){true, true},
                  (shortfalls){0});
   write_llvm_json(&model, "/dev/null", 22);

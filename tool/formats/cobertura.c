@@ -3,129 +3,69 @@
 
 #include "formats.h"
 
+#include "branch_lines.h"
 #include "names.h"
-#include "support/files.h"
 #include "support/scratch.h"
 #include "support/terminal.h"
+#include "xml.h"
 
 #include <inttypes.h>
 #include <time.h>
+#include <unistd.h>
 
-static struct writer {
-  FILE *stream;
-  strings open;   ///< The elements, from the outermost.
-  bool is_in_tag; ///< The innermost can still get attributes.
-} writer;
+/// GitLab takes 10 MiB. Each size here has room for all that is around a class.
+enum { MOST_BYTES = 10 << 20, FILE_OVERHEAD = 8192, CLASS_OVERHEAD = 128 };
 
-static void start_line(void) {
-  fprintf(writer.stream, "%s%*s", writer.is_in_tag ? ">\n" : "",
-          (int)writer.open.count, "");
-  writer.is_in_tag = false;
+/// The lines of methods repeat those of their class, and GitLab reads only
+/// those.
+enum fullness { ALL_LINES, FIRST_LINES, NO_METHODS, FULLNESSES };
+
+static void put_rate(struct xml *xml, const char *name, struct ratio ratio) {
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  put_attribute(xml, name,
+                g_ascii_formatd(
+                    text, sizeof text, "%.10g",
+                    ratio.found ? (double)ratio.hit / (double)ratio.found : 1));
 }
 
-static void open_element(const char *name) {
-  start_line();
-  fprintf(writer.stream, "<%s", name);
-  EP_APPEND(writer.open, name);
-  writer.is_in_tag = true;
+static void put_rates(struct xml *xml, const struct totals *totals) {
+  put_rate(xml, "line-rate", totals->of[LINES]);
+  put_rate(xml, "branch-rate", totals->of[BRANCHES]);
+  put_number_attribute(xml, "complexity", 0);
 }
 
-static void close_element(void) {
-  const char *name = writer.open.items[--writer.open.count];
-  if (writer.is_in_tag)
-    fputs("/>\n", writer.stream);
-  else
-    fprintf(writer.stream, "%*s</%s>\n", (int)writer.open.count, "", name);
-  writer.is_in_tag = false;
-}
-
-/// What XML cannot hold, even as a reference, becomes U+FFFD. In an attribute,
-/// only a reference keeps a tab or a line break.
-static void put_escaped(const char *text) {
-  g_autofree char *valid = g_utf8_make_valid(text, -1);
-  GString *fit = g_string_new("");
-  for (const char *it = valid; *it; it = g_utf8_next_char(it)) {
-    gunichar letter = g_utf8_get_char(it);
-    bool is_allowed = letter < ' ' ? strchr("\t\n\r", (int)letter) != NULL
-                                   : (letter | 1) != 0xffff;
-    g_string_append_unichar(fit, is_allowed ? letter : 0xfffd);
+/// Jenkins reads a greater count as 0.
+static void put_lines(struct xml *xml, const struct source *source,
+                      const struct ratio *branches, size_t first, size_t end) {
+  open_element(xml, "lines");
+  for (size_t i = first; i < end; ++i) {
+    open_element(xml, "line");
+    put_number_attribute(xml, "number", source->lines.items[i].number);
+    put_number_attribute(
+        xml, "hits", MIN(as_number(source->lines.items[i].count), INT32_MAX));
+    struct ratio it = branches[i];
+    if (it.found)
+      g_string_append_printf(xml->text,
+                             " branch=\"true\" condition-coverage=\"%" PRIu64
+                             "%% (%" PRIu64 "/%" PRIu64 ")\"",
+                             100 * it.hit / it.found, it.hit, it.found);
+    close_element(xml);
   }
-  g_autofree char *escaped = g_markup_escape_text(fit->str, -1);
-  for (const char *it = escaped; *it; ++it)
-    if (g_ascii_iscntrl(*it))
-      fprintf(writer.stream, "&#%d;", *it);
-    else
-      putc(*it, writer.stream);
-  g_string_free(fit, true);
+  close_element(xml);
 }
 
-static void put_text(const char *attribute, const char *text) {
-  fprintf(writer.stream, " %s=\"", attribute);
-  put_escaped(text);
-  putc('"', writer.stream);
-}
+struct class {
+  const struct source *source;
+  const char *const *function_names;
+  char *package;
+  enum fullness fullness;
+};
 
-/// For a value that needs no escaping.
-PRINTF(2) static void put(const char *attribute, const char *format, ...) {
-  fprintf(writer.stream, " %s=\"", attribute);
-  va_list arguments;
-  va_start(arguments, format);
-  vfprintf(writer.stream, format, arguments);
-  va_end(arguments);
-  putc('"', writer.stream);
-}
-
-static void put_rate(const char *attribute, struct ratio ratio) {
-  put(attribute, "%.10g",
-      ratio.found ? (double)ratio.hit / (double)ratio.found : 1);
-}
-
-static void put_rates(const struct totals *totals) {
-  put_rate("line-rate", totals->of[LINES]);
-  put_rate("branch-rate", totals->of[BRANCHES]);
-  put("complexity", "0");
-}
-
-/// For each of the source's lines, the outcomes of the branches that start
-/// there. A branch on a line that is not code goes to the code above.
-static struct ratio *branches_by_line(const struct source *source) {
-  struct ratio *all = allocate((source->lines.count + 1) * sizeof *all);
-  for (size_t i = 0; i < source->branches.count; ++i) {
-    const struct branch *it = &source->branches.items[i];
-    size_t next = first_line_from(source, it->range.start.line + 1);
-    add_ratio(&all[next ? next - 1 : 0], ratio_of(&it->outcomes));
-  }
-  return all;
-}
-
-/// Jenkins reads a greater count as 0, and takes a line whose branches were not
-/// reached for one that never ran.
-static void put_line(struct line line, struct ratio branches) {
-  bool has_branches = branches.found && (branches.hit || !line.count);
-  open_element("line");
-  put("number", "%" PRIu32, line.number);
-  put("hits", "%" PRIu64, MIN(as_number(line.count), INT32_MAX));
-  put("branch", has_branches ? "true" : "false");
-  if (has_branches) {
-    uint64_t percent = 100 * branches.hit / branches.found;
-    put("condition-coverage", "%" PRIu64 "%% (%" PRIu64 "/%" PRIu64 ")",
-        percent, branches.hit, branches.found);
-  }
-  close_element();
-}
-
-static void put_lines(const struct source *source, const struct ratio *branches,
-                      size_t first, size_t end) {
-  open_element("lines");
-  for (size_t i = first; i < end; ++i)
-    put_line(source->lines.items[i], branches[i]);
-  close_element();
-}
-
-static void put_method(const struct source *source,
-                       const struct ratio *branches,
-                       const struct function *function, const char *name,
+static void put_method(struct xml *xml, const struct class *class,
+                       const struct ratio *branches, size_t index,
                        bool is_namesake) {
+  const struct source *source = class->source;
+  const struct function *function = &source->functions.items[index];
   size_t first = first_line_from(source, function->start.line),
          end = first_line_from(source, function->last_line + 1);
   struct totals totals = {0};
@@ -133,41 +73,145 @@ static void put_method(const struct source *source,
     add_totals(&totals, &(struct totals){
                             {[LINES] = {source->lines.items[i].count != 0, 1},
                              [BRANCHES] = branches[i]}});
-  open_element("method");
-  put_text("name", name);
+  open_element(xml, "method");
+  put_attribute(xml, "name", class->function_names[index]);
   // Jenkins fails a build if two methods have one name and signature.
-  if (is_namesake)
-    put("signature", " #%td", function - source->functions.items + 1);
-  else
-    put_text("signature", "");
-  put_rates(&totals);
-  put_lines(source, branches, first, end);
-  close_element();
+  g_autofree char *signature = g_strdup_printf(" #%zu", index + 1);
+  put_attribute(xml, "signature", is_namesake ? signature : "");
+  put_rates(xml, &totals);
+  put_lines(xml, source, branches, first,
+            class->fullness == ALL_LINES ? end : MIN(end, first + 1));
+  close_element(xml);
 }
 
-struct class {
-  const struct source *source;
-  const char *const *function_names;
-  char *package;
-};
-
-static void put_class(const struct class *class) {
+static void put_class(struct xml *xml, const struct class *class) {
   const struct source *source = class->source;
   struct ratio *branches = branches_by_line(source);
-  open_element("class");
-  put_text("name", source->file->name);
-  put_text("filename", source->file->name);
-  put_rates(&source->totals);
-  open_element("methods");
+  open_element(xml, "class");
+  put_attribute(xml, "name", source->file->name);
+  put_attribute(xml, "filename", source->file->name);
+  put_rates(xml, &source->totals);
+  open_element(xml, "methods");
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-  for (size_t i = 0; i < source->functions.count; ++i)
-    put_method(source, branches, &source->functions.items[i],
-               class->function_names[i],
+  for (size_t i = 0;
+       class->fullness != NO_METHODS && i < source->functions.count; ++i)
+    put_method(xml, class, branches, i,
                !g_hash_table_add(seen, (char *)class->function_names[i]));
-  close_element();
-  put_lines(source, branches, 0, source->lines.count);
-  close_element();
+  close_element(xml);
+  put_lines(xml, source, branches, 0, source->lines.count);
+  close_element(xml);
   free(branches);
+}
+
+typedef EP_LIST(struct class) classes;
+
+static size_t size_of(const struct class *class) {
+  struct xml xml = {.text = g_string_new("")};
+  put_attribute(&xml, "name", class->package);
+  put_class(&xml, class);
+  size_t size = xml.text->len + CLASS_OVERHEAD;
+  g_string_free(xml.text, true);
+  free((void *)xml.open.items);
+  return size;
+}
+
+/// Leaves out as little as makes them fit in one file; or else nothing, and
+/// fails.
+static bool make_fit(classes all) {
+  for (enum fullness fullness = 0; fullness < FULLNESSES; ++fullness) {
+    size_t size = FILE_OVERHEAD;
+    for (size_t i = 0; i < all.count; ++i) {
+      all.items[i].fullness = fullness;
+      size += size <= MOST_BYTES ? size_of(&all.items[i]) : 0;
+    }
+    if (size <= MOST_BYTES)
+      return true;
+  }
+  for (size_t i = 0; i < all.count; ++i)
+    all.items[i].fullness = ALL_LINES;
+  return false;
+}
+
+static struct totals totals_of(const struct class *first,
+                               const struct class *end) {
+  struct totals totals = {0};
+  for (; first < end; ++first)
+    add_totals(&totals, &first->source->totals);
+  return totals;
+}
+
+static void put_packages(struct xml *xml, classes all,
+                         const struct output_file *file) {
+  open_element(xml, "packages");
+  for (struct class *next = all.items, *end = next;
+       next < all.items + all.count;) {
+    while (end < all.items + all.count && !strcmp(end->package, next->package))
+      ++end;
+    struct totals totals = totals_of(next, end);
+    open_element(xml, "package");
+    put_attribute(xml, "name", next->package);
+    put_rates(xml, &totals);
+    open_element(xml, "classes");
+    for (; next < end; ++next) {
+      show_writing(file, "Writing Cobertura", (size_t)(next - all.items),
+                   all.count);
+      put_class(xml, next);
+      fputs(xml->text->str, file->stream);
+      g_string_truncate(xml->text, 0);
+    }
+    close_element(xml);
+    close_element(xml);
+  }
+  close_element(xml);
+}
+
+static void write_classes(classes all, const char *path, const char *root) {
+  struct output_file file = create_output(path);
+  struct xml xml = {.text = g_string_new(XML_DECLARATION)};
+  struct totals totals = totals_of(all.items, all.items + all.count);
+  open_element(&xml, "coverage");
+  put_rates(&xml, &totals);
+  put_number_attribute(&xml, "lines-covered", totals.of[LINES].hit);
+  put_number_attribute(&xml, "lines-valid", totals.of[LINES].found);
+  put_number_attribute(&xml, "branches-covered", totals.of[BRANCHES].hit);
+  put_number_attribute(&xml, "branches-valid", totals.of[BRANCHES].found);
+  put_attribute(&xml, "version", "everprof " EP_VERSION);
+  put_number_attribute(&xml, "timestamp", (uint64_t)time(NULL));
+  open_element(&xml, "sources");
+  put_text_element(&xml, "source", root);
+  close_element(&xml);
+  put_packages(&xml, all, &file);
+  close_element(&xml);
+  fputs(xml.text->str, file.stream);
+  commit_output(&file);
+  g_string_free(xml.text, true);
+  free((void *)xml.open.items);
+}
+
+static const char *name_part(const char *pattern, const char *mark,
+                             unsigned number) {
+  return g_strdup_printf("%.*s%u%s", (int)(mark - pattern), pattern, number,
+                         mark + strlen(PART_MARK));
+}
+
+/// The further parts of an earlier report would be taken for this one's.
+static void write_parts(classes all, const char *pattern, const char *mark,
+                        const char *root) {
+  unsigned number = 0;
+  for (size_t first = 0, end = 0; first < all.count; first = end) {
+    size_t size = FILE_OVERHEAD + size_of(&all.items[first]);
+    while (++end < all.count &&
+           (size += size_of(&all.items[end])) <= MOST_BYTES)
+      ;
+    classes part = {all.items + first, .count = end - first};
+    if (part.count == 1 && !make_fit(part))
+      warn("'%s' alone is more than the 10 MiB of Cobertura that GitLab takes; "
+           "leave it out with --ignore",
+           part.items->source->file->name);
+    write_classes(part, name_part(pattern, mark, ++number), root);
+  }
+  while (!unlink(name_part(pattern, mark, ++number)))
+    ;
 }
 
 static int by_package(const void *left, const void *right) {
@@ -176,60 +220,29 @@ static int by_package(const void *left, const void *right) {
   return order ? order : EP_COMPARE(a->source, b->source);
 }
 
-static void put_packages(const struct model *model, const struct build *build,
-                         const struct output_file *file) {
-  EP_LIST(struct class) all = {0};
+void write_cobertura(const struct model *model, const char *path,
+                     const char *root, const struct build *build) {
+  classes all = {0};
   const char *const *names = readable_names(model, build).items;
   for (size_t i = 0; i < model->sources.count; ++i) {
     const struct source *it = &model->sources.items[i];
     EP_APPEND(all,
-              (struct class){it, names, g_path_get_dirname(it->file->name)});
+              (struct class){it, names,
+                             .package = g_path_get_dirname(it->file->name)});
     names += it->functions.count;
   }
   EP_SORT(all, by_package);
 
-  open_element("packages");
-  for (size_t next = 0, end = 0; next < all.count;) {
-    const char *package = all.items[next].package;
-    struct totals totals = {0};
-    for (; end < all.count && !strcmp(all.items[end].package, package); ++end)
-      add_totals(&totals, &all.items[end].source->totals);
-    open_element("package");
-    put_text("name", package);
-    put_rates(&totals);
-    open_element("classes");
-    for (; next < end; ++next) {
-      show_writing(file, "Writing Cobertura", next, all.count);
-      put_class(&all.items[next]);
-    }
-    close_element();
-    close_element();
+  const char *mark = g_strrstr(path, PART_MARK);
+  if (mark) {
+    write_parts(all, path, mark, root);
+  } else {
+    if (!make_fit(all))
+      warn(
+          "'%s' is more than the 10 MiB that GitLab takes; for that, put %s in "
+          "its name, and it is split",
+          path, PART_MARK);
+    write_classes(all, path, root);
   }
-  close_element();
   free(all.items);
-}
-
-void write_cobertura(const struct model *model, const char *path,
-                     const char *root, const struct build *build) {
-  struct output_file file = create_output(path);
-  writer.stream = file.stream;
-  fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", file.stream);
-  open_element("coverage");
-  const struct ratio *totals = model->totals.of;
-  put_rates(&model->totals);
-  put("lines-covered", "%" PRIu64, totals[LINES].hit);
-  put("lines-valid", "%" PRIu64, totals[LINES].found);
-  put("branches-covered", "%" PRIu64, totals[BRANCHES].hit);
-  put("branches-valid", "%" PRIu64, totals[BRANCHES].found);
-  put("version", "everprof " EP_VERSION);
-  put("timestamp", "%jd", (intmax_t)time(NULL));
-  open_element("sources");
-  start_line();
-  fputs("<source>", file.stream);
-  put_escaped(root);
-  fputs("</source>\n", file.stream);
-  close_element();
-  put_packages(model, build, &file);
-  close_element();
-  commit_output(&file);
 }

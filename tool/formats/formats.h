@@ -22,11 +22,20 @@ void mention_outside_sources(const struct model *model, const char *root);
 void write_markdown(const struct model *model, const char *path,
                     struct detail detail, shortfalls shortfalls);
 
+/// In the name of a Cobertura file, it stands for the number of a part.
+#define PART_MARK "%n"
+
 /// `build` is the one whose demangler is tried first.
 void write_cobertura(const struct model *model, const char *path,
                      const char *root, const struct build *build);
 
-void write_lcov(const struct model *model, const char *path);
+/// Its sources' paths are absolute, or else from the root.
+void write_lcov(const struct model *model, const char *path, bool is_relative);
+
+void write_sonarqube(const struct model *model, const char *path);
+
+void write_json_summary(const struct model *model, const char *path,
+                        shortfalls shortfalls);
 
 /// In the shape that this LLVM's `llvm-cov export` has. The model must have
 /// segments.

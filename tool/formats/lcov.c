@@ -2,6 +2,8 @@
 
 #include "formats.h"
 
+#include "branch_lines.h"
+#include "lcov_functions.h"
 #include "support/scratch.h"
 
 #include <inttypes.h>
@@ -33,38 +35,42 @@ static void put_number(FILE *to, uint64_t number, char after) {
 /// Readers go by a function's name alone. If build variants have one name at
 /// several lines, the later ones get their line as a suffix.
 static void put_functions(FILE *to, const struct source *source,
-                          bool with_counts) {
-  GHashTable *seen = g_hash_table_new(g_str_hash, g_str_equal);
+                          const struct lcov_function *plans, bool with_counts) {
+  struct table seen = {0};
   for (size_t i = 0; i < source->functions.count; ++i) {
     const struct function *function = &source->functions.items[i];
+    struct lcov_function plan = plans[i];
+    // With no count, it never ran, and 1.16 does not take it for two.
+    if (!plan.line || (plan.ends_at_once && with_counts))
+      continue;
     for (size_t j = 0; j < function->names.count; ++j) {
       struct function_name it = function->names.items[j];
-      fputs(with_counts ? "FNDA:" : "FN:", to);
-      put_number(to, with_counts ? as_number(it.count) : function->start.line,
-                 ',');
+      fputs_unlocked(with_counts ? "FNDA:" : "FN:", to);
+      put_number(to, with_counts ? as_number(it.count) : plan.line, ',');
+      if (plan.ends_at_once)
+        put_number(to, plan.line, ',');
       put_name(to, it.name);
-      if (!g_hash_table_add(seen, (char *)it.name))
+      if (!add_hash(&seen, it.hash))
         fprintf(to, ".%" PRIu32, function->start.line);
-      putc('\n', to);
+      fputs_unlocked(plan.has_mark ? NESTED_MARK "\n" : "\n", to);
     }
   }
-  g_hash_table_destroy(seen);
+  free_table(&seen);
 }
 
 /// On each line, the branches are numbered, and so are all their outcomes.
 static void put_branches(FILE *to, const struct source *source) {
-  uint64_t line = 0, number = 0;
-  for (size_t i = 0; i < source->branches.count; ++i) {
-    const struct branch *branch = &source->branches.items[i];
-    const struct outcomes *it = &branch->outcomes;
-    if (branch->range.start.line != line)
+  placed_branches all = place_branches(source);
+  uint64_t number = 0;
+  for (size_t i = 0; i < all.count; ++i, ++number) {
+    const struct outcomes *it = all.items[i].outcomes;
+    if (i && all.items[i].line != all.items[i - 1].line)
       number = 0;
-    line = branch->range.start.line;
     for (int side = WHEN_TRUE; side <= WHEN_FALSE; ++side) {
       if (!it->is_possible[side])
         continue;
       fputs_unlocked("BRDA:", to);
-      put_number(to, line, ',');
+      put_number(to, source->lines.items[all.items[i].line].number, ',');
       put_number(to, number, ',');
       put_number(to, 2 * number + side, ',');
       if (it->counts[WHEN_TRUE] || it->counts[WHEN_FALSE])
@@ -72,8 +78,44 @@ static void put_branches(FILE *to, const struct source *source) {
       else
         fputs_unlocked("-\n", to);
     }
-    number += has_outcome(it);
   }
+  free(all.items);
+}
+
+/// lcov has two records for a condition, one for each way in which it can
+/// change. A pair of test vectors shows both.
+static void put_condition(FILE *to, uint32_t line, size_t index, size_t count,
+                          const struct condition *condition) {
+  static struct text_cache texts;
+  struct range range = condition->spelling.range;
+  g_autofree char *text = text_of(trimmed(part_of_line(
+      borrow_text(&texts, condition->spelling.source->path), range.start.line,
+      range.start.column,
+      range.end.line > range.start.line ? END_OF_LINE : range.end.column)));
+  for (const char *sense = "tf"; *sense; ++sense)
+    fprintf(to, "MCDC:%" PRIu32 ",%zu,%c,%d,%zu,%s\n", line, count, *sense,
+            condition->is_covered, index, *text ? text : "?");
+}
+
+/// A line has room for only one group of each size, so all its decisions are
+/// one.
+static void put_decisions(FILE *to, const struct source *source) {
+  const struct decision *it = source->decisions.items,
+                        *end = it + source->decisions.count;
+  EP_LIST(const struct condition *) group = {0};
+  while (it < end && source->lines.count) {
+    size_t next = first_line_from(source, it->range.start.line + 1);
+    for (group.count = 0;
+         it < end && first_line_from(source, it->range.start.line + 1) == next;
+         ++it)
+      for (size_t i = 0; i < it->conditions.count; ++i)
+        if (!it->conditions.items[i].is_constant)
+          EP_APPEND(group, &it->conditions.items[i]);
+    for (size_t i = 0; i < group.count; ++i)
+      put_condition(to, source->lines.items[next ? next - 1 : 0].number, i,
+                    group.count, group.items[i]);
+  }
+  free((void *)group.items);
 }
 
 static void put_ratio(FILE *to, const char *prefix, struct ratio ratio) {
@@ -81,12 +123,15 @@ static void put_ratio(FILE *to, const char *prefix, struct ratio ratio) {
           ratio.hit);
 }
 
-static void put_source(FILE *to, const struct source *source) {
+static void put_source(FILE *to, const struct source *source,
+                       bool is_relative) {
   fputs("SF:", to);
-  put_name(to, source->path);
+  put_name(to, is_relative ? source->file->name : source->path);
   putc('\n', to);
-  put_functions(to, source, false);
-  put_functions(to, source, true);
+  struct lcov_function *plans = plan_functions(source);
+  put_functions(to, source, plans, false);
+  put_functions(to, source, plans, true);
+  free(plans);
   put_ratio(to, "FN", source->totals.of[FUNCTIONS]);
   for (size_t i = 0; i < source->lines.count; ++i) {
     fputs_unlocked("DA:", to);
@@ -95,15 +140,20 @@ static void put_source(FILE *to, const struct source *source) {
   }
   put_branches(to, source);
   put_ratio(to, "BR", source->totals.of[BRANCHES]);
+  put_decisions(to, source);
+  struct ratio conditions = source->totals.of[CONDITIONS];
+  if (conditions.found)
+    put_ratio(to, "MC",
+              (struct ratio){2 * conditions.hit, 2 * conditions.found});
   put_ratio(to, "L", source->totals.of[LINES]);
   fputs("end_of_record\n", to);
 }
 
-void write_lcov(const struct model *model, const char *path) {
+void write_lcov(const struct model *model, const char *path, bool is_relative) {
   struct output_file file = create_output(path);
   for (size_t i = 0; i < model->sources.count; ++i) {
     show_writing(&file, "Writing lcov", i, model->sources.count);
-    put_source(file.stream, &model->sources.items[i]);
+    put_source(file.stream, &model->sources.items[i], is_relative);
   }
   commit_output(&file);
 }

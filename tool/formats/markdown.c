@@ -8,9 +8,11 @@
 
 #include <inttypes.h>
 
-/// A comment on GitHub can have 65,536 characters. Unless details are asked
-/// for, lists are cut to these lengths.
+/// Unless details are asked for, lists are cut to these lengths.
 enum { MOST_ROWS = 50, MOST_RANGES = 20 };
+
+/// What GitHub takes in a comment, and in a job's summary.
+enum { COMMENT_BYTES = 65536, SUMMARY_BYTES = 1 << 20 };
 
 struct writer {
   FILE *to;
@@ -76,8 +78,11 @@ static void put_heading(const struct writer *self, const char *first,
 static void mention_rest(const struct writer *self, size_t count,
                          const char *things) {
   if (count > self->most_rows)
-    fprintf(self->to, "\n%zu more %s are not listed; `--files` lists all.\n",
-            count - self->most_rows, things);
+    fprintf(self->to, "\n%zu more %s are not listed; %s.\n",
+            count - self->most_rows, things,
+            self->detail.has_files || self->detail.has_missed_lines
+                ? "GitHub has no room for them"
+                : "`--files` lists more");
 }
 
 static void put_shortfalls(const struct writer *self, shortfalls all) {
@@ -260,24 +265,44 @@ static void put_sources(const struct writer *self) {
   free(all.items);
 }
 
+static void put_all(const struct writer *self, shortfalls shortfalls) {
+  const struct model *model = self->model;
+  fprintf(self->to, "## Coverage: %s of lines\n",
+          percentage(model->totals.of[LINES]));
+  put_shortfalls(self, shortfalls);
+  put_changed(self);
+  if (model->derived_functions)
+    fprintf(self->to, "\n%s\n", describe_derived(model));
+  put_modules(self);
+  put_sources(self);
+  if (model->baseline.name)
+    put_baseline(self);
+  if (model->patch.ref)
+    put_patch(self);
+}
+
 void write_markdown(const struct model *model, const char *path,
                     struct detail detail, shortfalls shortfalls) {
-  struct output_file file = create_output(path);
   bool is_whole = detail.has_files || detail.has_missed_lines;
-  struct writer self = {file.stream, model, detail,
-                        .most_rows = is_whole ? SIZE_MAX : MOST_ROWS,
-                        .most_ranges = is_whole ? SIZE_MAX : MOST_RANGES};
-  fprintf(self.to, "## Coverage: %s of lines\n",
-          percentage(model->totals.of[LINES]));
-  put_shortfalls(&self, shortfalls);
-  put_changed(&self);
-  if (model->derived_functions)
-    fprintf(self.to, "\n%s\n", describe_derived(model));
-  put_modules(&self);
-  put_sources(&self);
-  if (model->baseline.name)
-    put_baseline(&self);
-  if (model->patch.ref)
-    put_patch(&self);
+  size_t room = is_whole ? SUMMARY_BYTES : COMMENT_BYTES, size = SIZE_MAX;
+  struct writer self = {NULL, model, detail, is_whole ? room : MOST_ROWS,
+                        is_whole ? room : MOST_RANGES};
+  char *text = NULL;
+  // Long lists of lines are cut first, and then the tables.
+  for (bool is_last = false; size > room && !is_last;) {
+    free(text);
+    self.to = ep_check_memory(open_memstream(&text, &size));
+    put_all(&self, shortfalls);
+    ep_check_memory(fclose(self.to) ? NULL : text);
+    is_last = !self.most_rows;
+    if (self.most_ranges > MOST_RANGES)
+      self.most_ranges = MOST_RANGES;
+    else
+      self.most_rows =
+          MIN(self.most_rows, model->sources.count + MOST_ROWS) * 3 / 4;
+  }
+  struct output_file file = create_output(path);
+  fputs(text, file.stream);
   commit_output(&file);
+  free(text);
 }

@@ -1,5 +1,7 @@
 #include "conditions.h"
 
+#include "support/files.h"
+
 #define LOGICAL_OPERATORS "&& || and or"
 
 /// A word, a run of the characters that make binary operators, or else one
@@ -107,4 +109,67 @@ bool is_one_word(const struct text *code, struct range range) {
 bool precedes_logical_operator(const struct text *code,
                                struct ep_position end) {
   return is(skip_closing(code, token_at(code, end)), LOGICAL_OPERATORS);
+}
+
+struct bytes text_of_use(const struct text *code, const struct text *text,
+                         struct ep_position use) {
+  token name = token_at(code, use);
+  token last = before(code, skip_use(code, name, &(bool){false}));
+  return part_of(text->file, (size_t)(name.start - code->file.start),
+                 name.size ? (size_t)(last.start + last.size - name.start) : 0);
+}
+
+/// Follows the blocks of a text, and notes the switch that each is in.
+struct block_walk {
+  const struct text *code;
+  uint32_t line;    ///< That has been passed.
+  uint32_t heading; ///< The line of a `switch` whose block has not begun, or 0.
+  EP_LIST(uint32_t) switches;
+};
+
+/// Returns the line of the innermost switch, or 0.
+static uint32_t walk_to(struct block_walk *self, token *at, token end) {
+  for (; at->size && at->start < end.start; *at = after(self->code, *at)) {
+    uint32_t around = self->switches.count
+                          ? self->switches.items[self->switches.count - 1]
+                          : 0;
+    if (is(*at, "switch")) {
+      while (self->line < self->code->lines.count &&
+             self->code->lines.items[self->line].start <= at->start)
+        ++self->line;
+      self->heading = self->line;
+    } else if (*at->start == '{') {
+      EP_APPEND(self->switches, self->heading ? self->heading : around);
+      self->heading = 0;
+    } else if (*at->start == '}' && self->switches.count) {
+      --self->switches.count;
+    }
+  }
+  return self->heading || !self->switches.count
+             ? self->heading
+             : self->switches.items[self->switches.count - 1];
+}
+
+static bool has_switch(const char *path) {
+  struct bytes file;
+  if (map_file(path, &file))
+    return false;
+  bool has = memmem(file.start, file.size, "switch", strlen("switch"));
+  unmap_file(file);
+  return has;
+}
+
+void move_cases_to_switches(const struct source *source, uint32_t *lines) {
+  if (!has_switch(source->path))
+    return;
+  struct text code = read_bare_code(source->path);
+  struct block_walk walk = {.code = &code};
+  token at = token_from(&code, code.file.start);
+  for (size_t i = 0; !code.fault && i < source->branches.count; ++i) {
+    token label = token_at(&code, source->branches.items[i].range.start);
+    uint32_t line = is(label, "case default") ? walk_to(&walk, &at, label) : 0;
+    lines[i] = line ? line : lines[i];
+  }
+  free(walk.switches.items);
+  free_text(&code);
 }

@@ -19,4 +19,13 @@ bool is_one_word(const struct text *code, struct range range);
 /// Whether `&&` or `||` comes next, after any closing brackets.
 bool precedes_logical_operator(const struct text *code, struct ep_position end);
 
+/// The name at `use` with its arguments, from the `text` that `code` was made
+/// of.
+struct bytes text_of_use(const struct text *code, const struct text *text,
+                         struct ep_position use);
+
+/// `lines` has a number for each of the source's branches. That of a `case` or
+/// a `default` becomes the line of its `switch`, if the source can be read.
+void move_cases_to_switches(const struct source *source, uint32_t *lines);
+
 #endif

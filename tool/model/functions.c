@@ -147,7 +147,9 @@ static void add_to_function(struct uniting *self, size_t index,
   bool is_new = name >= function->names.count;
   if (is_new) {
     name = function->names.count;
-    EP_APPEND(function->names, (struct function_name){instantiation->name, 0});
+    EP_APPEND(function->names,
+              (struct function_name){instantiation->name,
+                                     instantiation->name_hash, 0});
   }
   if (is_new || !instantiation->is_unused)
     EP_APPEND(function->instantiations, instantiation);

@@ -193,6 +193,26 @@ static line_list merge_lines(line_list first, line_list more) {
   return all;
 }
 
+static int by_number(const void *left, const void *right) {
+  return EP_COMPARE(((const struct line *)left)->number,
+                    ((const struct line *)right)->number);
+}
+
+/// A function's first line is code. Clang gives no text to an unused one that a
+/// system header's macro has defined.
+static line_list add_first_lines(line_list lines, const struct source *source) {
+  share_list missing = {0};
+  for (size_t i = 0; i < source->functions.count; ++i) {
+    const struct function *it = &source->functions.items[i];
+    struct line line = {.number = it->start.line};
+    if (!it->count && it->instantiations.items[0]->is_unused &&
+        !(lines.count &&
+          bsearch(&line, lines.items, lines.count, sizeof line, by_number)))
+      EP_APPEND(missing, (struct share){line, 0});
+  }
+  return merge_lines(lines, unite_shares(missing));
+}
+
 void find_lines(const struct model *model, struct shapes *shapes,
                 struct source *source) {
   families all = find_families(shapes);
@@ -221,6 +241,7 @@ void find_lines(const struct model *model, struct shapes *shapes,
   }
   line_list lines = merge_lines(unite_shares(shapes->marked_lines),
                                 unite_shares(derived.list));
+  lines = add_first_lines(lines, source);
   source->lines.items = lines.items;
   for (size_t i = 0; i < lines.count; ++i)
     if (!take_out(source->file->left_out, lines.items[i].number, EXCLUDES_ALL))

@@ -135,7 +135,7 @@ typedef EP_LIST(struct instantiation *) instantiations;
 
 struct function_name {
   const char *name;
-  uint64_t count;
+  uint64_t hash, count;
 };
 
 struct function {

@@ -45,7 +45,9 @@ static void write_files(const struct request *request,
                                   ? find_build(installation, request->llvm)
                                   : installation.builds;
   if (request->lcov)
-    write_lcov(model, request->lcov);
+    write_lcov(model, request->lcov, request->has_relative_paths);
+  if (request->sonarqube)
+    write_sonarqube(model, request->sonarqube);
   if (request->cobertura)
     write_cobertura(model, request->cobertura, request->paths.root, build);
   if (request->json)
@@ -54,6 +56,8 @@ static void write_files(const struct request *request,
     write_markdown(model, request->markdown, request->detail, shortfalls);
   if (request->html)
     is_incomplete |= !write_html(model, request->html, build);
+  if (request->summary)
+    write_json_summary(model, request->summary, shortfalls);
 }
 
 static void apply_baseline(struct model *model, const struct request *request) {

@@ -29,7 +29,9 @@ struct request {
   struct paths paths;
 
   /// Each is a path, "-" for standard output, or null.
-  const char *html, *lcov, *json, *cobertura, *markdown, *save, *profdata;
+  const char *html, *lcov, *json, *cobertura, *sonarqube, *markdown, *summary;
+  const char *save, *profdata;
+  bool has_relative_paths; ///< In lcov.
   struct detail detail;
   thresholds thresholds;
   struct base base;     ///< Zeros without --diff.
@@ -42,8 +44,9 @@ struct request {
 /// Whether a file or a threshold is asked for that PGO profiles cannot give.
 static inline bool asks_for_coverage(const struct request *request) {
   return request->html || request->lcov || request->json ||
-         request->cobertura || request->markdown || request->save ||
-         request->thresholds.count || request->baseline;
+         request->cobertura || request->sonarqube || request->markdown ||
+         request->summary || request->save || request->thresholds.count ||
+         request->baseline;
 }
 
 static inline bool asks_for_result(const struct request *request) {

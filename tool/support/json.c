@@ -1,5 +1,6 @@
 #include "json.h"
 
+#include <float.h>
 #include <glib.h>
 
 static FILE *compact_stream;
@@ -36,7 +37,8 @@ void put_json(const char *key, json_t *value) {
   begin_value(key);
   // A failure to write shows when the stream is closed.
   json_dumpf(ep_check_memory(value), output(),
-             JSON_ENCODE_ANY | (compact_stream ? JSON_COMPACT : 0));
+             JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG) |
+                 (compact_stream ? JSON_COMPACT : 0));
   json_decref(value);
 }
 
