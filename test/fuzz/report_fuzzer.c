@@ -62,18 +62,20 @@ static void read_map(struct bytes rest, struct coverage_map *map) {
 
 /// Every source is shown with the same text.
 static void write_pages(const struct model *model, FILE *to) {
-  static struct text text;
-  if (!text.lines.count)
-    text = read_text(__FILE__);
-  static struct site site;
+  static struct site site = {.bare_texts.wants_code = true};
+  static struct source_page page = {.site = &site, .id_prefix = ""};
+  if (!page.text.lines.count) {
+    page.text = read_text(__FILE__);
+    page.code = bare_code_of(&page.text);
+  }
   site.model = model;
+  page.to = to;
   for (size_t i = 0; i < model->sources.count; ++i) {
-    const struct source *source = &model->sources.items[i];
+    page.source = &model->sources.items[i];
     strings names = {0};
-    for (size_t j = 0; j < source->functions.count; ++j)
-      EP_APPEND(names, source->functions.items[j].names.items[0].name);
-    put_source(
-        &(struct source_page){to, &site, source, &text, names.items, "", ""});
+    for (size_t j = 0; j < page.source->functions.count; ++j)
+      EP_APPEND(names, page.source->functions.items[j].names.items[0].name);
+    put_source(&page, names.items, "", NULL);
   }
 }
 
@@ -133,7 +135,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   struct model model = {.wants_segments = true};
   // The second time, the same functions are there to be united with.
   for (int has_old_bitmaps = 0; has_old_bitmaps < 2; ++has_old_bitmaps) {
-    struct module_evidence module = {"a", &map, &counts, has_old_bitmaps};
+    struct module_evidence module = {"a", &map, &counts, has_old_bitmaps, .has_open_calls = &(bool){false}};
     instantiations list = evaluate_module(module, &paths, &(struct losses){0});
     instantiations distinct = {0};
     absorb_all(&distinct, &(struct table){0}, repack(list, damage));

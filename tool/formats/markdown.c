@@ -187,9 +187,9 @@ static void put_baseline(const struct writer *self) {
       --rows_left;
     }
   mention_rest(self, baseline->shifts.count, "sources");
-  put_names(self, "These had covered code, and are now in no module:",
+  put_names(self, VANISHED_HEADING,
             baseline->vanished);
-  put_names(self, "The lines of these cannot be followed from the baseline:",
+  put_names(self, UNMATCHED_HEADING,
             baseline->unmatched);
 }
 

@@ -145,6 +145,18 @@ static void find_idle_conditions(struct decision *decision,
   free(reduced);
 }
 
+static void link_conditions(struct decision *decision, const struct diagram *diagram) {
+  uint32_t *places = ep_allocate(diagram->count, sizeof *places);
+  for (uint32_t i = 0; i < diagram->count; ++i)
+    places[diagram->order[i]] = i + 1;
+  for (size_t i = 0; i < diagram->count; ++i)
+    for (int value = 0; value < 2; ++value) {
+      uint32_t next = diagram->nodes[diagram->order[i]].next[value];
+      decision->conditions.items[i].next[value] = next == EP_NONE ? 0 : places[next];
+    }
+  free(places);
+}
+
 static const char *add_group(struct instantiation *self,
                              const struct group *group,
                              struct function_evidence evidence) {
@@ -163,6 +175,8 @@ static const char *add_group(struct instantiation *self,
     for (size_t field = 0; field < G_N_ELEMENTS(it->mcdc); ++field)
       decision.logic = ep_hash(decision.logic, it->mcdc[field]);
   }
+  if (is_sound)
+    link_conditions(&decision, &diagram);
   is_sound = is_sound && (!evidence.counts ||
                           read_test_vectors(&diagram, group->region->mcdc[0],
                                             evidence, &decision));
@@ -205,9 +219,12 @@ void add_decision(struct decision *sum, const struct decision *more) {
     EP_APPEND(sum->conditions, more->conditions.items[i]);
   if (sum->conditions.count != more->conditions.count)
     return; // Only the hash of their logic is the same.
-  for (size_t i = 0; i < sum->conditions.count; ++i)
-    sum->conditions.items[i].is_constant &=
-        more->conditions.items[i].is_constant;
+  for (size_t i = 0; i < sum->conditions.count; ++i) {
+    struct condition *it = &sum->conditions.items[i];
+    it->is_constant &= more->conditions.items[i].is_constant;
+    for (int value = 0; value < 2; ++value)
+      it->next[value] = MAX(it->next[value], more->conditions.items[i].next[value]);
+  }
 
   size_t known = sum->vectors.count;
   for (size_t i = 0; i < more->vectors.count; ++i) {

@@ -86,6 +86,9 @@ struct condition {
   bool is_constant; ///< It does not count, since it cannot change the result.
   /// Two test vectors show that it alone can change the result.
   bool is_covered;
+  /// For false and for true: 1 more than the index of the later condition that
+  /// follows, or 0 if that is the result. Older saved reports have only zeros.
+  uint32_t next[2];
 };
 
 struct decision {

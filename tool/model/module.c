@@ -2,6 +2,9 @@
 
 #include "versions.h"
 
+#include "mapping/call_sites.h"
+#include "mapping/evaluate.h"
+
 #include <inttypes.h>
 
 struct evaluation {
@@ -99,6 +102,21 @@ char *name_for(struct coverage_map *map, uint64_t name_hash) {
                    : g_strdup_printf("unnamed_%016" PRIx64, name_hash);
 }
 
+static bool has_open_call(const struct ep_mapping *mapping,
+                          const struct function_counts *counts) {
+  struct ep_call_sites sites;
+  struct ep_evaluation values;
+  ep_read_call_sites(mapping, &sites);
+  ep_evaluate(mapping, counts->counters, counts->counter_count, &values);
+  bool has = false;
+  for (const struct ep_call_site *it = sites.list.items;
+       it < sites.list.items + sites.list.count; ++it)
+    has |= ep_value_of(&values, it->begun) > ep_value_of(&values, it->finished);
+  ep_free_evaluation(&values);
+  ep_free_call_sites(&sites);
+  return has;
+}
+
 /// Leaves `*result` null if the function is not to be in the report. Returns
 /// null, or why that is a loss.
 static const char *evaluate_record(struct evaluation *self,
@@ -118,6 +136,9 @@ static const char *evaluate_record(struct evaluation *self,
   bool is_kept = !fault && (has_wanted_text(function) || !mapping.files.count);
   if (is_kept)
     fault = evaluate_instantiation(function, &mapping, evidence);
+  bool *has_open_calls = self->module.has_open_calls;
+  if (is_kept && has_open_calls && !*has_open_calls && evidence.counts)
+    *has_open_calls = has_open_call(&mapping, evidence.counts);
   ep_free_mapping(&mapping);
 
   // To show it as never run would be false.

@@ -12,6 +12,7 @@ struct evidence {
   struct recordings recordings;
   struct binaries binaries;
   shards shards;
+  bool has_open_calls; ///< It is looked into only for HTML.
 };
 
 /// Returns null, after a message, if there is nothing to report on.

@@ -5,6 +5,7 @@
 #include "patch/baseline.h"
 #include "patch/patch.h"
 #include "profdata.h"
+#include "stops.h"
 #include "support/terminal.h"
 #include "warnings.h"
 
@@ -38,8 +39,22 @@ static strings list_parts(const struct evidence *evidence) {
   return parts;
 }
 
-static void write_files(const struct request *request,
-                        const struct model *model, shortfalls shortfalls) {
+/// This reads the profiles again. Whatever is wrong with them has been said.
+static struct stops stops_for_pages(const struct evidence *evidence) {
+  struct request *request = evidence->request;
+  if (!evidence->has_open_calls)
+    return (struct stops){0};
+  const char *test = g_steal_pointer(&request->test);
+  is_silent = true;
+  struct stops stops = find_stops(request, evidence->recorded, false);
+  is_silent = false;
+  request->test = test;
+  return stops;
+}
+
+static void write_files(const struct evidence *evidence, const struct model *model,
+                        shortfalls shortfalls) {
+  const struct request *request = evidence->request;
   struct installation installation = find_installation();
   const struct build *build = request->llvm
                                   ? find_build(installation, request->llvm)
@@ -54,8 +69,10 @@ static void write_files(const struct request *request,
     write_llvm_json(model, request->json, build->llvm);
   if (request->markdown)
     write_markdown(model, request->markdown, request->detail, shortfalls);
-  if (request->html)
-    is_incomplete |= !write_html(model, request->html, build);
+  if (request->html) {
+    struct stops stops = stops_for_pages(evidence);
+    is_incomplete |= !write_html(model, &stops, request->html, build);
+  }
   if (request->summary)
     write_json_summary(model, request->summary, shortfalls);
 }
@@ -178,7 +195,7 @@ static int report_coverage(struct evidence *evidence) {
   shortfalls all = apply_gates(evidence, model);
   if (saver)
     finish_saving(saver, model, list_parts(evidence), &evidence->recorded);
-  write_files(request, model, all);
+  write_files(evidence, model, all);
   for (const struct shortfall *it = all.items; it < all.items + all.count; ++it)
     warn("%s%s%s", it->name ? it->name : "", it->name ? ": " : "",
          describe_shortfall(it));

@@ -10,7 +10,7 @@
 
 /// "evpf", as SQLite's application ID.
 #define SAVED_ID 0x65767066
-#define SAVED_VERSION 3
+#define SAVED_VERSION 4
 
 /// After the first fault, every call does nothing, and a query has no rows. So
 /// a user need only check at its end.

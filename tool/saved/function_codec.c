@@ -72,6 +72,8 @@ static void pack_decision(GString *to, const struct decision *decision) {
     pack_source(to, it->spelling.source);
     pack_range(to, it->spelling.range);
     pack_number(to, it->is_constant);
+    pack_number(to, it->next[0]);
+    pack_number(to, it->next[1]);
   }
   pack_number(to, decision->vectors.count);
   for (size_t i = 0; i < decision->vectors.count; ++i)
@@ -83,11 +85,15 @@ static struct decision unpack_decision(struct unpacking *from, size_t files,
   struct decision it = {.file = unpack_at_most(from, files - 1)};
   it.range = unpack_range(from);
   it.logic = unpack_number(from);
-  for (uint32_t count = unpack_count(from); count-- && !from->has_failed;) {
+  for (uint32_t count = unpack_count(from); it.conditions.count < count && !from->has_failed;) {
     struct condition condition = {.spelling.source =
                                       unpack_source(from, legend)};
     condition.spelling.range = unpack_range(from);
     condition.is_constant = unpack_at_most(from, true);
+    for (int value = 0; !legend->lacks_links && value < 2; ++value) {
+      uint32_t next = condition.next[value] = unpack_at_most(from, count);
+      from->has_failed |= next && next <= it.conditions.count + 1;
+    }
     EP_APPEND(it.conditions, condition);
   }
   const char *previous = "";

@@ -11,6 +11,7 @@ void pack_instantiation(GString *to, const struct instantiation *function);
 
 /// What those numbers stand for in one saved report.
 struct legend {
+  bool lacks_links; ///< Of conditions, before version 4.
   struct table source_table, set_table;
   EP_LIST(struct source_path *) sources;
   EP_LIST(test_set) sets; ///< If there are none, tests are passed over.

@@ -31,6 +31,7 @@ static void for_each_row(struct shard_reader *self, const char *query,
 
 static void take_version(struct shard_reader *self, sqlite3_stmt *row) {
   self->version = number_at(row, 0);
+  self->shard->legend.lacks_links = self->version < 4;
 }
 
 static void take_checksum(struct shard_reader *self, sqlite3_stmt *row) {

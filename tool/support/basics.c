@@ -8,7 +8,7 @@
 #include <string.h>
 
 int failure_status = EXIT_USAGE;
-bool is_incomplete;
+bool is_incomplete, is_silent;
 
 static void complain(const char *format, va_list arguments) {
   char line[16384];
@@ -20,6 +20,8 @@ static void complain(const char *format, va_list arguments) {
 }
 
 void warn(const char *format, ...) {
+  if (is_silent)
+    return;
   va_list arguments;
   va_start(arguments, format);
   complain(format, arguments);
@@ -27,6 +29,8 @@ void warn(const char *format, ...) {
 }
 
 void leave_out(const char *format, ...) {
+  if (is_silent)
+    return;
   is_incomplete = true;
   va_list arguments;
   va_start(arguments, format);

@@ -21,6 +21,9 @@ PRINTF(1) void warn(const char *format, ...);
 PRINTF(1) void leave_out(const char *format, ...);
 extern bool is_incomplete;
 
+/// While it is set, those two do nothing.
+extern bool is_silent;
+
 /// Like warn, and then exits with `failure_status`. That is EXIT_USAGE, unless
 /// a more important status has come first.
 _Noreturn PRINTF(1) void fail(const char *format, ...);

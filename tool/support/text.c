@@ -25,17 +25,23 @@ struct text read_text(const char *path) {
   return text;
 }
 
+struct text bare_code_of(const struct text *text) {
+  struct text code = {text->fault, .is_copy = true};
+  if (code.fault)
+    return code;
+  char *copy = text_of(text->file);
+  ep_blank_comments(copy, text->file.size, true);
+  code.file = (struct bytes){(uint8_t *)copy, text->file.size};
+  find_lines(&code);
+  return code;
+}
+
 struct text read_bare_code(const char *path) {
-  struct text text = {.is_copy = true};
-  struct bytes file;
-  if ((text.fault = map_file(path, &file)))
-    return text;
-  char *copy = text_of(file);
-  unmap_file(file);
-  ep_blank_comments(copy, file.size, true);
-  text.file = (struct bytes){(uint8_t *)copy, file.size};
-  find_lines(&text);
-  return text;
+  struct text text = {0};
+  text.fault = map_file(path, &text.file);
+  struct text code = bare_code_of(&text);
+  free_text(&text);
+  return code;
 }
 
 void free_text(struct text *text) {

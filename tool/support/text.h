@@ -22,6 +22,7 @@ void free_text(struct text *text);
 
 /// The same, with spaces for comments and for what is inside literals.
 struct text read_bare_code(const char *path);
+struct text bare_code_of(const struct text *text);
 
 /// Empty if there is no such line.
 struct bytes line_of(const struct text *text, uint32_t line);

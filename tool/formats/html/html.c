@@ -1,6 +1,7 @@
 // Lays out an HTML report. In a folder, that is:
 //
-//   index.html, style.css, index.js, source.js
+//   index.html, patch.html, lost.html
+//   style.css, index.js, functions.js, source.js
 //   coverage/home/me/a.c.html     the page of /home/me/a.c
 //   other/7.html                  that of a source whose path will not do
 //
@@ -28,7 +29,7 @@ struct trouble {
 struct writer {
   struct site site;
   const char *folder;
-  strings names; ///< Those of the functions that are yet to be written.
+  size_t next_name; ///< That of the first function that is yet to be written.
   struct trouble missing, too_short;
 };
 
@@ -62,6 +63,20 @@ static char *place_of(const struct model *model, size_t index) {
                  : g_strdup_printf("other/%zu.html", index);
 }
 
+void put_address(FILE *to, const struct site *site, const struct source *source,
+                 uint32_t line) {
+  size_t index = (size_t)(source - site->model->sources.items);
+  if (line && site->is_one_page)
+    fprintf(to, "#F%zu-L%u", index, line);
+  else
+    fprintf(to, line ? "%s#L%u" : "%s", site->links.items[index], line);
+}
+
+void put_page_address(FILE *to, const struct site *site, const char *way_up,
+                      const char *name) {
+  fprintf(to, site->is_one_page ? "%s#%s" : "%s%s.html", way_up, name);
+}
+
 /// Writes an element that holds an asset or, given a way to the folder, one
 /// that refers to it.
 static void put_style(FILE *to, const char *way_up) {
@@ -85,10 +100,7 @@ static struct template begin_page(FILE *to, const char *title,
 static void end_page(struct template *page, const char *way_up,
                      const char *script) {
   go_to_slot(page, "scripts");
-  if (way_up)
-    fprintf(page->to, "<script src=\"%s%s\"></script>", way_up, script);
-  else
-    fprintf(page->to, "<script>\n%s%s</script>", index_js, source_js);
+  fprintf(page->to, "<script src=\"%s%s\"></script>", way_up, script);
   finish_template(page);
 }
 
@@ -113,15 +125,16 @@ static const char *check_text(struct writer *self, const struct source *source,
          "may be beside the wrong lines.";
 }
 
-static void put_source_with_text(struct writer *self, struct source_page page) {
-  struct text text = read_text(page.source->path);
-  page.site = &self->site;
-  page.text = &text;
-  page.notice = check_text(self, page.source, &text);
-  page.names = self->names.items;
-  put_source(&page);
-  free_text(&text);
-  self->names.items += page.source->functions.count;
+static void put_source_with_text(struct writer *self, FILE *to, size_t index,
+                                 const char *way_up) {
+  g_autofree char *prefix = g_strdup_printf("F%zu-", index);
+  struct source_page page = {to, &self->site, &self->site.model->sources.items[index],
+                             .id_prefix = self->site.is_one_page ? prefix : ""};
+  open_source(&page);
+  put_source(&page, self->site.names.items + self->next_name, way_up,
+             check_text(self, page.source, &page.text));
+  close_source(&page);
+  self->next_name += page.source->functions.count;
 }
 
 static void write_one_page(struct writer *self, const char *path) {
@@ -131,15 +144,18 @@ static void write_one_page(struct writer *self, const char *path) {
   struct output_file file = create_output(path);
   struct template page = begin_page(file.stream, "Coverage", NULL);
   put_index(file.stream, &self->site);
+  for (enum view it = 0; it < VIEWS; ++it)
+    if (has_view(model, it))
+      put_changes(file.stream, &self->site, it);
   for (size_t i = 0; i < model->sources.count; ++i) {
     show_writing(&file, "Writing HTML", i, model->sources.count);
-    put_source_with_text(
-        self, (struct source_page){.to = file.stream,
-                                   .source = &model->sources.items[i],
-                                   .index_link = "#index",
-                                   .id_prefix = g_strdup_printf("F%zu-", i)});
+    put_source_with_text(self, file.stream, i, "");
   }
-  end_page(&page, NULL, NULL);
+  go_to_slot(&page, "scripts");
+  fprintf(file.stream, "<script>\n%s%s%s", common_js, index_js, source_js);
+  put_function_data(file.stream, &self->site);
+  fputs("</script>", file.stream);
+  finish_template(&page);
   commit_output(&file);
 }
 
@@ -148,52 +164,67 @@ static struct output_file create_in_folder(const struct writer *self,
   return create_output(g_strdup_printf("%s/%s", self->folder, name));
 }
 
-static void write_asset(const struct writer *self, const char *name,
-                        const char *text) {
+static void write_asset(const struct writer *self, const char *name, const char *start, const char *text) {
   struct output_file file = create_in_folder(self, name);
-  fputs(text, file.stream);
+  fprintf(file.stream, "%s%s", start, text);
   commit_output(&file);
 }
 
 static void write_source_page(struct writer *self, size_t index) {
   const struct source *source = &self->site.model->sources.items[index];
   char *place = place_of(self->site.model, index);
-  EP_APPEND(self->site.links, g_uri_escape_string(place, "/", false));
+  
   GString *way_up = g_string_new("");
   for (const char *it = place; (it = strchr(it, '/')); ++it)
     g_string_append(way_up, "../");
-  char *index_link = g_strdup_printf("%sindex.html", way_up->str);
+  
 
   struct output_file file = create_in_folder(self, place);
   struct template page =
       begin_page(file.stream, base_name(source->path), way_up->str);
-  put_source_with_text(self, (struct source_page){.to = file.stream,
-                                                  .source = source,
-                                                  .index_link = index_link,
-                                                  .id_prefix = ""});
+  put_source_with_text(self, file.stream, index, way_up->str);
   end_page(&page, way_up->str, "source.js");
   commit_output(&file);
-  free(index_link);
+  
   g_string_free(way_up, true);
   free(place);
 }
 
+static void write_view(struct writer *self, enum view view) {
+  struct output_file file =
+      create_in_folder(self, g_strconcat(view_names[view], ".html", NULL));
+  struct template page = begin_page(
+      file.stream, view == PATCH_VIEW ? "Coverage of the patch" : "Lost coverage", "");
+  put_changes(file.stream, &self->site, view);
+  end_page(&page, "", "source.js");
+  commit_output(&file);
+}
+
 /// The index comes last, so that all its links work once it is there.
 static void write_folder(struct writer *self) {
-  write_asset(self, "style.css", style_css);
-  write_asset(self, "index.js", index_js);
-  write_asset(self, "source.js", source_js);
+  write_asset(self, "style.css", "", style_css);
+  write_asset(self, "index.js", common_js, index_js);
+  write_asset(self, "source.js", common_js, source_js);
   size_t count = self->site.model->sources.count;
   g_autoptr(GHashTable) places =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  for (size_t i = 0; i < count; ++i)
-    g_hash_table_add(places, place_of(self->site.model, i));
+  for (size_t i = 0; i < count; ++i) {
+    char *place = place_of(self->site.model, i);
+    EP_APPEND(self->site.links, g_uri_escape_string(place, "/", false));
+    g_hash_table_add(places, place);
+  }
   remove_old_pages(self->folder, places);
   for (size_t i = 0; i < count; ++i) {
     show_progress("Writing HTML", i, count);
     write_source_page(self, i);
   }
-  struct output_file file = create_in_folder(self, "index.html");
+  for (enum view it = 0; it < VIEWS; ++it)
+    if (has_view(self->site.model, it))
+      write_view(self, it);
+  struct output_file file = create_in_folder(self, "functions.js");
+  put_function_data(file.stream, &self->site);
+  commit_output(&file);
+  file = create_in_folder(self, "index.html");
   struct template page = begin_page(file.stream, "Coverage", "");
   put_index(file.stream, &self->site);
   end_page(&page, "", "index.js");
@@ -201,12 +232,15 @@ static void write_folder(struct writer *self) {
   say("The HTML report is %s/index.html", self->folder);
 }
 
-bool write_html(const struct model *model, const char *folder,
-                const struct build *build) {
-  struct writer self = {.site = {model, .root_length = root_length(model)},
-                        .folder = folder,
-                        .names = readable_names(model, build)};
-  if (is_standard_output(folder))
+bool write_html(const struct model *model, const struct stops *stops,
+                const char *folder, const struct build *build) {
+  struct writer self = {.site = {model, stops, is_standard_output(folder),
+                                 .names = readable_names(model, build),
+                                 .root_length = root_length(model),
+                                 .bare_texts.wants_code = true},
+                        .folder = folder};
+  sort_stops(&self.site);
+  if (self.site.is_one_page)
     write_one_page(&self, folder);
   else
     write_folder(&self);

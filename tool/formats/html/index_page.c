@@ -5,6 +5,7 @@
 
 #include "support/files.h"
 #include "support/json.h"
+#include "support/terminal.h"
 
 #include <inttypes.h>
 
@@ -34,12 +35,32 @@ static json_t *make_data(const struct site *site) {
   }
   for (size_t i = 0; i < model->sources.count; ++i) {
     const struct source *it = &model->sources.items[i];
-    json_array_append_new(all_sources,
-                          make_entry(model, it->path + site->root_length,
-                                     &it->totals, site->links.items[i]));
+    json_t *entry = make_entry(model, it->path + site->root_length, &it->totals, site->links.items[i]),
+           *owners = json_array();
+    for (size_t j = 0; j < it->modules.count; ++j)
+      json_array_append_new(owners, count_value(it->modules.items[j]));
+    json_object_set_new(entry, "modules", owners);
+    json_array_append_new(all_sources, entry);
   }
-  return json_pack("{so so so}", "measures", measures, "modules", modules,
+  g_autofree char *root = g_strndup(model->sources.items->path, site->root_length);
+  return json_pack("{so so so so}", "root", text_value(root), "measures", measures, "modules", modules,
                    "sources", all_sources);
+}
+
+void put_function_data(FILE *to, const struct site *site) {
+  const char *const *name = site->names.items;
+  fputs("receiveFunctions([\n", to);
+  for (size_t i = 0; i < site->model->sources.count; ++i) {
+    const struct source *source = &site->model->sources.items[i];
+    json_t *all = json_array();
+    for (size_t j = 0; j < source->functions.count; ++j)
+      json_array_append_new(
+          all, json_pack("[oii]", text_value(*name++), (int)source->functions.items[j].start.line,
+                         source->functions.items[j].count != 0));
+    put_script_data(to, all);
+    fputs(",\n", to);
+  }
+  fputs("]);\n", to);
 }
 
 /// For a viewer that runs no scripts.
@@ -52,32 +73,7 @@ static void put_links(FILE *to, const struct site *site) {
   }
 }
 
-/// `link` is null if the source has no page.
-static void put_changed_source(FILE *to, const struct changed_source *source,
-                               const char *link) {
-  fputs("<tr><td>", to);
-  if (link)
-    fprintf(to, "<a href=\"%s\">", link);
-  put_text(to, source->file->name);
-  fprintf(to, "%s<td>%s <small>%" PRIu64 "/%" PRIu64 "</small><td>",
-          link ? "</a>" : "", percentage(source->lines), source->lines.hit,
-          source->lines.found);
-  for (size_t i = 0; i < source->missed.count; ++i) {
-    struct line_range *lines = &source->missed.items[i];
-    g_autofree char *text = describe_ranges((line_ranges){lines, .count = 1});
-    fputs(i ? ", " : "", to);
-    // On one page, the link is to "#F1-source", and a line is "#F1-L2".
-    if (link)
-      fprintf(to, "<a href=\"%.*s%sL%u\">%s</a>",
-              (int)(strlen(link) - (*link == '#' ? strlen("source") : 0)), link,
-              *link == '#' ? "" : "#", lines->first, text);
-    else
-      fputs(text, to);
-  }
-  putc('\n', to);
-}
-
-static void put_unbuilt(FILE *to, unbuilt_functions all) {
+void put_unbuilt(FILE *to, unbuilt_functions all) {
   fputs("<ul>\n", to);
   for (size_t i = 0; i < all.count; ++i) {
     fputs("<li>", to);
@@ -87,30 +83,19 @@ static void put_unbuilt(FILE *to, unbuilt_functions all) {
   fputs("</ul>\n", to);
 }
 
-static void put_patch(FILE *to, const struct site *site) {
+static void put_views(FILE *to, const struct site *site) {
   const struct model *model = site->model;
-  fputs("<h2>Patch <small>since ", to);
-  put_text(to, model->patch.ref);
-  fputs("</small></h2>\n", to);
-  if (model->patch.sources.count) {
-    fputs("<table id=\"patch\" class=\"listing\">\n"
-          "<tr><th>Name<th>Changed lines<th>Not run\n",
-          to);
-    for (size_t i = 0; i < model->patch.sources.count; ++i) {
-      const struct changed_source *it = &model->patch.sources.items[i];
-      put_changed_source(
-          to, it,
-          it->source ? site->links.items[it->source - model->sources.items]
-                     : NULL);
-    }
-    fputs("</table>\n", to);
-  } else {
-    fputs("<p>No line of code has changed.</p>\n", to);
-  }
-  if (model->patch.unbuilt.count) {
-    fprintf(to, "<p class=\"notice\">%s</p>\n",
-            describe_unbuilt(&model->patch));
-    put_unbuilt(to, model->patch.unbuilt);
+  for (enum view it = 0; it < VIEWS; ++it) {
+    if (!has_view(model, it))
+      continue;
+    uint64_t lines = it == PATCH_VIEW ? model->patch.lines.found - model->patch.lines.hit
+                                      : model->baseline.lost_lines;
+    fputs("<a class=\"view\" href=\"", to);
+    put_page_address(to, site, "", view_names[it]);
+    fprintf(to, it == PATCH_VIEW
+                    ? "\"><b>The patch</b> %" PRIu64 " changed line%s not run</a>\n"
+                    : "\"><b>Lost coverage</b> %" PRIu64 " line%s since the baseline</a>\n",
+            lines, plural(lines));
   }
 }
 
@@ -125,7 +110,9 @@ static void put_notices(FILE *to, const struct model *model) {
     fputs("</p>\n", to);
   }
   if (model->derived_functions)
-    fprintf(to, "<p class=\"notice\">%s</p>\n", describe_derived(model));
+    put_notice(to, describe_derived(model));
+  if (model->patch.unbuilt.count)
+    put_notice(to, "The patch has functions that were not built; its page lists them.");
   if (model->unbuilt.count) {
     fprintf(to, "<details><summary>Functions in no module: %zu</summary>\n",
             model->unbuilt.count);
@@ -138,10 +125,11 @@ void put_index(FILE *to, const struct site *site) {
   struct template template = {to, index_html};
   go_to_slot(&template, "totals");
   put_totals(to, site->model, &site->model->totals, site->model->patch.lines);
-  go_to_slot(&template, "patch");
+  go_to_slot(&template, "views");
+  put_views(to, site);
+  go_to_slot(&template, "notices");
   put_notices(to, site->model);
-  if (site->model->patch.ref)
-    put_patch(to, site);
+  put_stops(to, site);
   go_to_slot(&template, "root");
   put_text(to, shortened(g_strdup_printf("%.*s", (int)site->root_length,
                                          site->model->sources.items[0].path)));

@@ -66,7 +66,15 @@ void put_count(FILE *to, uint64_t count) {
           count, tenths / 10, tenths % 10, *unit);
 }
 
-static void put_total(FILE *to, const char *name, struct ratio ratio) {
+void put_notice(FILE *to, const char *text) {
+  if (!text)
+    return;
+  fputs("<p class=\"notice\">", to);
+  put_text(to, text);
+  fputs("</p>\n", to);
+}
+
+void put_total(FILE *to, const char *name, struct ratio ratio) {
   fprintf(to,
           "<div><dt>%s</dt><dd><b>%s</b> <small>%" PRIu64 "/%" PRIu64
           "</small></dd></div>",

@@ -30,6 +30,11 @@ void put_script_data(FILE *to, json_t *data);
 /// All its digits up to 999999, and else a short form such as 12.3M; or "ran".
 void put_count(FILE *to, uint64_t count);
 
+/// Nothing for null.
+void put_notice(FILE *to, const char *text);
+
+/// One item of a list of the class "totals", and a whole one.
+void put_total(FILE *to, const char *name, struct ratio ratio);
 void put_totals(FILE *to, const struct model *model,
                 const struct totals *totals, struct ratio patch);
 

@@ -1,6 +1,8 @@
-// Writes the branches and the MC/DC decisions that go under a line.
+// Writes the branches that go under a line.
 
 #include "site.h"
+
+#include "model/conditions.h"
 
 static bool is_missed(const struct outcomes *outcomes, int side) {
   return outcomes->is_possible[side] && !outcomes->counts[side];
@@ -9,15 +11,6 @@ static bool is_missed(const struct outcomes *outcomes, int side) {
 static bool is_branch_covered(const struct branch *branch) {
   return !is_missed(&branch->outcomes, WHEN_TRUE) &&
          !is_missed(&branch->outcomes, WHEN_FALSE);
-}
-
-static bool is_decision_covered(const struct decision *decision) {
-  for (size_t i = 0; i < decision->conditions.count; ++i) {
-    const struct condition *it = &decision->conditions.items[i];
-    if (!it->is_covered && !it->is_constant)
-      return false;
-  }
-  return true;
 }
 
 bool advance_notes(struct notes *notes, const struct source *source,
@@ -39,51 +32,68 @@ bool advance_notes(struct notes *notes, const struct source *source,
   return are_covered;
 }
 
-/// The start of some text, or its position if the source is missing.
-static void put_quote(const struct source_page *page, const struct text *text,
-                      struct range range) {
+/// The start of some text, on one line.
+static void put_quote(FILE *to, struct bytes text) {
   enum { MOST_BYTES = 120 };
-  bool goes_on = range.end.line > range.start.line;
-  struct bytes quote = part_of_line(text, range.start.line, range.start.column,
-                                    goes_on ? END_OF_LINE : range.end.column);
-  if (!quote.size) {
-    fprintf(page->to, "at %u:%u", range.start.line, range.start.column);
-    return;
-  }
-  goes_on |= quote.size > MOST_BYTES;
-  quote.size = MIN(quote.size, MOST_BYTES);
-  fputs("<code>", page->to);
-  put_bytes(page->to, quote);
-  fputs(goes_on ? " …</code>" : "</code>", page->to);
+  size_t size = 0;
+  while (size < MIN(text.size, MOST_BYTES) && text.start[size] != '\n' &&
+         text.start[size] != '\r')
+    ++size;
+  while (size && size < text.size && (text.start[size] & 0xc0) == 0x80)
+    --size;
+  fputs("<code>", to);
+  put_bytes(to, trimmed(part_of(text, 0, size - (size && text.start[size - 1] == '\\'))));
+  fputs(size < text.size ? " …</code>" : "</code>", to);
 }
 
-static void put_spelling(const struct source_page *page,
-                         struct spelling spelling) {
+/// Clang gives a condition that is a macro only the macro's name, or no text at all.
+static struct bytes text_at(const struct source_page *page, struct spelling spelling) {
   const char *path = spelling.source->path;
-  put_quote(page,
-            strcmp(path, page->source->path) != 0
-                ? borrow_text(&page->site->texts, path)
-                : page->text,
-            spelling.range);
+  bool is_own = spelling.source == page->source->file;
+  const struct text *text = is_own ? &page->text : borrow_text(&page->site->texts, path),
+                    *code = is_own ? &page->code : borrow_text(&page->site->bare_texts, path);
+  struct range range = spelling.range;
+  if (text->fault || code->fault || range.end.line > text->lines.count)
+    return (struct bytes){0};
+  if (!ep_is_before(range.start, range.end) || is_one_word(code, range))
+    return text_of_use(code, text, range.start);
+  const uint8_t *start = part_of_line(text, range.start.line, range.start.column, END_OF_LINE).start,
+                *end = part_of_line(text, range.end.line, range.end.column, END_OF_LINE).start;
+  return (struct bytes){start, (size_t)(end - start)};
 }
 
-static void open_note(FILE *to, bool is_covered, const char *kind) {
-  fprintf(to, "<div class=\"note%s\">%s ", is_covered ? " covered" : "", kind);
+void put_condition(const struct source_page *page, struct spelling spelling,
+                   const struct range *place) {
+  struct bytes own = text_at(page, spelling),
+               use = place ? text_at(page, (struct spelling){page->source->file, *place})
+                           : own;
+  if (own.size && own.start != use.start) {
+    put_quote(page->to, own);
+    fputs(" in ", page->to);
+  }
+  if (use.size)
+    put_quote(page->to, use);
+  else
+    fprintf(page->to, "at %u:%u", spelling.range.start.line, spelling.range.start.column);
 }
 
-static void put_branch(const struct source_page *page,
-                       const struct branch *branch) {
+static bool look_alike(const struct branch *a, const struct branch *b) {
+  return a->spelling.source == b->spelling.source &&
+         !compare_ranges(a->spelling.range, b->spelling.range) &&
+         !compare_ranges(a->range, b->range);
+}
+
+/// `number` tells it from those that look alike, or is 0.
+static void put_branch(const struct source_page *page, const struct branch *branch,
+                       size_t number) {
   static const char *const sides[] = {
       [WHEN_TRUE] = "true", [WHEN_FALSE] = "false"};
   const struct outcomes *outcomes = &branch->outcomes;
-  if (!has_outcome(outcomes))
-    return;
-  open_note(page->to, is_branch_covered(branch), "Branch");
-  put_spelling(page, branch->spelling);
-  if (branch->is_in_macro) {
-    fputs(" in ", page->to);
-    put_quote(page, page->text, branch->range);
-  }
+  fprintf(page->to, "<div class=\"note%s\">Branch ",
+          is_branch_covered(branch) ? " covered" : "");
+  if (number)
+    fprintf(page->to, "%zu of ", number);
+  put_condition(page, branch->spelling, branch->is_in_macro ? &branch->range : NULL);
   const char *separator = " was ";
   for (int side = WHEN_TRUE; side <= WHEN_FALSE; ++side) {
     if (!outcomes->is_possible[side])
@@ -103,38 +113,39 @@ static void put_branch(const struct source_page *page,
   fputs("</div>\n", page->to);
 }
 
-/// A row for each condition and one for the result, with a column for each test
-/// vector that has run.
-static void put_decision(const struct source_page *page,
-                         const struct decision *decision) {
-  enum { MOST_VECTORS = 32 };
-  FILE *to = page->to;
-  size_t vectors = MIN(decision->vectors.count, MOST_VECTORS);
-  open_note(to, is_decision_covered(decision), "MC/DC of");
-  put_quote(page, page->text, decision->range);
-  fputs("<table>", to);
-  for (size_t i = 0; i < decision->conditions.count; ++i) {
-    const struct condition *it = &decision->conditions.items[i];
-    fputs("<tr><th>", to);
-    put_spelling(page, it->spelling);
-    for (size_t j = 0; j < vectors; ++j)
-      fprintf(to, "<td>%c", decision->vectors.items[j][i + 1]);
-    fprintf(to, "<td>%s",
-            it->is_constant  ? "constant"
-            : it->is_covered ? "covered"
-                             : "<em>not shown to change the result</em>");
+static void put_branches(const struct source_page *page, const struct notes *notes) {
+  const struct branch *all = page->source->branches.items;
+  size_t number = 0;
+  for (size_t i = notes->first_branch; i < notes->end_branch; ++i) {
+    bool is_repeat = i > notes->first_branch && look_alike(&all[i - 1], &all[i]);
+    number = is_repeat ? number + 1
+                       : i + 1 < notes->end_branch && look_alike(&all[i], &all[i + 1]);
+    if (has_outcome(&all[i].outcomes))
+      put_branch(page, &all[i], number);
   }
-  fputs("<tr><th>result", to);
-  for (size_t j = 0; j < vectors; ++j)
-    fprintf(to, "<td>%c", decision->vectors.items[j][0]);
-  if (vectors < decision->vectors.count)
-    fprintf(to, "<td>%zu more have run", decision->vectors.count - vectors);
-  fputs("</table></div>\n", to);
 }
 
+/// Many are folded into one.
 void put_notes(const struct source_page *page, const struct notes *notes) {
-  for (size_t i = notes->first_branch; i < notes->end_branch; ++i)
-    put_branch(page, &page->source->branches.items[i]);
+  enum { MOST_IN_VIEW = 4 };
+  size_t branches = 0, missed = 0;
+  for (size_t i = notes->first_branch; i < notes->end_branch; ++i) {
+    branches += has_outcome(&page->source->branches.items[i].outcomes);
+    missed += !is_branch_covered(&page->source->branches.items[i]);
+  }
+  size_t decisions = notes->end_decision - notes->first_decision, open = 0;
+  for (size_t i = notes->first_decision; i < notes->end_decision; ++i)
+    open += !is_decision_covered(&page->source->decisions.items[i]);
+  bool is_folded = branches + decisions > MOST_IN_VIEW;
+  if (is_folded)
+    fprintf(page->to, "<details class=\"notes%s\"%s><summary>%zu of %zu branches",
+            missed + open ? "" : " covered",
+            missed + open && missed + open <= MOST_IN_VIEW ? " open" : "", missed, branches);
+  if (is_folded && decisions)
+    fprintf(page->to, " and %zu of %zu decisions", open, decisions);
+  fputs(is_folded ? " are not fully covered</summary>\n" : "", page->to);
+  put_branches(page, notes);
   for (size_t i = notes->first_decision; i < notes->end_decision; ++i)
     put_decision(page, &page->source->decisions.items[i]);
+  fputs(is_folded ? "</details>\n" : "", page->to);
 }

@@ -1,5 +1,6 @@
 #include "old_pages.h"
 
+#include "site.h"
 #include "support/files.h"
 
 #include <errno.h>
@@ -46,6 +47,11 @@ void remove_old_pages(const char *folder, GHashTable *places) {
     g_autofree char *part = g_strconcat(folder, "/", parts[i], NULL);
     if (is_folder(part))
       find_files(part, is_page, &pages);
+  }
+  for (enum view it = 0; it < VIEWS; ++it) {
+    char *path = g_strconcat(folder, "/", view_names[it], ".html", NULL);
+    if (is_page(path))
+      EP_APPEND(pages, path);
   }
   for (size_t i = 0; i < pages.count; ++i) {
     g_autofree char *path = (char *)pages.items[i];

@@ -1,46 +1,48 @@
-// Draws the index's tables of modules and of sources, from the data in the page.
-// Only the rows that can be seen exist, so that any number of files is quick.
+// Draws the index from the data in the page, and keeps what the reader has done with it.
 
-"use strict";
+/* global element, collator, isTyping, Listing, findMatches, linkToLine */
+/* exported receiveFunctions */
+
+/** @type {(all: [name: string, line: number, hasRun: number][][]) => void} By source. */
+let receiveFunctions;
 
 (() => {
-  /**
-   * @typedef {[hit: number, found: number]} Ratio
-   *
-   * @typedef {object} Entry A module, a source or a folder.
-   * @property {string} name
-   * @property {Ratio[]} ratios One for each measure. Lines come first.
-   * @property {string} [link] A source's page.
-   * @property {Entry[]} [children] What a folder holds.
-   * @property {boolean} [isOpen]
-   *
-   * @typedef {object} Column
-   * @property {string} heading
-   * @property {(a: Entry, b: Entry) => number} compare
-   * @property {(entry: Entry) => (Node | string)[]} draw
-   */
-
-  /** So many entries of a list are shown at first, and so many more on request. */
-  const BATCH = 200;
   /** Folders start open, level by level, while there are no more rows than this. */
   const FIRST_ROWS = 60;
+  const MOST_MATCHES = 100;
 
   /** @param {string} id */
   const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  const search = /** @type {HTMLInputElement} */ (byId("search"));
 
-  /** @type {{measures: string[], modules: Entry[], sources: Entry[]}} */
+  /** @type {{root: string, measures: string[], modules: Entry[], sources: Entry[]}} */
   const data = JSON.parse(byId("data").textContent || "");
+  const isOnePage = Boolean(document.querySelector(".source"));
 
-  /**
-   * @param {string} tag
-   * @param {Record<string, string>} attributes
-   * @param {...(Node | string)} children Strings are text, never markup.
-   */
-  function element(tag, attributes, ...children) {
-    const result = document.createElement(tag);
-    for (const [name, value] of Object.entries(attributes)) result.setAttribute(name, value);
-    result.append(...children);
-    return result;
+  /** @type {(column: number, limits?: Record<string, number>) => ListingState} */
+  const sortedBy = (column, limits = {}) => ({ column, direction: 1, isOpen: {}, limits });
+  const state = {
+    query: "",
+    selected: 0,
+    module: "",
+    tab: "tree",
+    scroll: 0,
+    /** @type {Record<string, ListingState>} */
+    tables: {
+      modules: sortedBy(0, { "": 10 }),
+      tree: sortedBy(0),
+      worst: sortedBy(1),
+      never: sortedBy(1),
+    },
+  };
+
+  /** @param {(storage: Storage, key: string) => void} use A browser may refuse storage. */
+  function withStorage(use) {
+    try {
+      use(sessionStorage, `everprof 1 ${location.pathname.replace(/index\.html$/, "")}`);
+    } catch {
+      return;
+    }
   }
 
   /**
@@ -58,7 +60,6 @@
   const share = ([hit, found]) => (found ? hit / found : 2);
   /** @param {Entry} entry */
   const missedLines = (entry) => entry.ratios[0][1] - entry.ratios[0][0];
-  const collator = new Intl.Collator("en", { numeric: true });
 
   /**
    * @param {Ratio} ratio
@@ -70,18 +71,21 @@
     return hasGauge && ratio[1] ? [gauge, text] : [text];
   }
 
+  /** @type {Column} */
+  const nameColumn = {
+    heading: "Name",
+    compare: (a, b) =>
+      Number(!a.children) - Number(!b.children) || collator.compare(a.name, b.name),
+    draw: (entry) => [entry.link ? element("a", { href: entry.link }, entry.name) : entry.name],
+  };
   /** @type {Column[]} */
   const columns = [
-    {
-      heading: "Name",
-      compare: (a, b) =>
-        Number(!a.children) - Number(!b.children) || collator.compare(a.name, b.name),
-      draw: (entry) => [entry.link ? element("a", { href: entry.link }, entry.name) : entry.name],
-    },
+    nameColumn,
     {
       heading: "Missed lines",
       compare: (a, b) => missedLines(b) - missedLines(a),
       draw: (entry) => [`${missedLines(entry)} `, element("small", {}, `of ${entry.ratios[0][1]}`)],
+      startsDescending: true,
     },
     ...data.measures.map(
       /** @returns {Column} */
@@ -92,112 +96,21 @@
       }),
     ),
   ];
-
-  /** A table that can be sorted, and whose folders open and close. */
-  class Listing {
-    /**
-     * @param {HTMLElement} table
-     * @param {Entry[]} entries
-     * @param {number} firstBatch
-     */
-    constructor(table, entries, firstBatch) {
-      this.entries = entries;
-      this.firstBatch = firstBatch;
-      /** @type {WeakMap<Entry[], number>} How many of a list to show. */
-      this.limits = new WeakMap();
-      this.column = columns[0];
-      this.direction = 1;
-      this.headings = columns.map((column) => {
-        const button = element("button", {}, column.heading);
-        button.addEventListener("click", () => this.sortBy(column));
-        return element("th", {}, button);
-      });
-      this.body = element("tbody", {});
-      table.append(element("thead", {}, element("tr", {}, ...this.headings)), this.body);
-      this.draw();
-    }
-
-    /** @param {Column} column The worst come first, and on a second click last. */
-    sortBy(column) {
-      this.direction = column === this.column ? -this.direction : 1;
-      this.column = column;
-      this.draw();
-    }
-
-    draw() {
-      const isAscending = this.direction > 0 !== (this.column === columns[1]);
-      this.headings.forEach((heading, i) => {
-        const order = isAscending ? "ascending" : "descending";
-        heading.setAttribute("aria-sort", columns[i] === this.column ? order : "none");
-      });
-      this.body.replaceChildren(...this.rowsOf(this.entries, 0));
-    }
-
-    /**
-     * A button that changes the rows from its own on, and keeps the focus.
-     * @param {Record<string, string>} attributes
-     * @param {string} label
-     * @param {() => void} change
-     */
-    button(attributes, label, change) {
-      const button = element("button", attributes, label);
-      button.addEventListener("click", () => {
-        const row = [...this.body.children].findIndex((it) => it.contains(button));
-        change();
-        this.draw();
-        const successor = this.body.children[row].querySelector("button, a");
-        if (successor instanceof HTMLElement) successor.focus();
-      });
-      return button;
-    }
-
-    /**
-     * @param {Entry} entry
-     * @param {number} depth
-     */
-    rowOf(entry, depth) {
-      const cells = columns.map((column) => element("td", {}, ...column.draw(entry)));
-      if (entry.children) {
-        const toggle = () => (entry.isOpen = !entry.isOpen);
-        const attributes = { "aria-expanded": String(Boolean(entry.isOpen)) };
-        cells[0].replaceChildren(this.button(attributes, entry.name, toggle));
-      }
-      return element("tr", { style: `--depth: ${depth}` }, ...cells);
-    }
-
-    /**
-     * @param {Entry[]} entries
-     * @param {number} depth
-     * @returns {HTMLElement[]}
-     */
-    rowsOf(entries, depth) {
-      const limit = this.limits.get(entries) || this.firstBatch;
-      const rows = [...entries]
-        .sort((a, b) => this.direction * this.column.compare(a, b))
-        .slice(0, limit)
-        .flatMap((entry) => [
-          this.rowOf(entry, depth),
-          ...(entry.children && entry.isOpen ? this.rowsOf(entry.children, depth + 1) : []),
-        ]);
-      if (entries.length > limit) {
-        const label = `Show more (${entries.length - limit} left)`;
-        const more = this.button({ class: "more" }, label, () =>
-          this.limits.set(entries, limit + BATCH),
-        );
-        const cell = element("td", { colspan: String(columns.length) }, more);
-        rows.push(element("tr", { style: `--depth: ${depth}` }, cell));
-      }
-      return rows;
-    }
-  }
+  /** @type {Column} */
+  const placeColumn = {
+    heading: "Source",
+    compare: (a, b) => collator.compare(a.place || "", b.place || ""),
+    draw: (entry) => [entry.place || ""],
+  };
 
   /**
-   * Groups sources by the first part of their paths. A folder that holds only
-   * another shares its row.
+   * Groups sources by the first part of their paths. A folder that holds only another shares
+   * its row.
    * @param {Entry[]} sources
+   * @param {string} above
    * @returns {Entry[]}
    */
-  function makeTree(sources) {
+  function makeTree(sources, above) {
     /** @type {Map<string, Entry[]>} */
     const folders = new Map();
     for (const source of sources) {
@@ -208,13 +121,14 @@
     }
     return [...folders].flatMap(([name, contents]) => {
       if (!name) return contents;
-      const children = makeTree(contents);
+      const path = above + name;
+      const children = makeTree(contents, path);
       if (children.length === 1 && children[0].children)
         return { ...children[0], name: name + children[0].name };
       /** @type {(measure: number, part: number) => number} */
       const sum = (measure, part) =>
         children.reduce((total, child) => total + child.ratios[measure][part], 0);
-      return { name, children, ratios: data.measures.map((_, i) => [sum(i, 0), sum(i, 1)]) };
+      return { name, path, children, ratios: data.measures.map((_, i) => [sum(i, 0), sum(i, 1)]) };
     });
   }
 
@@ -223,35 +137,178 @@
     for (let level = tree, rows = tree.length; level.length; ) {
       const below = level.flatMap((entry) => entry.children || []);
       rows += below.length;
-      if (rows > FIRST_ROWS) return;
-      for (const entry of level) entry.isOpen = true;
+      if (rows > FIRST_ROWS) break;
+      for (const entry of level) entry.startsOpen = true;
       level = below;
     }
+    return tree;
   }
 
-  const tree = makeTree(data.sources);
-  openFirstLevels(tree);
-  new Listing(byId("modules"), data.modules, 10);
-  const sources = new Listing(byId("sources"), tree, BATCH);
-  const search = /** @type {HTMLInputElement} */ (byId("search"));
+  /** @type {(Found & Entry)[] | undefined} */
+  let functions;
+  let areFunctionsAskedFor = isOnePage;
 
-  /** Lists the sources whose paths have all the words, in any case. */
-  function showMatches() {
-    const words = search.value.toLowerCase().split(" ").filter(Boolean);
-    const matches = data.sources.filter((source) =>
-      words.every((word) => source.name.toLowerCase().includes(word)),
+  /** There can be so many that they have a file of their own, which is read when it is needed. */
+  function needFunctions() {
+    if (!areFunctionsAskedFor) document.body.append(element("script", { src: "functions.js" }));
+    areFunctionsAskedFor = true;
+    return functions || [];
+  }
+
+  function drawSources() {
+    const module = data.modules.findIndex((it) => it.name === state.module);
+    /** @param {Entry} entry */
+    const isInScope = (entry) => module < 0 || entry.modules?.includes(module);
+    byId("scope").hidden = module < 0;
+    byId("scope").textContent = `Only in ${state.module} ✕`;
+    for (const tab of byId("tabs").children)
+      tab.setAttribute("aria-pressed", String(tab.getAttribute("data-tab") === state.tab));
+
+    const isOfFunctions = state.tab === "never";
+    const all = isOfFunctions ? needFunctions().filter((it) => !it.ratios[0][0]) : data.sources;
+    const entries = all.filter(isInScope);
+    new Listing(
+      byId("sources"),
+      isOfFunctions ? [nameColumn, placeColumn] : columns,
+      state.tab === "tree" ? openFirstLevels(makeTree(entries, "")) : entries,
+      state.tables[state.tab],
     );
-    byId("matches").textContent = words.length ? `${matches.length} of ${data.sources.length}` : "";
-    sources.entries = words.length ? matches : tree;
-    sources.draw();
+    byId("sources").classList.toggle("of-functions", isOfFunctions);
+    byId("sources").hidden = isOfFunctions && !functions;
   }
 
-  search.addEventListener("input", showMatches);
-  // On going back, the browser puts the words back without an event.
-  window.addEventListener("pageshow", () => search.value && showMatches());
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === search) return;
+  /** @param {number} index */
+  function select(index) {
+    const options = [...byId("results").children];
+    state.selected = Math.max(0, Math.min(index, options.length - 1));
+    options.forEach((it, i) => it.setAttribute("aria-selected", String(i === state.selected)));
+    search.setAttribute("aria-activedescendant", options[state.selected]?.id || "");
+  }
+
+  /**
+   * @param {Found} match
+   * @param {number} index
+   */
+  function drawMatch({ name, link, place, ratios }, index) {
+    const remark = place ? `${place}${ratios[0][0] ? "" : ", never run"}` : percentage(ratios[0]);
+    const anchor = element("a", { href: link }, place ? element("code", {}, name) : name);
+    const attributes = { id: `match-${index}`, role: "option" };
+    return element("li", attributes, anchor, " ", element("small", {}, remark));
+  }
+
+  function drawMatches() {
+    const isSearching = Boolean(state.query.trim());
+    byId("found").hidden = !isSearching;
+    byId("overview").hidden = isSearching;
+    search.setAttribute("aria-expanded", String(isSearching));
+    if (!isSearching) return;
+    const all = findMatches(state.query, data.sources, needFunctions(), data.root);
+    const cut = all.length > MOST_MATCHES ? `; these are the first ${MOST_MATCHES}` : "";
+    byId("matches").textContent = functions ? `${all.length || "None"} found${cut}` : "Searching…";
+    byId("results").replaceChildren(...all.slice(0, MOST_MATCHES).map(drawMatch));
+    select(state.selected);
+  }
+
+  /** Whether the scroll is yet to be put back, once there is enough to scroll. */
+  let owesScroll = false;
+  /** Whether Enter has been pressed before the functions have come. */
+  let owesVisit = false;
+
+  function visitSelected() {
+    owesVisit = !functions;
+    if (functions) byId("results").children[state.selected]?.querySelector("a")?.click();
+  }
+
+  receiveFunctions = (all) => {
+    functions = data.sources.flatMap((source, i) =>
+      (all[i] || []).map(([name, line, hasRun]) => ({
+        name,
+        link: linkToLine(source, line),
+        place: `${source.name}:${line}`,
+        modules: source.modules,
+        ratios: /** @type {Ratio[]} */ ([[hasRun, 1]]),
+      })),
+    );
+    if (state.tab === "never") drawSources();
+    drawMatches();
+    if (owesScroll) window.scrollTo(0, state.scroll);
+    if (owesVisit) visitSelected();
+    owesScroll = false;
+  };
+
+  /** @param {number} index */
+  function showModule(index) {
+    Object.assign(state, { module: data.modules[index]?.name || "", query: "" });
+    search.value = "";
+    drawMatches();
+    drawSources();
+    byId("contents").scrollIntoView();
+  }
+
+  /** A source links to its modules. The address is used once, so that it undoes nothing later. */
+  function followAddress() {
+    const module = /^#module=(\d+)$/.exec(location.hash);
+    if (!module) return;
+    history.replaceState(null, "", location.href.replace(/#.*/, ""));
+    owesScroll = false;
+    showModule(Number(module[1]));
+  }
+
+  function start() {
+    withStorage((storage, key) => Object.assign(state, JSON.parse(storage.getItem(key) || "{}")));
+    const modules = data.modules.map((it, i) => ({ ...it, link: `#module=${i}` }));
+    new Listing(byId("modules"), columns, modules, state.tables.modules);
+    search.value = state.query;
+    drawSources();
+    drawMatches();
+    if (!isOnePage) {
+      history.scrollRestoration = "manual";
+      window.scrollTo(0, state.scroll);
+      owesScroll = areFunctionsAskedFor;
+    }
+    followAddress();
+  }
+
+  start();
+  window.addEventListener("hashchange", followAddress);
+  window.addEventListener("pagehide", () => {
+    if (!owesScroll) state.scroll = window.scrollY;
+    withStorage((storage, key) => storage.setItem(key, JSON.stringify(state)));
+  });
+  // A page that the browser has kept for Back has not been told to scroll.
+  window.addEventListener("pageshow", (event) => {
+    if (event.persisted && !isOnePage) window.scrollTo(0, state.scroll);
+  });
+
+  byId("modules").addEventListener("click", (event) => {
+    const link = event.target instanceof HTMLAnchorElement ? event.target : null;
+    if (!link || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
+    showModule(Number(link.hash.replace(/\D+/, "")));
+  });
+  byId("scope").addEventListener("click", () => showModule(-1));
+  for (const tab of byId("tabs").children)
+    tab.addEventListener("click", () => {
+      state.tab = tab.getAttribute("data-tab") || "";
+      drawSources();
+    });
+
+  search.addEventListener("focus", needFunctions);
+  search.addEventListener("input", () => {
+    Object.assign(state, { query: search.value, selected: 0 });
+    drawMatches();
+  });
+  search.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && state.query.trim()) visitSelected();
+    if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+    event.preventDefault();
+    select(state.selected + (event.key === "ArrowDown" ? 1 : -1));
+    byId("results").children[state.selected]?.scrollIntoView({ block: "nearest" });
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || isTyping(event)) return;
+    event.preventDefault();
+    search.select();
     search.focus();
   });
 })();
