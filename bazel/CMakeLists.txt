@@ -1,7 +1,7 @@
 # Installs the repository that Bazel takes everprof's generators from.
 
 set(repository share/everprof/bazel)
-foreach(file BUILD.bazel WORKSPACE sources.awk)
+foreach(file BUILD.bazel MODULE.bazel WORKSPACE script.bzl sources.awk)
   ep_stage(${file} ${repository}/${file} COPYONLY)
 endforeach()
 foreach(file output_generator.sh report_generator.sh)

@@ -4,7 +4,9 @@
 
 set -euo pipefail
 shopt -s nullglob
-runfiles=$0.runfiles/everprof
+# The repository's name depends on the version of Bazel.
+found=("$0".runfiles/*/sources.awk)
+runfiles=${found[0]%/*}
 everprof=$runfiles/prefix/bin/everprof
 
 replacements=/dev/null

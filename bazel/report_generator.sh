@@ -3,7 +3,7 @@
 # file, whose paths are relative to the workspace.
 
 set -euo pipefail
-everprof=$(realpath -s "$0.runfiles/everprof/prefix/bin/everprof")
+everprof=$(realpath -s "$0".runfiles/*/prefix/bin/everprof)
 
 for option; do
   case $option in
@@ -11,6 +11,12 @@ for option; do
   --output_file=*) output=${option#*=} ;;
   esac
 done
+
+# From 9 on, Bazel also asks for a report of no test, which has nothing to be said of it.
+if [[ ${output##*/} == *baseline* ]]; then
+  while IFS= read -r file || [[ -n $file ]]; do cat "$file"; done <"$reports" >"$output"
+  exit
+fi
 
 # There may be more saved reports than a command line has room for.
 root=$(mktemp -d "$PWD/everprof.XXXXXX")

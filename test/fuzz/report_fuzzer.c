@@ -135,7 +135,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   struct model model = {.wants_segments = true};
   // The second time, the same functions are there to be united with.
   for (int has_old_bitmaps = 0; has_old_bitmaps < 2; ++has_old_bitmaps) {
-    struct module_evidence module = {"a", &map, &counts, has_old_bitmaps, .has_open_calls = &(bool){false}};
+    struct module_evidence module = {"a", &map, &counts, has_old_bitmaps,
+                                     .has_open_calls = &(bool){false}};
     instantiations list = evaluate_module(module, &paths, &(struct losses){0});
     instantiations distinct = {0};
     absorb_all(&distinct, &(struct table){0}, repack(list, damage));

@@ -84,7 +84,15 @@ config.available_features.update(
     f"llvm-{major}-or-later" for major in range(15, config.llvm_major + 1)
 )
 # scripts/test gets these from conda-forge. In CI, a test that lacks one must fail.
-from_conda = ("bazel", "newer-tools", "glibc-2.17", "glibc-2.28")
+from_conda = (
+    "bazel",
+    "bazel-7",
+    "bazel-9",
+    "geckodriver",
+    "newer-tools",
+    "glibc-2.17",
+    "glibc-2.28",
+)
 if os.environ.get("CI") or all(
     os.path.exists(os.path.join(config.everprof_source, "build", it, "packages"))
     for it in from_conda

@@ -46,7 +46,7 @@ void write_llvm_json(const struct model *model, const char *path,
 /// Writes pages into the folder, or for "-" one page to standard output. The
 /// model must have segments. `build` is the one whose demangler is tried first.
 /// Returns false if something has been named as missing from the pages.
-bool write_html(const struct model *model, const struct stops *stops, const char *folder,
-                const struct build *build);
+bool write_html(const struct model *model, const struct stops *stops,
+                const char *folder, const struct build *build);
 
 #endif

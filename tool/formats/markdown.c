@@ -187,10 +187,8 @@ static void put_baseline(const struct writer *self) {
       --rows_left;
     }
   mention_rest(self, baseline->shifts.count, "sources");
-  put_names(self, VANISHED_HEADING,
-            baseline->vanished);
-  put_names(self, UNMATCHED_HEADING,
-            baseline->unmatched);
+  put_names(self, VANISHED_HEADING, baseline->vanished);
+  put_names(self, UNMATCHED_HEADING, baseline->unmatched);
 }
 
 static void put_patch(const struct writer *self) {

@@ -30,7 +30,8 @@ const char *describe_cause(const struct unbuilt_function *function);
 const char *describe_unbuilt(const struct patch *patch);
 
 #define VANISHED_HEADING "These had covered code, and are now in no module:"
-#define UNMATCHED_HEADING "The lines of these cannot be followed from the baseline:"
+#define UNMATCHED_HEADING                                                      \
+  "The lines of these cannot be followed from the baseline:"
 
 /// How a total has changed since the baseline, such as "+1.25".
 const char *describe_gain(const struct model *model, enum measure measure);

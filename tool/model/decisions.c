@@ -145,14 +145,16 @@ static void find_idle_conditions(struct decision *decision,
   free(reduced);
 }
 
-static void link_conditions(struct decision *decision, const struct diagram *diagram) {
+static void link_conditions(struct decision *decision,
+                            const struct diagram *diagram) {
   uint32_t *places = ep_allocate(diagram->count, sizeof *places);
   for (uint32_t i = 0; i < diagram->count; ++i)
     places[diagram->order[i]] = i + 1;
   for (size_t i = 0; i < diagram->count; ++i)
     for (int value = 0; value < 2; ++value) {
       uint32_t next = diagram->nodes[diagram->order[i]].next[value];
-      decision->conditions.items[i].next[value] = next == EP_NONE ? 0 : places[next];
+      decision->conditions.items[i].next[value] =
+          next == EP_NONE ? 0 : places[next];
     }
   free(places);
 }
@@ -223,7 +225,8 @@ void add_decision(struct decision *sum, const struct decision *more) {
     struct condition *it = &sum->conditions.items[i];
     it->is_constant &= more->conditions.items[i].is_constant;
     for (int value = 0; value < 2; ++value)
-      it->next[value] = MAX(it->next[value], more->conditions.items[i].next[value]);
+      it->next[value] =
+          MAX(it->next[value], more->conditions.items[i].next[value]);
   }
 
   size_t known = sum->vectors.count;

@@ -2,19 +2,23 @@
 
 static char letter_for(bool value) { return value ? 'T' : 'F'; }
 
-/// Where a way through the conditions is to lead: to one of them, or to a result.
+/// Where a way through the conditions is to lead: to one of them, or to a
+/// result.
 struct goal {
   size_t condition;
   bool result;
 };
 
 /// A constant has the value that it has been seen with, if any.
-static bool is_allowed(const struct decision *decision, size_t index, bool value,
-                       const char *partner) {
+static bool is_allowed(const struct decision *decision, size_t index,
+                       bool value, const char *partner) {
   bool has_had_it = false, has_had_other = false;
-  for (size_t i = 0; decision->conditions.items[index].is_constant && i < decision->vectors.count; ++i) {
+  for (size_t i = 0; decision->conditions.items[index].is_constant &&
+                     i < decision->vectors.count;
+       ++i) {
     has_had_it |= decision->vectors.items[i][index + 1] == letter_for(value);
-    has_had_other |= decision->vectors.items[i][index + 1] == letter_for(!value);
+    has_had_other |=
+        decision->vectors.items[i][index + 1] == letter_for(!value);
   }
   return (has_had_it || !has_had_other) &&
          (!partner || partner[index + 1] != letter_for(!value));
@@ -45,16 +49,17 @@ static bool find_way(const struct decision *decision, uint32_t from,
 }
 
 /// Gives the condition that value, and finds a way on to the same result.
-static bool finish_vector(const struct decision *decision, size_t index, bool value,
-                          const char *partner, char *vector) {
+static bool finish_vector(const struct decision *decision, size_t index,
+                          bool value, const char *partner, char *vector) {
   memset(vector + index + 1, '-', decision->conditions.count - index);
   vector[0] = vector[index + 1] = letter_for(value);
   uint32_t next = decision->conditions.items[index].next[value];
-  return !next || find_way(decision, next, (struct goal){0, value}, partner, vector);
+  return !next ||
+         find_way(decision, next, (struct goal){0, value}, partner, vector);
 }
 
-/// Null if there is no vector that differs from this one in just that condition and
-/// in its result.
+/// Null if there is no vector that differs from this one in just that condition
+/// and in its result.
 static char *find_partner(const struct decision *decision, size_t index,
                           const char *vector) {
   char *partner = g_strdup(vector);
@@ -71,11 +76,13 @@ struct missing_cases find_missing_cases(const struct decision *decision,
   if (!first[0] && !first[1])
     return (struct missing_cases){0};
   for (size_t i = 0; i < decision->vectors.count; ++i) {
-    char *partner = find_partner(decision, condition, decision->vectors.items[i]);
+    char *partner =
+        find_partner(decision, condition, decision->vectors.items[i]);
     if (partner)
       return (struct missing_cases){{partner, NULL}, i};
   }
-  char *vector = g_strnfill(decision->conditions.count + 1, '-'), *partner = NULL;
+  char *vector = g_strnfill(decision->conditions.count + 1, '-'),
+       *partner = NULL;
   if (find_way(decision, 1, (struct goal){condition + 1, true}, NULL, vector) &&
       finish_vector(decision, condition, true, NULL, vector))
     partner = find_partner(decision, condition, vector);

@@ -6,8 +6,8 @@
 #include "model.h"
 
 struct missing_cases {
-  /// The second is null if a vector that has run makes the pair. Both are if the
-  /// decision is from a saved report that lacks its logic.
+  /// The second is null if a vector that has run makes the pair. Both are if
+  /// the decision is from a saved report that lacks its logic.
   char *vectors[2];
   size_t partner; ///< The index of that vector.
 };

@@ -12,7 +12,8 @@ struct module_evidence {
   const struct counts *counts; ///< Empty if it has never run.
   bool has_old_bitmaps, has_hits;
   const struct table *known; ///< The names of functions to pass over, or null.
-  /// Unless it is null, it is set if a call has been begun more often than finished.
+  /// Unless it is null, it is set if a call has been begun more often than
+  /// finished.
   bool *has_open_calls;
 };
 

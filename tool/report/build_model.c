@@ -68,7 +68,8 @@ static bool read_binary(struct evidence *evidence, const struct entry *entries,
   }
   if (is_usable) {
     struct losses losses = {0};
-    own.has_open_calls = evidence->request->html ? &evidence->has_open_calls : NULL;
+    own.has_open_calls =
+        evidence->request->html ? &evidence->has_open_calls : NULL;
     *list = evaluate_module(own, &evidence->request->paths, &losses);
     name_losses(own.path, map, losses);
     is_usable = list->count || !(losses.count || map->fault);

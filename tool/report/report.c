@@ -52,8 +52,8 @@ static struct stops stops_for_pages(const struct evidence *evidence) {
   return stops;
 }
 
-static void write_files(const struct evidence *evidence, const struct model *model,
-                        shortfalls shortfalls) {
+static void write_files(const struct evidence *evidence,
+                        const struct model *model, shortfalls shortfalls) {
   const struct request *request = evidence->request;
   struct installation installation = find_installation();
   const struct build *build = request->llvm

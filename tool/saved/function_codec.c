@@ -85,7 +85,8 @@ static struct decision unpack_decision(struct unpacking *from, size_t files,
   struct decision it = {.file = unpack_at_most(from, files - 1)};
   it.range = unpack_range(from);
   it.logic = unpack_number(from);
-  for (uint32_t count = unpack_count(from); it.conditions.count < count && !from->has_failed;) {
+  for (uint32_t count = unpack_count(from);
+       it.conditions.count < count && !from->has_failed;) {
     struct condition condition = {.spelling.source =
                                       unpack_source(from, legend)};
     condition.spelling.range = unpack_range(from);

@@ -70,7 +70,7 @@
 
 // Damaged records are no finding either, and the whole ones count.
 // RUN: lines %cflags && llvm-objcopy --dump-section __llvm_covfun=all a.so
-// RUN: head -c -9 all > cut && head -c 9 /dev/zero | tr '\0' '\377' >> cut
+// RUN: head -c -9 all > cut
 // RUN: llvm-objcopy --update-section __llvm_covfun=cut a.so
 // RUN: silent everprof doctor a.so | FileCheck %s --check-prefix=DAMAGED
 // DAMAGED: 2 functions measured, 0 derived; other coverage records are damaged

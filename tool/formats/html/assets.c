@@ -14,4 +14,5 @@ EMBED(tools_html, FILE_IN("tools.html"));
 EMBED(style_css, FILE_IN("style.css"));
 EMBED(common_js, FILE_IN("common.js"));
 EMBED(index_js, FILE_IN("listing.js") FILE_IN("search.js") FILE_IN("index.js"));
-EMBED(source_js, FILE_IN("place.js") FILE_IN("steps.js") FILE_IN("functions.js") FILE_IN("tests.js") FILE_IN("colours.js"));
+EMBED(source_js, FILE_IN("place.js") FILE_IN("steps.js") FILE_IN("functions.js")
+                     FILE_IN("tests.js") FILE_IN("colours.js"));

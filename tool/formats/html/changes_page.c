@@ -1,5 +1,5 @@
-// Writes a view of some lines of many sources, with a little context: those of the
-// patch, or those that have lost coverage since the baseline.
+// Writes a view of some lines of many sources, with a little context: those of
+// the patch, or those that have lost coverage since the baseline.
 
 #include "assets.h"
 #include "site.h"
@@ -8,7 +8,8 @@
 
 #include <inttypes.h>
 
-const char *const view_names[VIEWS] = {[PATCH_VIEW] = "patch", [LOST_VIEW] = "lost"};
+const char *const view_names[VIEWS] = {
+    [PATCH_VIEW] = "patch", [LOST_VIEW] = "lost"};
 
 bool has_view(const struct model *model, enum view view) {
   return view == PATCH_VIEW ? model->patch.ref : model->baseline.name;
@@ -18,7 +19,8 @@ static line_ranges with_context(line_ranges lines) {
   enum { CONTEXT = 3 };
   line_ranges all = {0};
   for (size_t i = 0; i < lines.count; ++i)
-    EP_APPEND(all, (struct line_range){MAX(lines.items[i].first, CONTEXT + 1) - CONTEXT,
+    EP_APPEND(all, (struct line_range){MAX(lines.items[i].first, CONTEXT + 1) -
+                                           CONTEXT,
                                        lines.items[i].last + CONTEXT});
   tidy_line_ranges(&all);
   return all;
@@ -43,8 +45,10 @@ struct writer {
 
 /// It frees the excerpt.
 static void put_part(const struct writer *self, const struct source *source,
-                     size_t number, const char *remark, struct excerpt excerpt) {
-  g_autofree char *prefix = g_strdup_printf("%s%zu-", view_names[self->view], number);
+                     size_t number, const char *remark,
+                     struct excerpt excerpt) {
+  g_autofree char *prefix =
+      g_strdup_printf("%s%zu-", view_names[self->view], number);
   struct source_page page = {self->to, self->site, source, .id_prefix = prefix};
   fprintf(self->to, "<h2 id=\"%ssource\">", prefix);
   if (source->lines.count) {
@@ -53,8 +57,8 @@ static void put_part(const struct writer *self, const struct source *source,
     fputs("\">", self->to);
   }
   put_text(self->to, source->file->name);
-  fprintf(self->to, "%s <small>%s</small></h2>\n", source->lines.count ? "</a>" : "",
-          remark);
+  fprintf(self->to, "%s <small>%s</small></h2>\n",
+          source->lines.count ? "</a>" : "", remark);
   open_source(&page);
   put_lines(&page, &excerpt);
   close_source(&page);
@@ -62,8 +66,10 @@ static void put_part(const struct writer *self, const struct source *source,
   free(excerpt.of_interest.items);
 }
 
-/// `next` is the first of the patch's unbuilt functions that may be in the source.
-static void put_changed_source(const struct writer *self, size_t index, size_t *next) {
+/// `next` is the first of the patch's unbuilt functions that may be in the
+/// source.
+static void put_changed_source(const struct writer *self, size_t index,
+                               size_t *next) {
   const struct patch *patch = &self->site->model->patch;
   const struct changed_source *it = &patch->sources.items[index];
   struct source unbuilt = {it->file->path, it->file, .changed = it->changed};
@@ -73,8 +79,9 @@ static void put_changed_source(const struct writer *self, size_t index, size_t *
          strcmp(patch->unbuilt.items[*next].file->path, it->file->path) <= 0;
        ++*next) {
     const struct unbuilt_function *function = &patch->unbuilt.items[*next];
-    for (size_t i = 0; function->file == it->file &&
-                       function->cause != LEFT_OUT_BY_IF && i < function->code.count;
+    for (size_t i = 0;
+         function->file == it->file && function->cause != LEFT_OUT_BY_IF &&
+         i < function->code.count;
          ++i)
       for (uint32_t line = function->code.items[i].first;
            line <= function->code.items[i].last; ++line)
@@ -82,9 +89,9 @@ static void put_changed_source(const struct writer *self, size_t index, size_t *
           EP_APPEND(missed, (struct line_range){line, line});
   }
   tidy_line_ranges(&missed);
-  g_autofree char *remark =
-      g_strdup_printf("%s%" PRIu64 " of %" PRIu64 " changed lines have run",
-                      it->source ? "" : "not built; ", it->lines.hit, it->lines.found);
+  g_autofree char *remark = g_strdup_printf(
+      "%s%" PRIu64 " of %" PRIu64 " changed lines have run",
+      it->source ? "" : "not built; ", it->lines.hit, it->lines.found);
   put_part(self, source, index, remark,
            (struct excerpt){with_context(it->changed), missed});
 }
@@ -125,7 +132,8 @@ static void put_losses(const struct writer *self) {
     g_autofree char *lines = describe_ranges(it->lost),
                     *remark = g_strconcat("lost: ", lines, NULL);
     put_part(self, it->source, i, remark,
-             (struct excerpt){with_context(it->lost), only_code(it->source, it->lost)});
+             (struct excerpt){with_context(it->lost),
+                              only_code(it->source, it->lost)});
   }
   put_names(self->to, VANISHED_HEADING, baseline->vanished);
   put_names(self->to, UNMATCHED_HEADING, baseline->unmatched);
@@ -139,7 +147,9 @@ void put_changes(FILE *to, struct site *site, enum view view) {
   go_to_slot(&template, "index");
   put_page_address(to, site, "", "index");
   go_to_slot(&template, "title");
-  fputs(view == PATCH_VIEW ? "Patch <small>since " : "Lost coverage <small>against ", to);
+  fputs(view == PATCH_VIEW ? "Patch <small>since "
+                           : "Lost coverage <small>against ",
+        to);
   put_text(to, view == PATCH_VIEW ? model->patch.ref : model->baseline.name);
   fputs("</small>", to);
   go_to_slot(&template, "totals");
@@ -147,12 +157,15 @@ void put_changes(FILE *to, struct site *site, enum view view) {
     put_total(to, "Changed lines", model->patch.lines);
     put_total(to, "Their branches", model->patch.branches);
   }
-  for (enum measure it = 0; view == LOST_VIEW && it < main_measures(model); ++it)
-    fprintf(to, "<div><dt>%s</dt><dd><b>%s</b> <small>points</small></dd></div>",
+  for (enum measure it = 0; view == LOST_VIEW && it < main_measures(model);
+       ++it)
+    fprintf(to,
+            "<div><dt>%s</dt><dd><b>%s</b> <small>points</small></dd></div>",
             measure_names[it], describe_gain(model, it));
   go_to_slot(&template, "tools");
   fputs(tools_html, to);
   go_to_slot(&template, "parts");
-  (view == PATCH_VIEW ? put_patch : put_losses)(&(struct writer){to, site, view});
+  (view == PATCH_VIEW ? put_patch
+                      : put_losses)(&(struct writer){to, site, view});
   finish_template(&template);
 }

@@ -1,10 +1,11 @@
-// Writes the text of a line. Its comments and literals are marked here, where the
-// lines before it are known; assets/colours.js does the rest.
+// Writes the text of a line. Its comments and literals are marked here, where
+// the lines before it are known; assets/colours.js does the rest.
 
 #include "site.h"
 
 /// From `at` on, the next part that the bare code lacks. Its size is 0 if none.
-static struct bytes find_blanked(struct bytes text, struct bytes code, size_t at) {
+static struct bytes find_blanked(struct bytes text, struct bytes code,
+                                 size_t at) {
   while (at < text.size && text.start[at] == code.start[at])
     ++at;
   size_t end = at;
@@ -32,8 +33,10 @@ static void put_coloured(FILE *to, struct bytes text, struct bytes code,
   }
 }
 
-void put_code(const struct source_page *page, uint32_t line, byte_ranges missed) {
-  struct bytes text = line_of(&page->text, line), code = line_of(&page->code, line);
+void put_code(const struct source_page *page, uint32_t line,
+              byte_ranges missed) {
+  struct bytes text = line_of(&page->text, line),
+               code = line_of(&page->code, line);
   code = code.size == text.size ? code : text; // The file may be changing.
   bool is_quoted = false;
   fputs("<code>", page->to);

@@ -128,7 +128,8 @@ static const char *check_text(struct writer *self, const struct source *source,
 static void put_source_with_text(struct writer *self, FILE *to, size_t index,
                                  const char *way_up) {
   g_autofree char *prefix = g_strdup_printf("F%zu-", index);
-  struct source_page page = {to, &self->site, &self->site.model->sources.items[index],
+  struct source_page page = {to, &self->site,
+                             &self->site.model->sources.items[index],
                              .id_prefix = self->site.is_one_page ? prefix : ""};
   open_source(&page);
   put_source(&page, self->site.names.items + self->next_name, way_up,
@@ -164,7 +165,8 @@ static struct output_file create_in_folder(const struct writer *self,
   return create_output(g_strdup_printf("%s/%s", self->folder, name));
 }
 
-static void write_asset(const struct writer *self, const char *name, const char *start, const char *text) {
+static void write_asset(const struct writer *self, const char *name,
+                        const char *start, const char *text) {
   struct output_file file = create_in_folder(self, name);
   fprintf(file.stream, "%s%s", start, text);
   commit_output(&file);
@@ -173,11 +175,10 @@ static void write_asset(const struct writer *self, const char *name, const char 
 static void write_source_page(struct writer *self, size_t index) {
   const struct source *source = &self->site.model->sources.items[index];
   char *place = place_of(self->site.model, index);
-  
+
   GString *way_up = g_string_new("");
   for (const char *it = place; (it = strchr(it, '/')); ++it)
     g_string_append(way_up, "../");
-  
 
   struct output_file file = create_in_folder(self, place);
   struct template page =
@@ -185,7 +186,7 @@ static void write_source_page(struct writer *self, size_t index) {
   put_source_with_text(self, file.stream, index, way_up->str);
   end_page(&page, way_up->str, "source.js");
   commit_output(&file);
-  
+
   g_string_free(way_up, true);
   free(place);
 }
@@ -194,7 +195,8 @@ static void write_view(struct writer *self, enum view view) {
   struct output_file file =
       create_in_folder(self, g_strconcat(view_names[view], ".html", NULL));
   struct template page = begin_page(
-      file.stream, view == PATCH_VIEW ? "Coverage of the patch" : "Lost coverage", "");
+      file.stream,
+      view == PATCH_VIEW ? "Coverage of the patch" : "Lost coverage", "");
   put_changes(file.stream, &self->site, view);
   end_page(&page, "", "source.js");
   commit_output(&file);

@@ -35,16 +35,18 @@ static json_t *make_data(const struct site *site) {
   }
   for (size_t i = 0; i < model->sources.count; ++i) {
     const struct source *it = &model->sources.items[i];
-    json_t *entry = make_entry(model, it->path + site->root_length, &it->totals, site->links.items[i]),
+    json_t *entry = make_entry(model, it->path + site->root_length, &it->totals,
+                               site->links.items[i]),
            *owners = json_array();
     for (size_t j = 0; j < it->modules.count; ++j)
       json_array_append_new(owners, count_value(it->modules.items[j]));
     json_object_set_new(entry, "modules", owners);
     json_array_append_new(all_sources, entry);
   }
-  g_autofree char *root = g_strndup(model->sources.items->path, site->root_length);
-  return json_pack("{so so so so}", "root", text_value(root), "measures", measures, "modules", modules,
-                   "sources", all_sources);
+  g_autofree char *root =
+      g_strndup(model->sources.items->path, site->root_length);
+  return json_pack("{so so so so}", "root", text_value(root), "measures",
+                   measures, "modules", modules, "sources", all_sources);
 }
 
 void put_function_data(FILE *to, const struct site *site) {
@@ -55,7 +57,8 @@ void put_function_data(FILE *to, const struct site *site) {
     json_t *all = json_array();
     for (size_t j = 0; j < source->functions.count; ++j)
       json_array_append_new(
-          all, json_pack("[oii]", text_value(*name++), (int)source->functions.items[j].start.line,
+          all, json_pack("[oii]", text_value(*name++),
+                         (int)source->functions.items[j].start.line,
                          source->functions.items[j].count != 0));
     put_script_data(to, all);
     fputs(",\n", to);
@@ -88,13 +91,16 @@ static void put_views(FILE *to, const struct site *site) {
   for (enum view it = 0; it < VIEWS; ++it) {
     if (!has_view(model, it))
       continue;
-    uint64_t lines = it == PATCH_VIEW ? model->patch.lines.found - model->patch.lines.hit
-                                      : model->baseline.lost_lines;
+    uint64_t lines = it == PATCH_VIEW
+                         ? model->patch.lines.found - model->patch.lines.hit
+                         : model->baseline.lost_lines;
     fputs("<a class=\"view\" href=\"", to);
     put_page_address(to, site, "", view_names[it]);
-    fprintf(to, it == PATCH_VIEW
-                    ? "\"><b>The patch</b> %" PRIu64 " changed line%s not run</a>\n"
-                    : "\"><b>Lost coverage</b> %" PRIu64 " line%s since the baseline</a>\n",
+    fprintf(to,
+            it == PATCH_VIEW ? "\"><b>The patch</b> %" PRIu64
+                               " changed line%s not run</a>\n"
+                             : "\"><b>Lost coverage</b> %" PRIu64
+                               " line%s since the baseline</a>\n",
             lines, plural(lines));
   }
 }
@@ -112,7 +118,9 @@ static void put_notices(FILE *to, const struct model *model) {
   if (model->derived_functions)
     put_notice(to, describe_derived(model));
   if (model->patch.unbuilt.count)
-    put_notice(to, "The patch has functions that were not built; its page lists them.");
+    put_notice(
+        to,
+        "The patch has functions that were not built; its page lists them.");
   if (model->unbuilt.count) {
     fprintf(to, "<details><summary>Functions in no module: %zu</summary>\n",
             model->unbuilt.count);

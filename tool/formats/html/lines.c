@@ -69,22 +69,26 @@ static void put_number(const struct cursor *cursor, uint32_t number) {
 /// `code` is null if no module has code there.
 static void put_line(struct cursor *cursor, uint32_t number,
                      const struct line *code) {
-  static const char *const classes[] = {"", " class=hit", " class=part", " class=miss"};
+  static const char *const classes[] = {"", " class=hit", " class=part",
+                                        " class=miss"};
   const struct source_page *page = cursor->page;
   bool are_notes_covered = advance_notes(&cursor->notes, page->source, number);
   cursor->missed.count = 0;
   if (code && code->count)
     find_missed(cursor, number);
-  bool is_excluded = !code && is_left_out(page->source->file->left_out, number, EXCLUDES_ALL);
-  bool is_unbuilt = !code && cursor->excerpt && has_line(cursor->excerpt->of_interest, number);
-  enum state state = is_unbuilt || (code && !code->count) ? MISSED
-                     : !code                              ? NOT_CODE
+  bool is_excluded =
+      !code && is_left_out(page->source->file->left_out, number, EXCLUDES_ALL);
+  bool is_unbuilt = !code && cursor->excerpt &&
+                    has_line(cursor->excerpt->of_interest, number);
+  enum state state = is_unbuilt || (code && !code->count)         ? MISSED
+                     : !code                                      ? NOT_CODE
                      : are_notes_covered && !cursor->missed.count ? HIT
                                                                   : PARTLY_HIT;
   if (cursor->listed && cursor->listed % LINES_IN_CHUNK == 0)
     fputs("</div><div class=\"chunk\">\n", page->to);
   ++cursor->listed;
-  fprintf(page->to, "<p id=%sL%u%s%s%s>", page->id_prefix, number, classes[state],
+  fprintf(page->to, "<p id=%sL%u%s%s%s>", page->id_prefix, number,
+          classes[state],
           has_line(page->source->changed, number) ? " data-changed" : "",
           is_stop(cursor, number, state) ? " data-stop" : "");
   put_number(cursor, number);
@@ -92,7 +96,8 @@ static void put_line(struct cursor *cursor, uint32_t number,
   if (code)
     put_count(page->to, code->count);
   else if (is_unbuilt || is_excluded)
-    fputs(is_unbuilt ? "<small>unbuilt</small>" : "<small>excluded</small>", page->to);
+    fputs(is_unbuilt ? "<small>unbuilt</small>" : "<small>excluded</small>",
+          page->to);
   fputs("</b>", page->to);
   put_code(page, number, cursor->missed);
   if (code && code->tests)

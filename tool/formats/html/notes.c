@@ -42,30 +42,40 @@ static void put_quote(FILE *to, struct bytes text) {
   while (size && size < text.size && (text.start[size] & 0xc0) == 0x80)
     --size;
   fputs("<code>", to);
-  put_bytes(to, trimmed(part_of(text, 0, size - (size && text.start[size - 1] == '\\'))));
+  put_bytes(to, trimmed(part_of(
+                    text, 0, size - (size && text.start[size - 1] == '\\'))));
   fputs(size < text.size ? " …</code>" : "</code>", to);
 }
 
-/// Clang gives a condition that is a macro only the macro's name, or no text at all.
-static struct bytes text_at(const struct source_page *page, struct spelling spelling) {
+/// Clang gives a condition that is a macro only the macro's name, or no text at
+/// all.
+static struct bytes text_at(const struct source_page *page,
+                            struct spelling spelling) {
   const char *path = spelling.source->path;
   bool is_own = spelling.source == page->source->file;
-  const struct text *text = is_own ? &page->text : borrow_text(&page->site->texts, path),
-                    *code = is_own ? &page->code : borrow_text(&page->site->bare_texts, path);
+  const struct text *text = is_own ? &page->text
+                                   : borrow_text(&page->site->texts, path),
+                    *code = is_own ? &page->code
+                                   : borrow_text(&page->site->bare_texts, path);
   struct range range = spelling.range;
   if (text->fault || code->fault || range.end.line > text->lines.count)
     return (struct bytes){0};
   if (!ep_is_before(range.start, range.end) || is_one_word(code, range))
     return text_of_use(code, text, range.start);
-  const uint8_t *start = part_of_line(text, range.start.line, range.start.column, END_OF_LINE).start,
-                *end = part_of_line(text, range.end.line, range.end.column, END_OF_LINE).start;
+  const uint8_t *start = part_of_line(text, range.start.line,
+                                      range.start.column, END_OF_LINE)
+                             .start,
+                *end = part_of_line(text, range.end.line, range.end.column,
+                                    END_OF_LINE)
+                           .start;
   return (struct bytes){start, (size_t)(end - start)};
 }
 
 void put_condition(const struct source_page *page, struct spelling spelling,
                    const struct range *place) {
   struct bytes own = text_at(page, spelling),
-               use = place ? text_at(page, (struct spelling){page->source->file, *place})
+               use = place ? text_at(page, (struct spelling){page->source->file,
+                                                             *place})
                            : own;
   if (own.size && own.start != use.start) {
     put_quote(page->to, own);
@@ -74,7 +84,8 @@ void put_condition(const struct source_page *page, struct spelling spelling,
   if (use.size)
     put_quote(page->to, use);
   else
-    fprintf(page->to, "at %u:%u", spelling.range.start.line, spelling.range.start.column);
+    fprintf(page->to, "at %u:%u", spelling.range.start.line,
+            spelling.range.start.column);
 }
 
 static bool look_alike(const struct branch *a, const struct branch *b) {
@@ -84,8 +95,8 @@ static bool look_alike(const struct branch *a, const struct branch *b) {
 }
 
 /// `number` tells it from those that look alike, or is 0.
-static void put_branch(const struct source_page *page, const struct branch *branch,
-                       size_t number) {
+static void put_branch(const struct source_page *page,
+                       const struct branch *branch, size_t number) {
   static const char *const sides[] = {
       [WHEN_TRUE] = "true", [WHEN_FALSE] = "false"};
   const struct outcomes *outcomes = &branch->outcomes;
@@ -93,7 +104,12 @@ static void put_branch(const struct source_page *page, const struct branch *bran
           is_branch_covered(branch) ? " covered" : "");
   if (number)
     fprintf(page->to, "%zu of ", number);
-  put_condition(page, branch->spelling, branch->is_in_macro ? &branch->range : NULL);
+  put_condition(page, branch->spelling,
+                branch->is_in_macro ? &branch->range : NULL);
+  if (!ratio_of(outcomes).hit && ratio_of(outcomes).found > 1) {
+    fputs(" was <em>never reached</em></div>\n", page->to);
+    return;
+  }
   const char *separator = " was ";
   for (int side = WHEN_TRUE; side <= WHEN_FALSE; ++side) {
     if (!outcomes->is_possible[side])
@@ -113,13 +129,16 @@ static void put_branch(const struct source_page *page, const struct branch *bran
   fputs("</div>\n", page->to);
 }
 
-static void put_branches(const struct source_page *page, const struct notes *notes) {
+static void put_branches(const struct source_page *page,
+                         const struct notes *notes) {
   const struct branch *all = page->source->branches.items;
   size_t number = 0;
   for (size_t i = notes->first_branch; i < notes->end_branch; ++i) {
-    bool is_repeat = i > notes->first_branch && look_alike(&all[i - 1], &all[i]);
+    bool is_repeat =
+        i > notes->first_branch && look_alike(&all[i - 1], &all[i]);
     number = is_repeat ? number + 1
-                       : i + 1 < notes->end_branch && look_alike(&all[i], &all[i + 1]);
+                       : i + 1 < notes->end_branch &&
+                             look_alike(&all[i], &all[i + 1]);
     if (has_outcome(&all[i].outcomes))
       put_branch(page, &all[i], number);
   }
@@ -138,9 +157,11 @@ void put_notes(const struct source_page *page, const struct notes *notes) {
     open += !is_decision_covered(&page->source->decisions.items[i]);
   bool is_folded = branches + decisions > MOST_IN_VIEW;
   if (is_folded)
-    fprintf(page->to, "<details class=\"notes%s\"%s><summary>%zu of %zu branches",
+    fprintf(page->to,
+            "<details class=\"notes%s\"%s><summary>%zu of %zu branches",
             missed + open ? "" : " covered",
-            missed + open && missed + open <= MOST_IN_VIEW ? " open" : "", missed, branches);
+            missed + open && missed + open <= MOST_IN_VIEW ? " open" : "",
+            missed, branches);
   if (is_folded && decisions)
     fprintf(page->to, " and %zu of %zu decisions", open, decisions);
   fputs(is_folded ? " are not fully covered</summary>\n" : "", page->to);

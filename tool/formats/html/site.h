@@ -78,13 +78,15 @@ struct excerpt {
   line_ranges of_interest; ///< The keys go to those that never ran.
 };
 
-/// With no excerpt, that is all of them, and the keys go to any that is not covered.
+/// With no excerpt, that is all of them, and the keys go to any that is not
+/// covered.
 void put_lines(const struct source_page *page, const struct excerpt *excerpt);
 
 typedef EP_LIST(struct bytes) byte_ranges;
 
 /// `missed` are the parts of the line that never ran.
-void put_code(const struct source_page *page, uint32_t line, byte_ranges missed);
+void put_code(const struct source_page *page, uint32_t line,
+              byte_ranges missed);
 
 /// The branches and the decisions that start on one line, as indexes into the
 /// source's lists. It starts as zeros.
@@ -100,7 +102,8 @@ void put_notes(const struct source_page *page, const struct notes *notes);
 void put_condition(const struct source_page *page, struct spelling spelling,
                    const struct range *place);
 bool is_decision_covered(const struct decision *decision);
-void put_decision(const struct source_page *page, const struct decision *decision);
+void put_decision(const struct source_page *page,
+                  const struct decision *decision);
 
 /// Fills the site's marks.
 void sort_stops(struct site *site);

@@ -10,7 +10,8 @@ static void put_modules(const struct source_page *page, const char *way_up) {
   FILE *to = page->to;
   size_t count = page->source->modules.count;
   if (count > MOST_IN_VIEW)
-    fprintf(to, "<details class=\"modules\"><summary>In %zu modules</summary>", count);
+    fprintf(to, "<details class=\"modules\"><summary>In %zu modules</summary>",
+            count);
   else if (count)
     fputs("<p class=\"modules\">In ", to);
   for (size_t i = 0; i < count; ++i) {
@@ -24,7 +25,8 @@ static void put_modules(const struct source_page *page, const char *way_up) {
 }
 
 /// assets/functions.js sorts them.
-static void put_functions(const struct source_page *page, const char *const *names) {
+static void put_functions(const struct source_page *page,
+                          const char *const *names) {
   const struct source *source = page->source;
   size_t *missed_before = ep_allocate(source->lines.count + 1, sizeof(size_t));
   for (size_t i = 0; i < source->lines.count; ++i)

@@ -1,4 +1,5 @@
-// Writes where programs have stopped: as stacks on the index, and under their lines.
+// Writes where programs have stopped: as stacks on the index, and under their
+// lines.
 
 #include "site.h"
 
@@ -18,7 +19,9 @@ void sort_stops(struct site *site) {
          it < stop->stacks.items + stop->stacks.count; ++it)
       for (size_t j = 0; j < it->frames.count; ++j)
         if (it->frames.items[j].file && !it->frames.items[j].is_doubtful)
-          EP_APPEND(site->marks, (struct stop_mark){&it->frames.items[j], stop, !j});
+          EP_APPEND(site->marks,
+                    (struct stop_mark){&it->frames.items[j], stop,
+                                       !j && !it->is_in_pointer_call});
   }
   EP_SORT(site->marks, by_place);
 }
@@ -26,7 +29,8 @@ void sort_stops(struct site *site) {
 void put_stop_notes(const struct source_page *page, uint32_t line) {
   enum { MOST_TESTS = 5 };
   const struct site *site = page->site;
-  struct stop_mark key = {.frame = &(struct frame){page->source->file, .line = line}};
+  struct stop_mark key = {
+      .frame = &(struct frame){page->source->file, .line = line}};
   size_t first = ep_lower_bound(&key, site->marks.items, site->marks.count,
                                 sizeof key, by_place),
          end = first, named = 0;
@@ -49,7 +53,8 @@ void put_stop_notes(const struct source_page *page, uint32_t line) {
   fputs(named > MOST_TESTS ? ", …</div>\n" : "</div>\n", page->to);
 }
 
-static void put_frame(FILE *to, const struct site *site, const struct frame *frame) {
+static void put_frame(FILE *to, const struct site *site,
+                      const struct frame *frame) {
   const struct source *source = source_for(site->model, frame->file);
   fputs(source ? "<li><a href=\"" : "<li>", to);
   if (source) {
@@ -59,14 +64,16 @@ static void put_frame(FILE *to, const struct site *site, const struct frame *fra
   put_text(to, frame->file ? frame->file->name : "?");
   fprintf(to, ":%u%s in <code>", frame->line, source ? "</a>" : "");
   put_text(to, frame->function);
-  fprintf(to, "</code>%s\n", frame->is_doubtful ? " <small>or it was left</small>" : "");
+  fprintf(to, "</code>%s\n",
+          frame->is_doubtful ? " <small>or it was left</small>" : "");
 }
 
 void put_stops(FILE *to, const struct site *site) {
   enum { MOST_STACKS = 100 };
   if (!site->marks.count)
     return;
-  fputs("<details id=\"stops\"><summary>Where programs stopped</summary>\n", to);
+  fputs("<details id=\"stops\"><summary>Where programs stopped</summary>\n",
+        to);
   size_t count = 0;
   for (const struct stop *it = site->stops->list.items;
        it < site->stops->list.items + site->stops->list.count; ++it)
@@ -85,6 +92,7 @@ void put_stops(FILE *to, const struct site *site) {
       fputs("</ol>\n", to);
     }
   if (count > MOST_STACKS)
-    fprintf(to, "<p><code>everprof where</code> lists %zu more.</p>\n", count - MOST_STACKS);
+    fprintf(to, "<p><code>everprof where</code> lists %zu more.</p>\n",
+            count - MOST_STACKS);
   fputs("</details>\n", to);
 }
