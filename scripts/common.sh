@@ -58,6 +58,26 @@ need_conda_packages() {
   echo "${*:2}" >"$folder/packages"
 }
 
+# need_later_package SUITE PACKAGE: unpacks in build/SUITE-PACKAGE a later Debian's version,
+# from this machine's mirror. The system's own lists of packages stay as they are.
+need_later_package() {
+  local folder=$root/build/$1-$2 mirror
+  [[ ! -d $folder/usr ]] || return 0
+  # shellcheck disable=SC2016
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+  [[ $mirror ]] || return 1
+  say "Unpacking $2 of Debian $1 in build/$1-$2"
+  mkdir -p "$folder/lists/partial"
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" \
+    >"$folder/sources.list"
+  local apt=(apt-get -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder/cache")
+  quietly "${apt[@]}" update
+  quietly env -C "$folder" "${apt[@]}" download "$2"
+  quietly dpkg -x "$folder/$2"_*.deb "$folder"
+  rm -rf "$folder/lists" "$folder/cache"
+}
+
 # Prints the prefix of LLVM $1: $LLVM_<N>_PREFIX, or the usual place.
 llvm_prefix() {
   local variable=LLVM_$1_PREFIX prefix

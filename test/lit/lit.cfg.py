@@ -98,5 +98,7 @@ if os.environ.get("CI") or all(
     for it in from_conda
 ):
     config.available_features.add("conda-forge")
+if os.environ.get("CI") or os.path.exists(f"{config.everprof_source}/build/trixie-lcov/usr"):
+    config.available_features.add("debian-13")
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")

@@ -1,138 +1,39 @@
-"""The HTML report, read from disk by Chromium.
+"""The HTML report, read from disk by Chromium. browser-paths.py has the reader's main paths.
 
 RUN: /usr/bin/python3 %s
 
 That Python is the one that Debian installs selenium for.
 """
 
-import os
-import shlex
-import shutil
-import subprocess
 import unittest
-from pathlib import Path
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
+import pages
+from pages import (
+    HAS_MCDC,
+    ODD,
+    click,
+    find,
+    is_in_view,
+    names,
+    output_of,
+    press,
+    stops,
+    style,
+    texts,
+    visit,
+    visit_source,
+    wait_for,
+)
 from selenium.webdriver.common.keys import Keys
-
-ODD = "</script><img src=x onerror=alert(1)> \"#?%41&amp;\n'ü.cpp"
-HAS_MCDC = int(os.environ["LLVM_MAJOR"]) >= 18
-SOURCES = {
-    "src/main.cpp": """\
-#include "deep/er/positive.h"
-int odd(), partly(int);
-namespace space { template <class T> T never(T x) { return x; } }
-int main(int count, char **) {
-  if (count > 5) {
-    space::never(1);
-    // A comment does not end a stretch.
-    space::never(2.0);
-  }
-  const char *text = "<b>&amp;</b>";
-  for (int i = 0; i < 1234567; ++i)
-    text += 0;
-  return odd() + partly(1) + partly(0) - 1;
-}
-""",
-    "src/deep/er/partly.cpp": """\
-#include "positive.h"
-int partly(int n) {
-  int small = n < 9 ? 1 : n * 2;
-  if (POSITIVE(n) && small == 1)
-    return one();
-  return 0;
-}
-""",
-    "src/deep/er/positive.h": "#define POSITIVE(x) ((x) > 0)\ninline int one() { return 1; }\n",
-    f"src/{ODD}": "int odd() { return 0; }\n",
-}
-
-
-def output_of(*command):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def build_and_run(name, sources, *options):
-    for path, text in sources.items():
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        Path(path).write_text(text)
-    flags = [shlex.split(output_of("everprof", "flags", it)) for it in ("--compile", "--link")]
-    units = [path for path in sources if path.endswith(".cpp")]
-    output_of("clang++", *options, *flags[0], *units, *flags[1], "-o", name)
-    output_of("everprof", "run", "--html", f"{name}-pages", "--", f"./{name}")
 
 
 def setUpModule():
     global browser
-    build_and_run("small", SOURCES, *["-fcoverage-mcdc"] * HAS_MCDC)
-    Path("one.html").write_text(output_of("everprof", "report", "--html", "-"))
-    for test in ("plain", ODD.replace("\n", "")):
-        output_of("everprof", "run", "--dir", "named", "--test", test, "--", "./small")
-    Path(".gitignore").write_text("partly.cpp\n")
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test"]
-    for words in ("init -q", "add .gitignore", "commit -q --no-gpg-sign -m first"):
-        output_of(*git, *words.split())
-    output_of("everprof", "report", "named", "--diff", "HEAD", "--html", "team-pages")
-    many = {f"many/{i}.h": f"inline void f{i}() {{}}\n" for i in range(1000)}
-    lines = [f'#include "{i}.h"' for i in range(1000)] + ["int main() {}"]
-    lines += ["// A comment."] * 20000 + ["void last() {}"]
-    build_and_run("large", many | {"many/long.cpp": "\n".join(lines)})
-
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    switches = "headless disable-gpu disable-quic no-first-run disable-background-networking "
-    switches += "disable-component-update disable-sync window-size=1200,800"
-    for switch in switches.split() + ["no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(f"--{switch}")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    browser = webdriver.Chrome(options=options, service=Service(shutil.which("chromedriver")))
+    pages.make_small_reports()
+    pages.make_team_report()
+    pages.make_large_report()
+    browser = pages.start_chromium()
     unittest.addModuleCleanup(browser.quit)
-
-
-def visit(path):
-    browser.get("about:blank")
-    browser.get(Path(path).resolve().as_uri())
-
-
-def visit_source(path, report="small-pages"):
-    visit(f"{report}/coverage{Path.cwd()}/{path}.html")
-
-
-def find(selector):
-    return browser.find_element(By.CSS_SELECTOR, selector)
-
-
-def texts(selector):
-    """Those of the elements that are shown."""
-    script = """return [...document.querySelectorAll(arguments[0])]
-        .filter((it) => it.checkVisibility()).map((it) => it.textContent.trim())"""
-    return browser.execute_script(script, selector)
-
-
-def names():
-    return texts("#sources td:first-child")
-
-
-def click(text, within="#sources"):
-    candidates = find(within).find_elements(By.CSS_SELECTOR, "a, button")
-    next(it for it in candidates if text in it.get_attribute("textContent")).click()
-
-
-def press(keys):
-    browser.switch_to.active_element.send_keys(keys)
-
-
-def style(selector, name, pseudo=None):
-    script = "return getComputedStyle(document.querySelector(arguments[0]), arguments[1])"
-    return browser.execute_script(f"{script}.{name}", selector, pseudo)
-
-
-def is_in_view(selector):
-    script = """const box = document.querySelector(arguments[0]).getBoundingClientRect();
-        return box.top >= 0 && box.bottom <= innerHeight"""
-    return browser.execute_script(script, selector)
 
 
 class Pages(unittest.TestCase):
@@ -150,7 +51,7 @@ class Pages(unittest.TestCase):
     def test_a_folder_sums_its_sources_and_closes(self):
         visit("small-pages/index.html")
         self.assertEqual(names()[2:], ["deep/er/", "partly.cpp", "positive.h", "main.cpp"])
-        self.assertEqual(texts("#sources td:nth-child(2)")[2:5], ["0 of 6", "0 of 5", "0 of 1"])
+        self.assertEqual(texts("#sources td:nth-child(2)")[2:5], ["0 of 9", "0 of 8", "0 of 1"])
         click("deep/er/")
         self.assertEqual(names()[2:], ["deep/er/", "main.cpp"])
         press(Keys.ENTER)
@@ -163,21 +64,29 @@ class Pages(unittest.TestCase):
         click("Missed lines")
         self.assertEqual(names()[-1], "main.cpp")
 
-    def test_search_and_links(self):
-        visit("small-pages/index.html")
-        press("/")
-        press("CPP deep")
-        self.assertEqual(names(), ["deep/er/partly.cpp"])
-        click("partly.cpp")
-        self.assertEqual(texts("h1"), ["Coverage / deep/er/partly.cpp"])
-        click("Coverage", within="h1")
-        self.assertIn("main.cpp", names())
+    def test_search_takes_words_and_pasted_paths(self):
+        for query, expected in {
+            "CPP deep": ["deep/er/partly.cpp"],
+            "partly": ["deep/er/partly.cpp", "partly(int)"],
+            "/another/checkout/src/deep/er/partly.cpp:4:7: error: no": ["deep/er/partly.cpp:4"],
+            "C:\\src\\main.cpp(3)": ["main.cpp:3"],
+            "'./src/main.cpp'": ["main.cpp"],
+            "nothing": [],
+        }.items():
+            visit("small-pages/index.html")
+            press("/")
+            press(query)
+            wait_for(lambda: "found" in texts("#matches")[0])
+            self.assertEqual(texts("#results a"), expected)
 
     def test_names_and_code_stay_text(self):
         visit("small-pages/index.html")
         self.assertEqual("".join(names()[:2]), ODD)
         click("onerror")
         self.assertEqual(texts(".path"), [ODD])
+        visit("small-pages/index.html")
+        find("#search").send_keys("onerror")
+        self.assertEqual(texts("#results a"), [ODD])
         self.assertEqual(texts("img"), [])
         visit_source("src/main.cpp")
         self.assertEqual(texts("#L10 code"), ['const char *text = "<b>&amp;</b>";'])
@@ -191,6 +100,24 @@ class Pages(unittest.TestCase):
         self.assertRegex(never, r"^\w+ space::never<\w+>\(\w+\) 0 of 2 instantiations ran$")
         self.assertEqual(main, "main")
 
+    def test_functions_can_be_sorted_and_linked_to(self):
+        visit_source("src/deep/er/partly.cpp")
+        find(".function-list summary").click()
+        click("Calls", within=".functions")
+        self.assertEqual(texts(".functions td:last-child"), ["many(int)", "partly(int)"])
+        click("Calls", within=".functions")
+        self.assertEqual(texts(".functions td:last-child"), ["partly(int)", "many(int)"])
+        click("many(int)", within=".functions")
+        self.assertTrue(browser.current_url.endswith("#many(int)"))
+        visit_source("many/long.cpp", "large-pages", "#last")
+        wait_for(lambda: is_in_view("#L21002.named"))
+
+    def test_colours(self):
+        visit_source("src/deep/er/partly.cpp")
+        self.assertEqual(wait_for(lambda: texts("#L2 .keyword")), ["int", "int"])
+        self.assertEqual(texts("#L10 i") + texts("#L10 .keyword"), ["/* if this were code,"])
+        self.assertEqual(texts("#L11 :is(i, s, .number)"), ['"it" would be coloured */', "a", "42"])
+
     def test_regions_branches_and_conditions(self):
         visit_source("src/deep/er/partly.cpp")
         self.assertEqual(texts("mark"), ["n * 2"])
@@ -198,20 +125,55 @@ class Pages(unittest.TestCase):
         missed += ["Branch small == 1 was true 1×, never false"]
         self.assertEqual(texts(".note")[:2], missed)
         if HAS_MCDC:
-            verdicts = ["covered", "not shown to change the result"]
-            self.assertEqual(texts(".note td:last-child")[:2], verdicts)
+            headings = ["Condition", "Case 1", "Case 2", "Shown to change the result"]
+            verdicts = ["covered", "needs a case with C1 true, C2 false, to pair with case 2"]
+            for selector, expected in ("[scope=col]", headings), ("td:last-child", verdicts):
+                shown = [it.replace("\xa0", " ") for it in texts(f".note {selector}")]
+                self.assertEqual(shown[: len(expected)], expected)
         find(".show-all").click()
-        self.assertIn("Branch ((x) > 0) in POSITIVE was true 1×, false 1×", texts(".note"))
+        self.assertIn("Branch ((x) > 0) in POSITIVE(n) was true 1×, false 1×", texts(".note"))
+
+    def test_many_notes_are_folded(self):
+        visit_source("src/deep/er/partly.cpp")
+        self.assertEqual(texts(".notes summary"), ["6 of 6 branches are not fully covered"])
+        self.assertEqual(texts(".notes .note"), [])
+        find(".notes summary").click()
+        self.assertEqual(
+            texts(".notes .note")[0], "Branch c in SIX(n > 0) was true 1×, never false"
+        )
 
     def test_keys_go_to_uncovered_lines(self):
         visit_source("src/main.cpp")
-        stops = []
-        for key in "nnnnp":
-            press(key)
-            stops.append(find(":target").get_attribute("id"))
-        self.assertEqual(stops, ["L3", "L5", "L6", "L3", "L6"])
+        self.assertEqual(stops("nnnn"), ["L3", "L5", "L6", "L6"])
+        self.assertIn("Nothing is left below", texts(".status")[0])
+        self.assertEqual(stops("nnp"), ["L3", "L5", "L3"])
         find("#L10 a").click()
         self.assertTrue(browser.current_url.endswith("#L10"))
+        visit_source("src/deep/er/positive.h")
+        press("n")
+        self.assertEqual(texts(".status"), ["Nothing here is uncovered."])
+
+    def test_a_narrow_screen(self):
+        """Nothing sticks out, and no name is squeezed."""
+        widths = """return [...document.querySelectorAll(".listing td:first-child, p > code")]
+            .filter((it) => it.checkVisibility() && it.textContent.length > 8)
+            .map((it) => it.offsetWidth / Math.min(it.textContent.length, 25))"""
+        source = f"small-pages/coverage{pages.Path.cwd()}/src/deep/er/partly.cpp.html"
+        for page in (
+            "small-pages/index.html",
+            "team-pages/index.html",
+            "team-pages/patch.html",
+            source,
+        ):
+            for width in (375, 640):
+                visit(page)
+                size = {"width": width, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+                browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+                self.assertLessEqual(
+                    browser.execute_script("return document.body.scrollWidth"), width
+                )
+                self.assertGreater(min(browser.execute_script(widths)), 6)
+                self.assertTrue("index" not in page or is_in_view("#search"))
 
     def test_light_and_dark_have_more_than_colour(self):
         visit_source("src/main.cpp")
@@ -226,33 +188,42 @@ class Pages(unittest.TestCase):
         self.assertEqual(style("mark", "textDecorationLine"), "underline")
 
     def test_a_line_lists_its_tests(self):
-        visit_source("src/main.cpp", "team-pages")
+        visit_source("src/main.cpp", "named-pages")
         self.assertEqual(texts("#L6 button"), [])
         click("2 tests", within="#L5")
         self.assertEqual(texts("#L5 + .tests li"), [ODD.replace("\n", ""), "plain"])
         click("2 tests", within="#L5")
         self.assertEqual(texts(".tests li"), [])
 
-    def test_the_patch_leads_to_its_missed_lines(self):
+    def test_the_lines_that_lost_coverage(self):
         visit("team-pages/index.html")
-        self.assertEqual(texts("#patch td:last-child"), ["", "", "3, 6-8"])
-        click("6-8", within="#patch")
-        self.assertTrue(is_in_view("#L6:target"))
-        self.assertEqual(style("#L6 > a", "content", "::before"), '"+"')
+        click("Lost coverage", within="nav")
+        self.assertEqual(texts("h2"), ["team/lib/work.cpp lost: 1-2", "team/main.cpp lost: 5"])
+        self.assertEqual(stops("nnn"), ["lost0-L1", "lost1-L5", "lost1-L5"])
+
+    def test_where_a_program_stopped(self):
+        visit("team-pages/index.html")
+        find("#stops summary").click()
+        click("team/main.cpp:7", within="#stops")
+        self.assertEqual(texts(":target + .stop"), ["A program stopped in this call"])
+        visit("small-pages/index.html")
+        self.assertEqual(texts("#stops"), [])
 
     def test_one_page_has_everything(self):
         visit("one.html")
         click("main.cpp")
         self.assertTrue(is_in_view(":target .path"))
         self.assertEqual(texts(":target .path"), ["main.cpp"])
+        find("#search").send_keys("many", Keys.ENTER)
+        self.assertRegex(find(":target").get_attribute("id"), r"^F\d-L8$")
+        wait_for(lambda: is_in_view(":target"))
 
     def test_only_some_of_many_rows_exist(self):
         visit("large-pages/index.html")
-        self.assertEqual(names()[198:], ["198.h", "199.h", "Show more (801 left)"])
+        click("0/")
+        self.assertEqual(names()[199:202], ["198.h", "199.h", "Show more (300 left)"])
         click("Show more")
-        self.assertEqual(names()[-1], "Show more (601 left)")
-        find("#search").send_keys("999")
-        self.assertEqual(names(), ["999.h"])
+        self.assertEqual(names()[401], "Show more (100 left)")
 
     def test_the_end_of_a_long_source(self):
         visit_source("many/long.cpp", "large-pages")

@@ -32,14 +32,14 @@ SHAPES = {
     "methods": ("(method )*", set()),
     "method": ("lines ", RATES | {"name", "signature"}),
     "lines": ("(line )*", set()),
-    "line": ("", {"number", "hits", "branch"}),
+    "line": ("", {"number", "hits"}),
 }
 
 top = ElementTree.parse("a.xml").getroot()
 for element in top.iter():
     children, attributes = SHAPES[element.tag]
     if element.get("branch") == "true":
-        attributes = attributes | {"condition-coverage"}
+        attributes = attributes | {"branch", "condition-coverage"}
     assert re.fullmatch(children, "".join(f"{it.tag} " for it in element)), element
     assert set(element.attrib) == attributes, element.attrib
 

@@ -6,7 +6,7 @@
   const [LINE, CALLS, NAME] = [0, 1, 3];
 
   /** @param {HTMLTableRowElement} row */
-  const nameIn = (row) => row.cells[NAME].firstChild?.textContent || "";
+  const nameIn = (row) => row.cells[NAME].firstChild?.textContent?.trim() || "";
 
   /**
    * @param {HTMLTableRowElement} row

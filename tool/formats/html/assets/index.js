@@ -206,7 +206,7 @@ let receiveFunctions;
     const cut = all.length > MOST_MATCHES ? `; these are the first ${MOST_MATCHES}` : "";
     byId("matches").textContent = functions ? `${all.length || "None"} found${cut}` : "Searching…";
     byId("results").replaceChildren(...all.slice(0, MOST_MATCHES).map(drawMatch));
-    select(state.selected);
+    if (functions) select(state.selected);
   }
 
   /** Whether the scroll is yet to be put back, once there is enough to scroll. */

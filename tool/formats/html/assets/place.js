@@ -18,7 +18,9 @@ function firstLineInView() {
 (() => {
   /** Chunks get their true heights over a few frames. */
   const SETTLING_FRAMES = 10;
-  let framesLeft = 0;
+    let framesLeft = 0;
+  let nextFrame = 0;
+
 
   function remember() {
     if (framesLeft) return;
@@ -27,7 +29,10 @@ function firstLineInView() {
     history.replaceState({ place }, "");
   }
 
-  function restore() {
+    function restore() {
+    cancelAnimationFrame(nextFrame);
+    framesLeft = 0;
+
     /** @type {{line?: string, top: number, y: number} | undefined} */
     const place = history.state?.place;
     const line = document.getElementById(place ? place.line || "" : location.hash.slice(1));
@@ -38,7 +43,7 @@ function firstLineInView() {
       if (!framesLeft) return;
       if (place) window.scrollBy(0, line.getBoundingClientRect().top - place.top);
       else line.scrollIntoView();
-      if (--framesLeft) requestAnimationFrame(settle);
+      if (--framesLeft) nextFrame = requestAnimationFrame(settle);
     };
     settle();
   }

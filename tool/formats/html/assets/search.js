@@ -74,7 +74,8 @@ function findByWords(all, text, ownName) {
 function findMatches(query, sources, functions, root) {
   const pasted = query.trim().toLowerCase().replace(/^["']|["']$/g, "");
   const [, text = pasted, line] = /^(.+?)(?::|#l|\()(\d+)(?:[:),].*)?$/.exec(pasted) || [];
-  const files = findByWords(sources, text, (name) => name.slice(name.lastIndexOf("/") + 1));
+  const ending = text.includes(".") ? /$/ : /\.\w+$/;
+  const files = findByWords(sources, text, (name) => name.replace(/.*\//s, "").replace(ending, ""));
   if (files.every((it) => !it.length) && /[/\\]/.test(text))
     files[0] = findByEnd(text, sources, root);
   /** @param {string} name */
