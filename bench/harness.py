@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,6 +73,7 @@ class Run:
     output: str
     cpu_seconds: float
     peak_megabytes: float
+    seconds: float
 
 
 def output(command: Command) -> str:
@@ -80,6 +82,7 @@ def output(command: Command) -> str:
 
 def measure(command: Command, profile: Path | None = None) -> Run:
     environment = dict(os.environ, LLVM_PROFILE_FILE=str(profile or os.devnull))
+    start = time.monotonic()
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as child:
         assert child.stdout
         text = child.stdout.read()
@@ -87,7 +90,8 @@ def measure(command: Command, profile: Path | None = None) -> Run:
         child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, command)
-    return Run(text, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    seconds = time.monotonic() - start
+    return Run(text, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, seconds)
 
 
 def instructions(command: Command, profile: Path | None = None) -> int:

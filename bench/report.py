@@ -67,7 +67,7 @@ def make_modules(setup: Setup) -> list[Subject]:
 
 
 def best(command: Command, repeats: int) -> Run:
-    return min((measure(command) for _ in range(repeats)), key=lambda run: run.cpu_seconds)
+    return min((measure(command) for _ in range(repeats)), key=lambda run: run.seconds)
 
 
 def ours(setup: Setup, profiles: Path, repeats: int) -> Run:
@@ -82,16 +82,16 @@ def compare(setup: Setup, subject: Subject, repeats: int) -> list[str]:
     export: Command = [setup.llvm_bin / "llvm-cov", "export", "-format=lcov"]
     objects = [f"-object={binary}" for binary in subject.binaries]
     cov = best([*export, f"-instr-profile={merged}", *objects], repeats)
-    own, stock_seconds = ours(setup, subject.profiles, repeats), merge.cpu_seconds + cov.cpu_seconds
+    own, stock_seconds = ours(setup, subject.profiles, repeats), merge.seconds + cov.seconds
     html = best(
         [setup.everprof, "report", subject.profiles, "--html", setup.work / "html"], repeats
     )
     return [
         subject.name,
         f"{stock_seconds:.2f} s, {max(merge.peak_megabytes, cov.peak_megabytes):.0f} MB",
-        f"{own.cpu_seconds:.2f} s, {own.peak_megabytes:.0f} MB",
-        f"{stock_seconds / own.cpu_seconds:.1f}",
-        f"{html.cpu_seconds:.2f} s",
+        f"{own.seconds:.2f} s, {own.peak_megabytes:.0f} MB",
+        f"{stock_seconds / own.seconds:.1f}",
+        f"{html.seconds:.2f} s",
     ]
 
 
@@ -107,7 +107,7 @@ def grow_profiles(setup: Setup, subject: Subject) -> list[list[str]]:
                     file.write(contents)
         size = sum(path.stat().st_size for path in folder.iterdir())
         run = ours(setup, folder, 1)
-        rows.append([f"{size / 1e9:.1f} GB in {files}", f"{run.cpu_seconds:.2f} s"])
+        rows.append([f"{size / 1e9:.1f} GB in {files}", f"{run.seconds:.2f} s"])
         rows[-1].append(f"{run.peak_megabytes:.0f} MB")
         shutil.rmtree(folder)
     return rows
@@ -118,5 +118,5 @@ def run(setup: Setup, repeats: int) -> None:
     growth = grow_profiles(setup, large)
     rows = [compare(setup, subject, repeats) for subject in (large, *make_modules(setup))]
     heading = ["", "llvm-profdata and llvm-cov", "everprof", "times as fast", "everprof --html"]
-    print_table("An lcov file: CPU time and peak memory", [heading, *rows])
-    print_table("More profiles of the large module", [["files", "CPU time", "memory"], *growth])
+    print_table("An lcov file: elapsed time and peak memory", [heading, *rows])
+    print_table("More profiles of the large module", [["files", "elapsed time", "memory"], *growth])

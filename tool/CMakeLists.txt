@@ -21,7 +21,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/tool/(commands|binary/llvm)/[^/]*$")
 add_library(everprof_tool STATIC ${sources} ../runtime/format/format.c ../runtime/format/parse.c)
 target_include_directories(everprof_tool PUBLIC . ../runtime)
-target_link_libraries(everprof_tool PUBLIC everprof_common PkgConfig::tool_libraries ${CMAKE_DL_LIBS})
+target_link_libraries(everprof_tool PUBLIC everprof_common PkgConfig::tool_libraries
+  ${CMAKE_DL_LIBS} -pthread)
 target_compile_definitions(everprof_tool PUBLIC EP_VERSION="${PROJECT_VERSION}")
 
 file(GLOB sources CONFIGURE_DEPENDS commands/*.c)

@@ -5,6 +5,7 @@
 #include "model/instantiation.h"
 #include "patch/patch.h"
 #include "support/files.h"
+#include "support/parallel.h"
 #include "support/subprocess.h"
 
 #include <setjmp.h>
@@ -199,6 +200,28 @@ static void only_all_is_100_percent(void **state) {
   assert_string_equal(percentage((struct ratio){1, 1000000}), "0.01%");
 }
 
+/// Some items take so long that the others get far ahead.
+static void print_index(void *context, size_t index, FILE *to) {
+  (void)context;
+  if (index % 1000 == 1)
+    g_usleep(20000);
+  fprintf(to, "%zu", index);
+}
+
+static void count_if_next(void *next, size_t index, const char *text,
+                          size_t size) {
+  *(size_t *)next += index == *(size_t *)next && size == strlen(text) &&
+                     strtoul(text, NULL, 10) == index;
+}
+
+static void a_shared_job_is_finished_in_order(void **state) {
+  (void)state;
+  size_t next = 0;
+  do_print_job(
+      (struct print_job){&next, 5000, SIZE_MAX, print_index, count_if_next});
+  assert_int_equal(next, 5000);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -213,6 +236,7 @@ int main(void) {
       TEST(a_gate_passes_at_exactly_its_threshold),
       TEST(only_the_gate_of_mcdc_fails_on_nothing),
       TEST(only_all_is_100_percent),
+      TEST(a_shared_job_is_finished_in_order),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "branch_lines.h"
 #include "lcov_functions.h"
+#include "support/parallel.h"
 #include "support/scratch.h"
 
 #include <inttypes.h>
@@ -123,10 +124,17 @@ static void put_ratio(FILE *to, const char *prefix, struct ratio ratio) {
           ratio.hit);
 }
 
-static void put_source(FILE *to, const struct source *source,
-                       bool is_relative) {
+struct writer {
+  const struct model *model;
+  bool is_relative;
+  struct output_file file;
+};
+
+static void put_source(void *writer, size_t index, FILE *to) {
+  const struct writer *self = writer;
+  const struct source *source = &self->model->sources.items[index];
   fputs("SF:", to);
-  put_name(to, is_relative ? source->file->name : source->path);
+  put_name(to, self->is_relative ? source->file->name : source->path);
   putc('\n', to);
   struct lcov_function *plans = plan_functions(source);
   put_functions(to, source, plans, false);
@@ -149,11 +157,17 @@ static void put_source(FILE *to, const struct source *source,
   fputs("end_of_record\n", to);
 }
 
+static void write_source(void *writer, size_t index, const char *text,
+                         size_t size) {
+  const struct writer *self = writer;
+  show_writing(&self->file, "Writing lcov", index, self->model->sources.count);
+  fwrite(text, 1, size, self->file.stream);
+}
+
 void write_lcov(const struct model *model, const char *path, bool is_relative) {
-  struct output_file file = create_output(path);
-  for (size_t i = 0; i < model->sources.count; ++i) {
-    show_writing(&file, "Writing lcov", i, model->sources.count);
-    put_source(file.stream, &model->sources.items[i], is_relative);
-  }
-  commit_output(&file);
+  struct writer self = {model, is_relative, create_output(path)};
+  do_print_job((struct print_job){&self, model->sources.count,
+                                  model->instantiations.count, put_source,
+                                  write_source});
+  commit_output(&self.file);
 }

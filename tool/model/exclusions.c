@@ -1,5 +1,7 @@
 #include "exclusions.h"
 
+#include <pthread.h>
+
 #include "support/files.h"
 
 #define MIDDLE "_EXCL_"
@@ -233,9 +235,12 @@ static uint64_t use_of(uint32_t line, enum exclusion what) {
 bool take_out(struct left_out *self, uint32_t line, enum exclusion what) {
   if (!is_left_out(self, line, what))
     return false;
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&lock);
   add_hash(&self->used, use_of(line, what));
   if (what == EXCLUDES_BRANCHES)
     add_hash(&self->used, use_of(line, EXCLUDES_ALL));
+  pthread_mutex_unlock(&lock);
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include "decisions.h"
 #include "functions.h"
 #include "lines.h"
+#include "support/parallel.h"
 
 #include <inttypes.h>
 
@@ -16,6 +17,8 @@ struct draft {
 };
 
 struct drafts {
+  const struct model *model;
+
   EP_LIST(struct draft *) list;
   struct table table;
 };
@@ -57,20 +60,34 @@ static bool is_due(const struct model *model, const struct source_path *path) {
 }
 
 /// Even a function that is not due may use a macro from a source that is.
-static void share_out_shapes(const struct model *model, struct drafts *drafts,
+static void share_out_shapes(struct drafts *drafts,
                              const struct instantiation *function) {
   for (uint32_t file = 0; file < function->files.count; ++file) {
     const struct source_path *path = function->files.items[file].source;
-    if (!is_due(model, path))
+    if (!is_due(drafts->model, path))
       continue;
     struct draft *draft = draft_for(drafts, path);
-    add_shape(model, &draft->shapes, function, file);
+    add_shape(drafts->model, &draft->shapes, function, file);
     draft->defines_moved_function |= file == 1 && is_moved(function);
   }
 }
 
 static void add_own(struct draft *draft, struct instantiation *function) {
   EP_APPEND(draft->own, function);
+}
+
+static void find_draft_functions(void *drafts, size_t index) {
+  struct draft *draft = ((struct drafts *)drafts)->list.items[index];
+  unite_functions(&draft->own, &draft->source);
+}
+
+static void find_draft_lines(void *context, size_t index) {
+  const struct drafts *drafts = context;
+  struct source *source = &drafts->list.items[index]->source;
+  find_lines(drafts->model, &drafts->list.items[index]->shapes, source);
+  source->totals.of[LINES].found = source->lines.count;
+  for (size_t i = 0; i < source->lines.count; ++i)
+    source->totals.of[LINES].hit += source->lines.items[i].count != 0;
 }
 
 /// Takes over a source that has been united from one module, or from all.
@@ -81,7 +98,7 @@ typedef void source_taker(struct model *model, const struct source_path *path,
 /// but for lines and segments.
 static void unite(struct model *model, instantiations list,
                   source_taker *take) {
-  struct drafts drafts = {0};
+  struct drafts drafts = {.model = model};
   struct table moved = {0};
   for (size_t i = 0; i < list.count; ++i)
     if (is_moved(list.items[i]))
@@ -94,23 +111,22 @@ static void unite(struct model *model, instantiations list,
     if (is_due(model, path))
       add_own(draft_for(&drafts, path), list.items[i]);
     else
-      share_out_shapes(model, &drafts, list.items[i]);
+      share_out_shapes(&drafts, list.items[i]);
   }
+  do_job((struct job){&drafts, drafts.list.count, list.count,
+                      .work = find_draft_functions});
   for (size_t i = 0; i < drafts.list.count; ++i) {
     struct draft *draft = drafts.list.items[i];
-    unite_functions(&draft->own, &draft->source);
     for (size_t j = 0; j < draft->own.count; ++j)
-      share_out_shapes(model, &drafts, draft->own.items[j]);
+      share_out_shapes(&drafts, draft->own.items[j]);
     free(draft->own.items);
   }
 
+  do_job((struct job){&drafts, drafts.list.count, list.count,
+                      .work = find_draft_lines});
   for (size_t i = 0; i < drafts.list.count; ++i) {
     struct draft *draft = drafts.list.items[i];
     struct source *source = &draft->source;
-    find_lines(model, &draft->shapes, source);
-    source->totals.of[LINES].found = source->lines.count;
-    for (size_t j = 0; j < source->lines.count; ++j)
-      source->totals.of[LINES].hit += source->lines.items[j].count != 0;
     if (has_code(source) || draft->defines_moved_function)
       take(model, draft->path, *source);
     else

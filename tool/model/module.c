@@ -1,5 +1,6 @@
 #include "module.h"
 
+#include "support/parallel.h"
 #include "versions.h"
 
 #include "mapping/call_sites.h"
@@ -7,7 +8,18 @@
 
 #include <inttypes.h>
 
+/// What becomes of a record.
+struct task {
+  const struct ep_function_record *record;
+  struct instantiation *function; ///< Null if it is not to be in the report.
+  const char *fault;              ///< Null, or why that is a loss.
+  bool has_open_call;
+};
+
+enum { TASKS_A_BATCH = 64 };
+
 struct evaluation {
+
   struct module_evidence module;
   struct paths *paths;
   /// The files of the units that have been resolved, by unit and index.
@@ -15,7 +27,7 @@ struct evaluation {
   EP_LIST(const struct source_path *) files;
   /// The names of functions that have run in a form that has no mapping.
   struct table unmapped;
-  struct table seen;
+  EP_LIST(struct task) tasks;
 };
 
 static void find_unmapped(struct evaluation *self) {
@@ -50,13 +62,17 @@ source_in_unit(struct paths *paths, const char *binary,
   return as_built;
 }
 
+static uint64_t file_key(const struct ep_function_record *record,
+                         uint64_t file) {
+  return ep_hash(record->file_names_hash, file);
+}
+
 /// Null if the unit has no such file.
 static const struct source_path *
 source_of(struct evaluation *self, const struct ep_function_record *record,
           uint64_t file) {
   size_t index =
-      index_for(&self->file_table, ep_hash(record->file_names_hash, file),
-                self->files.count);
+      index_for(&self->file_table, file_key(record, file), self->files.count);
   if (index < self->files.count)
     return self->files.items[index];
   const struct unit *unit = unit_of(self->module.map, record);
@@ -68,30 +84,31 @@ source_of(struct evaluation *self, const struct ep_function_record *record,
                        : NULL);
 }
 
-/// It reads only the files that the mapping starts with.
+/// It reads only the files that the mapping starts with, and resolves them.
 static bool may_be_wanted(struct evaluation *self,
                           const struct ep_function_record *record) {
   struct bytes rest = {record->mapping, record->mapping_size};
   uint64_t count = take_number(&rest);
-  for (uint64_t i = 0; i < count; ++i) {
+  bool may = !count || count > rest.size;
+  for (uint64_t i = 0; i < count && rest.size; ++i) {
     const struct source_path *source =
         source_of(self, record, take_number(&rest));
-    if (!source || source->is_wanted)
-      return true;
+    may |= !source || source->is_wanted;
   }
-  return !count;
+  return may;
 }
 
-static const char *find_sources(struct evaluation *self,
+static const char *find_sources(const struct evaluation *self,
                                 const struct ep_function_record *record,
                                 const struct ep_mapping *mapping,
                                 struct instantiation *function) {
   for (size_t i = 0; i < mapping->files.count; ++i) {
-    const struct source_path *source =
-        source_of(self, record, mapping->files.items[i]);
-    if (!source)
+    size_t index =
+        find_index(self->file_table, file_key(record, mapping->files.items[i]));
+    if (index == NOT_FOUND || !self->files.items[index])
       return "the name of a source file is missing";
-    EP_APPEND(function->files, (struct function_file){.source = source});
+    EP_APPEND(function->files,
+              (struct function_file){.source = self->files.items[index]});
   }
   return NULL;
 }
@@ -117,11 +134,8 @@ static bool has_open_call(const struct ep_mapping *mapping,
   return has;
 }
 
-/// Leaves `*result` null if the function is not to be in the report. Returns
-/// null, or why that is a loss.
-static const char *evaluate_record(struct evaluation *self,
-                                   const struct ep_function_record *record,
-                                   struct instantiation **result) {
+static void evaluate_record(const struct evaluation *self, struct task *task) {
+  const struct ep_function_record *record = task->record;
   struct function_evidence evidence = {
       find_counts(self->module.counts, record->name_hash,
                   record->function_hash),
@@ -136,9 +150,9 @@ static const char *evaluate_record(struct evaluation *self,
   bool is_kept = !fault && (has_wanted_text(function) || !mapping.files.count);
   if (is_kept)
     fault = evaluate_instantiation(function, &mapping, evidence);
-  bool *has_open_calls = self->module.has_open_calls;
-  if (is_kept && has_open_calls && !*has_open_calls && evidence.counts)
-    *has_open_calls = has_open_call(&mapping, evidence.counts);
+  task->has_open_call = is_kept && self->module.has_open_calls &&
+                        evidence.counts &&
+                        has_open_call(&mapping, evidence.counts);
   ep_free_mapping(&mapping);
 
   // To show it as never run would be false.
@@ -150,44 +164,64 @@ static const char *evaluate_record(struct evaluation *self,
     if (!function->is_unused)
       fault = "it has run in a form that was compiled without a mapping";
   }
-  // An archive, or a partial link, repeats the records of inline functions.
-  if (is_kept && !fault) {
-    uint64_t key = ep_hash(ep_hash(function->key, record->function_hash),
-                           function->is_unused);
-    is_kept = add_hash(&self->seen, key);
-  }
+  task->fault = fault;
   if (is_kept && !fault)
-    *result = function;
+    task->function = function;
   else
     free_instantiation(function);
-  return fault;
+}
+
+static void evaluate_batch(void *evaluation, size_t batch) {
+  const struct evaluation *self = evaluation;
+  size_t first = batch * TASKS_A_BATCH;
+  for (size_t i = first; i < MIN(first + TASKS_A_BATCH, self->tasks.count); ++i)
+    evaluate_record(self, &self->tasks.items[i]);
+}
+
+static instantiations gather_results(const struct evaluation *self,
+                                     struct losses *losses) {
+  instantiations list = {0};
+  struct table seen = {0};
+  for (size_t i = 0; i < self->tasks.count; ++i) {
+    struct task task = self->tasks.items[i];
+    struct instantiation *it = task.function;
+    if (task.has_open_call)
+      *self->module.has_open_calls = true;
+    if (task.fault && !losses->count++) {
+      losses->name = name_for(self->module.map, task.record->name_hash);
+      losses->fault = task.fault;
+    }
+    // An archive, or a partial link, repeats the records of inline functions.
+    if (it &&
+        add_hash(&seen, ep_hash(ep_hash(it->key, task.record->function_hash),
+                                it->is_unused)))
+      EP_APPEND(list, it)->name = name_for(self->module.map, it->name_hash);
+    else if (it)
+      free_instantiation(it);
+  }
+  free_table(&seen);
+  return list;
 }
 
 instantiations evaluate_module(struct module_evidence module,
                                struct paths *paths, struct losses *losses) {
   struct evaluation self = {.module = module, .paths = paths};
-  instantiations list = {0};
   find_unmapped(&self);
   for (size_t i = 0; i < module.map->records.count; ++i) {
     const struct ep_function_record *record = &module.map->records.items[i];
-    if ((module.known &&
-         find_index(*module.known, record->name_hash) != NOT_FOUND) ||
-        !may_be_wanted(&self, record))
-      continue;
-    struct instantiation *function = NULL;
-    const char *fault = evaluate_record(&self, record, &function);
-    if (function) {
-      function->name = name_for(module.map, record->name_hash);
-      EP_APPEND(list, function);
-    } else if (fault && !losses->count++) {
-      losses->name = name_for(module.map, record->name_hash);
-      losses->fault = fault;
-    }
+    if ((!module.known ||
+         find_index(*module.known, record->name_hash) == NOT_FOUND) &&
+        may_be_wanted(&self, record))
+      EP_APPEND(self.tasks, (struct task){.record = record});
   }
+  size_t count = self.tasks.count;
+  do_job((struct job){&self, (count + TASKS_A_BATCH - 1) / TASKS_A_BATCH, count,
+                      .work = evaluate_batch});
+  instantiations list = gather_results(&self, losses);
+  free(self.tasks.items);
   free(self.files.items);
   free_table(&self.file_table);
   free_table(&self.unmapped);
-  free_table(&self.seen);
   return list;
 }
 

@@ -5,6 +5,8 @@
 #include "base/base.h"
 #include "list.h"
 
+#include <pthread.h>
+
 struct node {
   uint32_t first, count; ///< Of a union's parts. For one test, its name and 0.
   test_set visited_for;
@@ -18,6 +20,7 @@ static strings names;
 static EP_LIST(uint32_t) ranks; ///< Of the names, if they were sorted.
 static EP_LIST(struct test_list *) lists;
 static struct table by_name, by_parts, by_members;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct node *node_of(test_set set) { return &nodes.items[set - 1]; }
 
@@ -39,9 +42,7 @@ test_set test_named(const char *name) {
   return set;
 }
 
-test_set unite_all(const test_set *sets, size_t count) {
-  if (count == 1)
-    return *sets;
+static test_set add_union(const test_set *sets, size_t count) {
   size_t known = nodes.count;
   test_set set = find_or_add(
       &by_parts, ep_hash_bytes(0, sets, count * sizeof *sets),
@@ -51,12 +52,21 @@ test_set unite_all(const test_set *sets, size_t count) {
   return set;
 }
 
+test_set unite_all(const test_set *sets, size_t count) {
+  pthread_mutex_lock(&lock);
+  test_set set = count == 1 ? *sets : add_union(sets, count);
+  pthread_mutex_unlock(&lock);
+  return set;
+}
+
 test_set make_union(test_set a, test_set b) {
+  pthread_mutex_lock(&lock);
   const struct node *it = node_of(a);
-  if (it->count == 2 &&
-      (parts.items[it->first] == b || parts.items[it->first + 1] == b))
-    return a;
-  return unite_all((test_set[]){a, b}, 2);
+  if (it->count != 2 ||
+      (parts.items[it->first] != b && parts.items[it->first + 1] != b))
+    a = add_union((test_set[]){a, b}, 2);
+  pthread_mutex_unlock(&lock);
+  return a;
 }
 
 test_set all_tests(void) {
@@ -114,10 +124,7 @@ static struct test_list find_members(test_set set) {
   return list;
 }
 
-const struct test_list *list_tests(test_set set) {
-  if (node_of(set)->list)
-    return lists.items[node_of(set)->list - 1];
-  struct test_list list = find_members(set);
+static uint32_t add_list(struct test_list list) {
   uint64_t hash = 0;
   for (size_t i = 0; i < list.tests.count; ++i)
     hash = ep_hash(hash, list.tests.items[i]);
@@ -126,6 +133,14 @@ const struct test_list *list_tests(test_set set) {
     EP_APPEND(lists, memcpy(allocate(sizeof list), &list, sizeof list));
   else
     free(list.tests.items);
-  node_of(set)->list = (uint32_t)index + 1;
-  return lists.items[index];
+  return (uint32_t)index + 1;
+}
+
+const struct test_list *list_tests(test_set set) {
+  pthread_mutex_lock(&lock);
+  if (!node_of(set)->list)
+    node_of(set)->list = add_list(find_members(set));
+  const struct test_list *list = lists.items[node_of(set)->list - 1];
+  pthread_mutex_unlock(&lock);
+  return list;
 }

@@ -2,7 +2,8 @@
 //
 // A set is one test, or the union of some sets, and equal unions are made only
 // once. So uniting takes no more time or memory if the sets are large.
-// Their members are worked out only to be shown.
+// Their members are worked out only to be shown. Threads may unite sets at
+// once, or list them at once.
 
 #ifndef EVERPROF_PROFILE_TEST_SETS_H
 #define EVERPROF_PROFILE_TEST_SETS_H

@@ -91,16 +91,16 @@ static void discard(void *text) {
 const struct text *borrow_text(struct text_cache *cache, const char *path) {
   // Each is a mapping, of which a process can have only so many.
   enum { MOST_TEXTS = 1000 };
-  if (!cache->texts)
-    cache->texts =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, discard);
-  struct text *text = g_hash_table_lookup(cache->texts, path);
+  GHashTable **texts = &cache->texts[worker_number];
+  if (!*texts)
+    *texts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, discard);
+  struct text *text = g_hash_table_lookup(*texts, path);
   if (text)
     return text;
-  if (g_hash_table_size(cache->texts) == MOST_TEXTS)
-    g_hash_table_remove_all(cache->texts);
+  if (g_hash_table_size(*texts) == MOST_TEXTS)
+    g_hash_table_remove_all(*texts);
   text = allocate(sizeof *text);
   *text = (cache->wants_code ? read_bare_code : read_text)(path);
-  g_hash_table_insert(cache->texts, (char *)path, text);
+  g_hash_table_insert(*texts, (char *)path, text);
   return text;
 }

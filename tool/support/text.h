@@ -4,6 +4,7 @@
 #define EVERPROF_SUPPORT_TEXT_H
 
 #include "bytes.h"
+#include "parallel.h"
 
 /// No line after this is read, and a mapping that goes beyond it is refused.
 #ifndef MAX_LINE
@@ -39,10 +40,10 @@ struct bytes part_of_line(const struct text *text, uint32_t line,
 /// Reads sources, and keeps them. It starts as zeros, but for its first member.
 struct text_cache {
   bool wants_code;
-  GHashTable *texts;
+  GHashTable *texts[MOST_WORKERS];
 };
 
-/// The result is good until the next call.
+/// The result is good until this thread's next call.
 const struct text *borrow_text(struct text_cache *cache, const char *path);
 
 #endif

@@ -29,8 +29,11 @@ struct trouble {
 struct writer {
   struct site site;
   const char *folder;
-  size_t next_name; ///< That of the first function that is yet to be written.
-  struct trouble missing, too_short;
+  struct page_state {
+    size_t first_name; ///< Of its functions, in the site's list.
+    const char *fault; ///< Why its text cannot be read, or null.
+    bool is_too_short;
+  } *pages;
 };
 
 /// The folder that all the sources lie in, with its slash.
@@ -105,24 +108,21 @@ static void end_page(struct template *page, const char *way_up,
 }
 
 /// Returns what the page should say of its text, or null.
-static const char *check_text(struct writer *self, const struct source *source,
+static const char *check_text(struct page_state *state,
+                              const struct source *source,
                               const struct text *text) {
-  if (text->fault) {
-    if (!self->missing.count++)
-      self->missing.example =
-          g_strdup_printf("'%s' (%s)", source->path, text->fault);
+  if ((state->fault = text->fault))
     return "This source could not be read, so the page has only its counts.";
-  }
   if (source->file->has_changed)
     return "This source has changed since it was measured, so the counts of "
            "that version are left out.";
-  if (!source->lines.count ||
-      source->lines.items[source->lines.count - 1].number <= text->lines.count)
-    return NULL;
-  if (!self->too_short.count++)
-    self->too_short.example = source->path;
-  return "This source is shorter than the one that was built, so the counts "
-         "may be beside the wrong lines.";
+  state->is_too_short =
+      source->lines.count &&
+      source->lines.items[source->lines.count - 1].number > text->lines.count;
+  return state->is_too_short ? "This source is shorter than the one that was "
+                               "built, so the counts "
+                               "may be beside the wrong lines."
+                             : NULL;
 }
 
 static void put_source_with_text(struct writer *self, FILE *to, size_t index,
@@ -132,10 +132,9 @@ static void put_source_with_text(struct writer *self, FILE *to, size_t index,
                              &self->site.model->sources.items[index],
                              .id_prefix = self->site.is_one_page ? prefix : ""};
   open_source(&page);
-  put_source(&page, self->site.names.items + self->next_name, way_up,
-             check_text(self, page.source, &page.text));
+  put_source(&page, self->site.names.items + self->pages[index].first_name,
+             way_up, check_text(&self->pages[index], page.source, &page.text));
   close_source(&page);
-  self->next_name += page.source->functions.count;
 }
 
 static void write_one_page(struct writer *self, const char *path) {
@@ -172,23 +171,26 @@ static void write_asset(const struct writer *self, const char *name,
   commit_output(&file);
 }
 
-static void write_source_page(struct writer *self, size_t index) {
+static void put_source_page(void *writer, size_t index, FILE *to) {
+  struct writer *self = writer;
   const struct source *source = &self->site.model->sources.items[index];
-  char *place = place_of(self->site.model, index);
-
-  GString *way_up = g_string_new("");
-  for (const char *it = place; (it = strchr(it, '/')); ++it)
+  g_autoptr(GString) way_up = g_string_new("");
+  for (const char *it = self->site.links.items[index]; (it = strchr(it, '/'));
+       ++it)
     g_string_append(way_up, "../");
-
-  struct output_file file = create_in_folder(self, place);
-  struct template page =
-      begin_page(file.stream, base_name(source->path), way_up->str);
-  put_source_with_text(self, file.stream, index, way_up->str);
+  struct template page = begin_page(to, base_name(source->path), way_up->str);
+  put_source_with_text(self, to, index, way_up->str);
   end_page(&page, way_up->str, "source.js");
-  commit_output(&file);
+}
 
-  g_string_free(way_up, true);
-  free(place);
+static void write_source_page(void *writer, size_t index, const char *text,
+                              size_t size) {
+  const struct writer *self = writer;
+  show_progress("Writing HTML", index, self->site.links.count);
+  g_autofree char *place = place_of(self->site.model, index);
+  struct output_file file = create_in_folder(self, place);
+  fwrite(text, 1, size, file.stream);
+  commit_output(&file);
 }
 
 static void write_view(struct writer *self, enum view view) {
@@ -216,10 +218,8 @@ static void write_folder(struct writer *self) {
     g_hash_table_add(places, place);
   }
   remove_old_pages(self->folder, places);
-  for (size_t i = 0; i < count; ++i) {
-    show_progress("Writing HTML", i, count);
-    write_source_page(self, i);
-  }
+  do_print_job((struct print_job){self, count, self->site.names.count,
+                                  put_source_page, write_source_page});
   for (enum view it = 0; it < VIEWS; ++it)
     if (has_view(self->site.model, it))
       write_view(self, it);
@@ -234,28 +234,47 @@ static void write_folder(struct writer *self) {
   say("The HTML report is %s/index.html", self->folder);
 }
 
+/// Returns whether there is none.
+static bool name_troubles(const struct writer *self) {
+  struct trouble missing = {0}, too_short = {0};
+  for (size_t i = 0; i < self->site.model->sources.count; ++i) {
+    const char *path = self->site.model->sources.items[i].path;
+    if (self->pages[i].fault && !missing.count++)
+      missing.example =
+          g_strdup_printf("'%s' (%s)", path, self->pages[i].fault);
+    if (self->pages[i].is_too_short && !too_short.count++)
+      too_short.example = path;
+  }
+  if (missing.count)
+    warn("the HTML report lacks the text of %zu source%s, such as %s; if they "
+         "have moved, say where with --path-equivalence",
+         missing.count, plural(missing.count), missing.example);
+  if (too_short.count)
+    warn("in the HTML report, the text of %zu source%s is shorter than what "
+         "was built, such as '%s'; check out the version that was built, or "
+         "build and run again",
+         too_short.count, plural(too_short.count), too_short.example);
+  return !missing.count && !too_short.count;
+}
+
 bool write_html(const struct model *model, const struct stops *stops,
                 const char *folder, const struct build *build) {
-  struct writer self = {.site = {model, stops, is_standard_output(folder),
-                                 .names = readable_names(model, build),
-                                 .root_length = root_length(model),
-                                 .bare_texts.wants_code = true},
-                        .folder = folder};
+  struct writer self = {
+      .site = {model, stops, is_standard_output(folder),
+               .names = readable_names(model, build),
+               .root_length = root_length(model),
+               .bare_texts.wants_code = true},
+      .folder = folder,
+      .pages = ep_allocate(model->sources.count, sizeof *self.pages)};
+  for (size_t i = 1; i < model->sources.count; ++i)
+    self.pages[i].first_name = self.pages[i - 1].first_name +
+                               model->sources.items[i - 1].functions.count;
   sort_stops(&self.site);
   if (self.site.is_one_page)
     write_one_page(&self, folder);
   else
     write_folder(&self);
-
-  if (self.missing.count)
-    warn("the HTML report lacks the text of %zu source%s, such as %s; if they "
-         "have moved, say where with --path-equivalence",
-         self.missing.count, plural(self.missing.count), self.missing.example);
-  if (self.too_short.count)
-    warn("in the HTML report, the text of %zu source%s is shorter than what "
-         "was built, such as '%s'; check out the version that was built, or "
-         "build and run again",
-         self.too_short.count, plural(self.too_short.count),
-         self.too_short.example);
-  return !self.missing.count && !self.too_short.count;
+  bool is_whole = name_troubles(&self);
+  free(self.pages);
+  return is_whole;
 }
