@@ -1,5 +1,8 @@
 """Names each test to everprof, by its node ID. `everprof run --per-test` switches it on."""
 
+# Before pluggy 1.1, hookimpl has no types.
+# mypy: allow-untyped-decorators
+
 from __future__ import annotations
 
 import ctypes

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 static int fetch(int size) {
-  while (size < 0)
+  if (size < 0)
     pause();
   return size;
 }

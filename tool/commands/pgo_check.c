@@ -169,5 +169,7 @@ int pgo_check_command(char **argv) {
          "build with -O1 or more and --profile-use, or EVERPROF_PROFILE_USE");
   compare(&fit, &profile);
   (format == FORMAT_JSON ? print_json : print_text)(&fit);
+  free_table(&fit.built);
+  free_table(&fit.matched);
   return 0;
 }

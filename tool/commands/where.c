@@ -101,7 +101,8 @@ void show_first_calls(struct request request, struct recorded recorded) {
   }
   says_on_stderr = false;
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+  if (!freopen("/dev/null", "w", stderr))
+    _exit(EXIT_USAGE);
   look_at_all_sources(&request);
   struct stops stops = find_stops(&request, recorded, false);
   for (size_t i = 0; i < stops.list.count; ++i)

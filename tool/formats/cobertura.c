@@ -200,9 +200,11 @@ static void write_parts(classes all, const char *pattern, const char *mark,
   unsigned number = 0;
   for (size_t first = 0, end = 0; first < all.count; first = end) {
     size_t size = FILE_OVERHEAD + size_of(&all.items[first]);
-    while (++end < all.count &&
-           (size += size_of(&all.items[end])) <= MOST_BYTES)
-      ;
+    for (end = first + 1; end < all.count; ++end) {
+      size += size_of(&all.items[end]);
+      if (size > MOST_BYTES)
+        break;
+    }
     classes part = {all.items + first, .count = end - first};
     if (part.count == 1 && !make_fit(part))
       warn("'%s' alone is more than the 10 MiB of Cobertura that GitLab takes; "

@@ -113,7 +113,7 @@ static void find_tests(struct instantiation *self,
     for (uint32_t j = 0; j < counts->counter_count; ++j)
       hash = ep_hash(hash, has_only_sums ? counters[j] != 0 : counters[j]);
     size_t index = index_for(&table, hash, all.count);
-    if (index == all.count)
+    if (index >= all.count)
       EP_APPEND(all, (struct likeness){.example = counts->runs.items[i]});
     EP_APPEND(all.items[index].tests, counts->runs.items[i].test);
   }

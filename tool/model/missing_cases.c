@@ -29,7 +29,7 @@ static bool is_allowed(const struct decision *decision, size_t index,
 static bool find_way(const struct decision *decision, uint32_t from,
                      struct goal goal, const char *partner, char *vector) {
   // For each condition, the value with which it leads to the goal, or 0.
-  g_autofree char *choices = allocate(decision->conditions.count + 1);
+  char *choices = allocate(decision->conditions.count + 1);
   for (size_t i = decision->conditions.count; i--;)
     for (int round = 0; round < 2 && !choices[i + 1]; ++round) {
       bool value = goal.result != round;
@@ -40,12 +40,12 @@ static bool find_way(const struct decision *decision, uint32_t from,
       if (leads && is_allowed(decision, i, value, partner))
         choices[i + 1] = letter_for(value);
     }
-  if (from != goal.condition && !choices[from])
-    return false;
-  for (uint32_t at = from; at && at != goal.condition;
+  bool is_found = from == goal.condition || choices[from];
+  for (uint32_t at = from; is_found && at && at != goal.condition;
        at = decision->conditions.items[at - 1].next[choices[at] == 'T'])
     vector[at] = choices[at];
-  return true;
+  free(choices);
+  return is_found;
 }
 
 /// Gives the condition that value, and finds a way on to the same result.

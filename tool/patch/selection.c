@@ -256,5 +256,6 @@ struct selection select_tests(const struct model *model,
                 "the tests were run on another version of %s than %s has",
                 paths->changed.items[i]->name, base->ref));
   free(all.items);
+  free_table(&seen);
   return selection;
 }

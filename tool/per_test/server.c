@@ -23,14 +23,12 @@ static char *receive(int client, size_t size) {
 }
 
 static void serve_client(int client, pid_t pid, const struct run_place *run) {
-  g_autofree struct ep_test_request *request =
-      (void *)receive(client, sizeof *request);
+  struct ep_test_request *request = (void *)receive(client, sizeof *request);
   bool is_known = request && request->version == EP_TEST_REQUEST_VERSION &&
                   request->pattern_size <= EP_PATH_MAX &&
                   request->name_size <= EP_MAX_TEST_NAME;
-  g_autofree char *pattern =
-      is_known ? receive(client, request->pattern_size) : NULL;
-  g_autofree char *name = pattern ? receive(client, request->name_size) : NULL;
+  char *pattern = is_known ? receive(client, request->pattern_size) : NULL;
+  char *name = pattern ? receive(client, request->name_size) : NULL;
   enum ep_test_reply reply = EP_NOT_UNDERSTOOD;
   const char *new_pattern = "";
   if (name) {
@@ -41,6 +39,9 @@ static void serve_client(int client, pid_t pid, const struct run_place *run) {
   }
   g_autofree char *text = g_strdup_printf("%c%s", reply, new_pattern);
   send(client, text, strlen(text), MSG_NOSIGNAL);
+  free(name);
+  free(pattern);
+  free(request);
 }
 
 /// Any user can connect to the socket.

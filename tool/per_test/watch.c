@@ -54,9 +54,9 @@ static _Noreturn void fail_with(const char *path) {
 
 static uint8_t *map_shared(const char *path, size_t size) {
   int fd = open(path, O_RDWR | O_CLOEXEC);
-  void *bytes =
-      fd < 0 ? MAP_FAILED
-             : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  void *bytes = fd < 0 || !size ? MAP_FAILED
+                                : mmap(NULL, size, PROT_READ | PROT_WRITE,
+                                       MAP_SHARED, fd, 0);
   if (bytes == MAP_FAILED)
     fail_with(path);
   close(fd);

@@ -12,7 +12,7 @@ struct watch;
 struct watch *start_watching(const char *folder, strings names);
 
 /// Logs what has been counted since the last call, and begins a period.
-void begin_period(struct watch *watch, enum period_cause cause, strings names);
+void begin_period(struct watch *self, enum period_cause cause, strings names);
 
 /// Whether any process is recording there.
 bool has_writers(struct watch *watch);

@@ -42,10 +42,17 @@ test_set test_named(const char *name) {
   return set;
 }
 
+static uint64_t hash_sets(const test_set *sets, size_t count) {
+  uint64_t hash = 0;
+  for (size_t i = 0; i < count; ++i)
+    hash = ep_hash(hash, sets[i]);
+  return hash;
+}
+
 static test_set add_union(const test_set *sets, size_t count) {
   size_t known = nodes.count;
   test_set set = find_or_add(
-      &by_parts, ep_hash_bytes(0, sets, count * sizeof *sets),
+      &by_parts, hash_sets(sets, count),
       (struct node){.first = (uint32_t)parts.count, .count = (uint32_t)count});
   for (size_t i = 0; set > known && i < count; ++i)
     EP_APPEND(parts, sets[i]);
@@ -125,10 +132,8 @@ static struct test_list find_members(test_set set) {
 }
 
 static uint32_t add_list(struct test_list list) {
-  uint64_t hash = 0;
-  for (size_t i = 0; i < list.tests.count; ++i)
-    hash = ep_hash(hash, list.tests.items[i]);
-  size_t index = index_for(&by_members, hash, lists.count);
+  size_t index = index_for(
+      &by_members, hash_sets(list.tests.items, list.tests.count), lists.count);
   if (index == lists.count)
     EP_APPEND(lists, memcpy(allocate(sizeof list), &list, sizeof list));
   else

@@ -101,9 +101,10 @@ static void add_logged(struct finder *self, const struct recorded_test *test) {
     leave_out("cannot read all of '%s': %s", test->log, fault);
   for (struct span it = {&log, 0, 0}; !fault && it.end < log.periods.count;
        it.first = it.end) {
-    while (++it.end < log.periods.count &&
-           log.periods.items[it.end].cause == OUTER_CALL)
-      ;
+    do
+      ++it.end;
+    while (it.end < log.periods.count &&
+           log.periods.items[it.end].cause == OUTER_CALL);
     add_if_wanted(self, test, it);
   }
   free_test_log(&log);

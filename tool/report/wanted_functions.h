@@ -6,9 +6,9 @@
 
 #include "profile/modules.h"
 
-/// For `choose_functions`, with a `struct request`. Returns null unless the
-/// module's binary is still where it was.
+/// For `choose_functions`, whose context is a `struct request`. Returns null
+/// unless the module's binary is still where it was.
 const struct table *find_wanted_functions(const struct module *module,
-                                          void *request);
+                                          void *context);
 
 #endif

@@ -1,7 +1,7 @@
 // Code whose lines, branches and functions seem to disagree.
 
+#include "system/hook.h"
 #include <csignal>
-#include <sys/hook.h>
 
 DECLARE_HOOK(idle_hook)
 

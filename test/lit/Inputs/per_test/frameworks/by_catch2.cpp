@@ -6,8 +6,8 @@
 
 #include "shapes.h"
 
-TEST_CASE("a square") { CHECK(square(one) == 1); }
+TEST_CASE("a square") { CHECK((square(one) == 1)); }
 
-TEST_CASE("a square, \"or\" a [cube]") { CHECK(square(one) == cube(one)); }
+TEST_CASE("a square, \"or\" a [cube]") { CHECK((square(one) == cube(one))); }
 
 TEST_CASE("a crash", "[.]") { crash(); }
