@@ -101,10 +101,12 @@ static void put_condition(FILE *to, uint32_t line, size_t index, size_t count,
 /// A line has room for only one group of each size, so all its decisions are
 /// one.
 static void put_decisions(FILE *to, const struct source *source) {
+  if (!source->decisions.count || !source->lines.count)
+    return;
   const struct decision *it = source->decisions.items,
                         *end = it + source->decisions.count;
   EP_LIST(const struct condition *) group = {0};
-  while (it < end && source->lines.count) {
+  while (it < end) {
     size_t next = first_line_from(source, it->range.start.line + 1);
     for (group.count = 0;
          it < end && first_line_from(source, it->range.start.line + 1) == next;

@@ -18,18 +18,22 @@ static bool has_run_between(const struct source *source, uint32_t first,
   return false;
 }
 
+/// Whether the line has not run, and is not past all code.
+static bool is_idle(const struct source *source, uint32_t line) {
+  return first_line_from(source, line) < source->lines.count &&
+         !has_run_between(source, line, line);
+}
+
 /// A line near the function's first that has not run, and starts no other
 /// function.
 static uint32_t find_idle_line(const struct source *source, uint32_t start,
                                struct table *taken) {
   enum { REACH = 200 };
-  uint32_t last = source->lines.items[source->lines.count - 1].number;
-  if (start <= last && !has_run_between(source, start, start))
+  if (is_idle(source, start))
     return start;
   for (uint32_t step = 2; step < 2 * REACH; ++step) {
     uint32_t line = step % 2 ? start - step / 2 : start + step / 2;
-    if (line && line <= last && !has_run_between(source, line, line) &&
-        add_hash(taken, line))
+    if (line && is_idle(source, line) && add_hash(taken, line))
       return line;
   }
   return 0;
@@ -61,15 +65,15 @@ struct lcov_function *plan_functions(const struct source *source) {
         !plans[first].has_mark &&
         (first_line_from(source, line) == source->lines.count ||
          has_run != has_run_between(source, line, (uint32_t)last));
-    bool has_mark = plans[first].has_mark || (is_at_odds && can_mark);
+    // A mark would pass the fault on to the function before.
+    bool ends_at_once =
+        is_at_odds && (!can_mark || (!has_run && is_idle(source, line)));
+    bool has_mark = plans[first].has_mark || (is_at_odds && !ends_at_once);
     last = has_mark ? last : line - 1;
-    if (is_at_odds && !can_mark)
-      line = has_run || !source->lines.count
-                 ? 0
-                 : find_idle_line(source, line, &starts);
+    if (ends_at_once)
+      line = has_run ? 0 : find_idle_line(source, line, &starts);
     for (size_t i = first; i < end; ++i)
-      plans[i] =
-          (struct lcov_function){line, has_mark, is_at_odds && !can_mark};
+      plans[i] = (struct lcov_function){line, has_mark, ends_at_once};
   }
   free_table(&starts);
   return plans;

@@ -126,9 +126,9 @@ static bool has_open_call(const struct ep_mapping *mapping,
   ep_read_call_sites(mapping, &sites);
   ep_evaluate(mapping, counts->counters, counts->counter_count, &values);
   bool has = false;
-  for (const struct ep_call_site *it = sites.list.items;
-       it < sites.list.items + sites.list.count; ++it)
-    has |= ep_value_of(&values, it->begun) > ep_value_of(&values, it->finished);
+  for (size_t i = 0; i < sites.list.count; ++i)
+    has |= ep_value_of(&values, sites.list.items[i].begun) >
+           ep_value_of(&values, sites.list.items[i].finished);
   ep_free_evaluation(&values);
   ep_free_call_sites(&sites);
   return has;

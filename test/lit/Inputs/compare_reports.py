@@ -1,8 +1,11 @@
 """Compares ours.{json,info} with llvm-cov's theirs.{json,info}; see like-llvm-cov."""
 
+import functools
 import json
+import re
 import sys
 from collections import Counter, defaultdict
+from pathlib import Path
 
 EXPANSION, SKIPPED = 1, 2
 BELOW_ZERO = 2**63 - 1
@@ -115,6 +118,17 @@ def compare_lines(source, ours, theirs, departures):
             print(f"{source}:{line}: {mine.get(line)}, and not {their.get(line)}", file=sys.stderr)
 
 
+@functools.cache
+def lines_of_switches(source):
+    lines = enumerate(Path(source).read_bytes().splitlines(), 1)
+    return {n for n, text in lines if re.search(rb"(?i)(\b|_)(switch|case|default)\b", text)}
+
+
+def place_of_branch(source, line):
+    """In our lcov, a case is at its switch. So those of a source are compared in sum."""
+    return source, "switches" if line in lines_of_switches(source) else line
+
+
 def compare_branch_lines(ours, functions):
     """A branch in a macro is on the line that uses the macro."""
     theirs = Counter()
@@ -125,13 +139,22 @@ def compare_branch_lines(ours, functions):
             while file:
                 use = uses.get(file, function["regions"][0])
                 line, file = use[0], use[5]
-            theirs[function["filenames"][0], line] += branch[4] + branch[5]
+            theirs[place_of_branch(function["filenames"][0], line)] += branch[4] + branch[5]
     mine = Counter()
     for source, rows in ours.items():
         for line, _, _, count in rows["BRDA"]:
-            mine[source, int(line)] += 0 if count == "-" else int(count)
+            mine[place_of_branch(source, int(line))] += 0 if count == "-" else int(count)
     for place in mine.keys() | theirs.keys():
         expect(f"the branches at {place}", mine[place], theirs[place])
+
+
+def functions_in(rows):
+    """For genhtml's sake, some of ours have a suffix, or an end and no count."""
+    counts = {name: count for count, name in rows["FNDA"]}
+    return sorted(
+        (line, name.removesuffix(".{lambda()}"), counts.get(name, "0"))
+        for line, *_, name in rows["FN"]
+    )
 
 
 def check_agreement(source, rows, summary):
@@ -182,8 +205,7 @@ def main():
         source = file["filename"]
         rows = our_rows[source]
         compare_lines(source, rows, their_rows[source], departures[source])
-        for key in ("FN", "FNDA"):
-            expect(f"{key} of {source}", sorted(rows[key]), sorted(their_rows[source][key]))
+        expect(f"the functions of {source}", functions_in(rows), functions_in(their_rows[source]))
         compare_totals(source, file["summary"], their_files[source]["summary"], theirs["functions"])
         check_agreement(source, rows, file["summary"])
     print(", ".join(f"{count} {what}" for what, count in sorted(compared.items())))

@@ -4,7 +4,7 @@
 // REQUIRES: llvm-19-or-later
 //
 // RUN: clang %cflags %s %link && everprof run --lcov a.info -- ./a.out
-// RUN: test "$(grep ^BRDA:10, a.info | cut -d, -f4 | xargs)" = '2 0'
+// RUN: test "$(grep ^BRDA:10, a.info | cut -d, -f4 | xargs)" = '2 0 1 1 1 1'
 
 static int name(int c) {
   switch (c) { // NOLINT(*missing-default-case): that is the point.

@@ -41,4 +41,5 @@ assert Path("coverage/index.html").exists()
 job = gitlab["coverage"]
 totals = re.findall(job["coverage"].strip("/"), run(job["script"]), re.MULTILINE)
 assert totals == ["40.00"], totals
-assert "<coverage" in Path(job["artifacts"]["reports"]["coverage_report"]["path"]).read_text()
+(part,) = Path().glob(job["artifacts"]["reports"]["coverage_report"]["path"])
+assert "<coverage" in part.read_text()
