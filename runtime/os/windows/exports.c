@@ -23,6 +23,7 @@ EP_LINKER_OPTION("-exclude-symbols:__llvm_get_function_addr"
   OURS(EP_REGISTER) OURS(__everprof_threads)
   OURS(__everprof_no_atexit) OURS(__everprof_no_malloc)
   OURS(__everprof_no_stdio) OURS(__everprof_tls_directory)
+  OURS(everprof_begin_test) OURS(everprof_end_test)
   OURS(everprof_flush) OURS(everprof_list_modules) OURS(everprof_snapshot)
   STOCK(begin_bitmap) STOCK(begin_counters) STOCK(begin_data)
   STOCK(begin_names) STOCK(begin_vtables) STOCK(begin_vtabnames)
