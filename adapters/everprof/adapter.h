@@ -1,6 +1,5 @@
-// What the adapters for test frameworks share. They do nothing unless `everprof
-// run
-// --per-test` has switched them on, and need no flag to link.
+// What the adapters for test frameworks share. They need no flag to link, and
+// do nothing unless `everprof run --per-test` has switched them on.
 
 #ifndef EVERPROF_ADAPTER_H
 #define EVERPROF_ADAPTER_H

@@ -63,9 +63,8 @@ static void count_hits(struct tally *tally, struct reader *reader,
     if (!ep_record_counters(format_of(profile), &profile->header, record, i,
                             &range))
       continue;
-    // Every version of a record starts with these.
-    uint64_t name_hash = ep_load64(record),
-             function_hash = ep_load64(record + 8);
+    uint64_t name_hash = ep_load64(record + EP_RECORD_NAME),
+             function_hash = ep_load64(record + EP_RECORD_HASH);
     uint64_t start = profile->offset + profile->layout.counters + range.offset,
              end = start + range.size;
     if (skip_bytes(reader, start, end, blank) < end)

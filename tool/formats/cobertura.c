@@ -110,8 +110,7 @@ static size_t size_of(const struct class *class) {
   put_attribute(&xml, "name", class->package);
   put_class(&xml, class);
   size_t size = xml.text->len + CLASS_OVERHEAD;
-  g_string_free(xml.text, true);
-  free((void *)xml.open.items);
+  free_xml(&xml);
   return size;
 }
 
@@ -156,8 +155,7 @@ static void put_packages(struct xml *xml, classes all,
       show_writing(file, "Writing Cobertura", (size_t)(next - all.items),
                    all.count);
       put_class(xml, next);
-      fputs(xml->text->str, file->stream);
-      g_string_truncate(xml->text, 0);
+      flush_xml(xml, file->stream);
     }
     close_element(xml);
     close_element(xml);
@@ -182,10 +180,9 @@ static void write_classes(classes all, const char *path, const char *root) {
   close_element(&xml);
   put_packages(&xml, all, &file);
   close_element(&xml);
-  fputs(xml.text->str, file.stream);
+  flush_xml(&xml, file.stream);
   commit_output(&file);
-  g_string_free(xml.text, true);
-  free((void *)xml.open.items);
+  free_xml(&xml);
 }
 
 static const char *name_part(const char *pattern, const char *mark,

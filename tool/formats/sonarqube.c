@@ -33,12 +33,10 @@ void write_sonarqube(const struct model *model, const char *path) {
   for (size_t i = 0; i < model->sources.count; ++i) {
     show_writing(&file, "Writing for SonarQube", i, model->sources.count);
     put_file(&xml, &model->sources.items[i]);
-    fputs(xml.text->str, file.stream);
-    g_string_truncate(xml.text, 0);
+    flush_xml(&xml, file.stream);
   }
   close_element(&xml);
-  fputs(xml.text->str, file.stream);
+  flush_xml(&xml, file.stream);
   commit_output(&file);
-  g_string_free(xml.text, true);
-  free((void *)xml.open.items);
+  free_xml(&xml);
 }

@@ -3,6 +3,16 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+void flush_xml(struct xml *xml, FILE *to) {
+  fputs(xml->text->str, to);
+  g_string_truncate(xml->text, 0);
+}
+
+void free_xml(struct xml *xml) {
+  g_string_free(xml->text, true);
+  free((void *)xml->open.items);
+}
+
 static void end_tag(struct xml *xml) {
   g_string_append(xml->text, xml->is_in_tag ? ">\n" : "");
   xml->is_in_tag = false;

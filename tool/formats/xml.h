@@ -7,6 +7,8 @@
 
 #include <stdint.h>
 
+#include <stdio.h>
+
 /// It starts as zeros, but for its text.
 struct xml {
   GString *text;  ///< The caller may take from it at any time.
@@ -15,6 +17,10 @@ struct xml {
 };
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+
+/// Moves the text so far to a file.
+void flush_xml(struct xml *xml, FILE *to);
+void free_xml(struct xml *xml);
 
 void open_element(struct xml *xml, const char *name);
 void close_element(struct xml *xml);

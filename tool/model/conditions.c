@@ -127,27 +127,30 @@ struct block_walk {
   EP_LIST(uint32_t) switches;
 };
 
-/// Returns the line of the innermost switch, or 0.
+/// The line of the innermost switch, or 0.
+static uint32_t switch_of(const struct block_walk *self) {
+  return self->heading || !self->switches.count
+             ? self->heading
+             : self->switches.items[self->switches.count - 1];
+}
+
+/// Returns switch_of at `end`.
 static uint32_t walk_to(struct block_walk *self, token *at, token end) {
   for (; at->size && at->start < end.start; *at = after(self->code, *at)) {
-    uint32_t around = self->switches.count
-                          ? self->switches.items[self->switches.count - 1]
-                          : 0;
     if (is(*at, "switch")) {
       while (self->line < self->code->lines.count &&
              self->code->lines.items[self->line].start <= at->start)
         ++self->line;
       self->heading = self->line;
     } else if (*at->start == '{') {
-      EP_APPEND(self->switches, self->heading ? self->heading : around);
+      uint32_t line = switch_of(self);
+      EP_APPEND(self->switches, line);
       self->heading = 0;
     } else if (*at->start == '}' && self->switches.count) {
       --self->switches.count;
     }
   }
-  return self->heading || !self->switches.count
-             ? self->heading
-             : self->switches.items[self->switches.count - 1];
+  return switch_of(self);
 }
 
 static bool has_switch(const char *path) {

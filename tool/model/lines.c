@@ -193,11 +193,6 @@ static line_list merge_lines(line_list first, line_list more) {
   return all;
 }
 
-static int by_number(const void *left, const void *right) {
-  return EP_COMPARE(((const struct line *)left)->number,
-                    ((const struct line *)right)->number);
-}
-
 /// A function's first line is code. Clang gives no text to an unused one that a
 /// system header's macro has defined.
 static line_list add_first_lines(line_list lines, const struct source *source) {
@@ -206,8 +201,8 @@ static line_list add_first_lines(line_list lines, const struct source *source) {
     const struct function *it = &source->functions.items[i];
     struct line line = {.number = it->start.line};
     if (!it->count && it->instantiations.items[0]->is_unused &&
-        !(lines.count &&
-          bsearch(&line, lines.items, lines.count, sizeof line, by_number)))
+        !(lines.count && bsearch(&line, lines.items, lines.count, sizeof line,
+                                 by_line_number)))
       EP_APPEND(missing, (struct share){line, 0});
   }
   return merge_lines(lines, unite_shares(missing));

@@ -259,14 +259,15 @@ struct source *source_for(const struct model *model,
              : NULL;
 }
 
-static int by_number(const void *left, const void *right) {
+int by_line_number(const void *left, const void *right) {
   return EP_COMPARE(((const struct line *)left)->number,
                     ((const struct line *)right)->number);
 }
 
 size_t first_line_from(const struct source *source, uint32_t number) {
   return ep_lower_bound(&(struct line){.number = number}, source->lines.items,
-                        source->lines.count, sizeof(struct line), by_number);
+                        source->lines.count, sizeof(struct line),
+                        by_line_number);
 }
 
 line_ranges missed_lines(const struct source *source, bool only_changed) {

@@ -278,6 +278,8 @@ struct source *source_for(const struct model *model,
 
 /// The index of the first of a source's lines that is not before `number`.
 size_t first_line_from(const struct source *source, uint32_t number);
+/// Compares two of `struct line`.
+int by_line_number(const void *left, const void *right);
 
 /// The lines that never ran, or only those that the patch has changed. A range
 /// goes on across lines that are not code. The caller frees the items.

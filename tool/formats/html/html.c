@@ -66,6 +66,13 @@ static char *place_of(const struct model *model, size_t index) {
                  : g_strdup_printf("other/%zu.html", index);
 }
 
+char *way_up_from(const char *place) {
+  GString *way = g_string_new("");
+  for (const char *it = place; (it = strchr(it, '/')); ++it)
+    g_string_append(way, "../");
+  return g_string_free(way, false);
+}
+
 void put_address(FILE *to, const struct site *site, const struct source *source,
                  uint32_t line) {
   size_t index = (size_t)(source - site->model->sources.items);
@@ -174,13 +181,10 @@ static void write_asset(const struct writer *self, const char *name,
 static void put_source_page(void *writer, size_t index, FILE *to) {
   struct writer *self = writer;
   const struct source *source = &self->site.model->sources.items[index];
-  g_autoptr(GString) way_up = g_string_new("");
-  for (const char *it = self->site.links.items[index]; (it = strchr(it, '/'));
-       ++it)
-    g_string_append(way_up, "../");
-  struct template page = begin_page(to, base_name(source->path), way_up->str);
-  put_source_with_text(self, to, index, way_up->str);
-  end_page(&page, way_up->str, "source.js");
+  g_autofree char *way_up = way_up_from(self->site.links.items[index]);
+  struct template page = begin_page(to, base_name(source->path), way_up);
+  put_source_with_text(self, to, index, way_up);
+  end_page(&page, way_up, "source.js");
 }
 
 static void write_source_page(void *writer, size_t index, const char *text,

@@ -14,10 +14,11 @@ static bool is_page(const char *path) {
 
 /// Our pages end with a script at the top of the report's folder.
 static bool is_ours(const char *path, const char *place) {
-  g_autoptr(GString) ending = g_string_new("<script src=\"");
-  for (const char *it = place; (it = strchr(it, '/')); ++it)
-    g_string_append(ending, "../");
-  g_string_append(ending, "source.js\"></script>\n</body>\n</html>\n");
+  g_autofree char *way_up = way_up_from(place);
+  g_autoptr(GString) ending = g_string_new("");
+  g_string_printf(ending,
+                  "<script src=\"%ssource.js\"></script>\n</body>\n</html>\n",
+                  way_up);
   struct bytes file;
   if (map_file(path, &file))
     return false;

@@ -49,6 +49,9 @@ void put_address(FILE *to, const struct site *site, const struct source *source,
 void put_page_address(FILE *to, const struct site *site, const char *way_up,
                       const char *name);
 
+/// Such as "../../" for a page two folders down. The caller frees it.
+char *way_up_from(const char *place);
+
 /// All of a source's lines, or some.
 struct source_page {
   FILE *to;
