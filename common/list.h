@@ -25,6 +25,14 @@
                                sizeof(__typeof__(*(list).items))),             \
    (list).items[(list).count++] = (__VA_ARGS__))
 
+/// Past the last item. Not even 0 may be added to the null of an empty list.
+#define EP_END(list) ((list).count ? (list).items + (list).count : (list).items)
+
+/// `it` points at each item in turn. The list must not grow meanwhile.
+#define EP_FOR_EACH(it, list)                                                  \
+  for (__typeof__(*(list).items) *(it) = (list).items; (it) != EP_END(list);   \
+       ++(it))
+
 #define EP_SORT(list, compare)                                                 \
   ep_sort((list).items, (list).count, sizeof(__typeof__(*(list).items)),       \
           compare)

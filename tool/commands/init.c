@@ -139,7 +139,7 @@ static void write_config(const char *path, const char *build, rules all) {
         to);
   put_setting(to, "object", *build ? build : ".");
   for (enum kind kind = 0; kind < KINDS; ++kind)
-    for (const struct rule *it = all.items; it < all.items + all.count; ++it) {
+    EP_FOR_EACH (it, all) {
       if (it->kind != kind)
         continue;
       fprintf(to, "\n# %s: %" PRIu64 " line%s in %zu file%s.\n",

@@ -260,7 +260,7 @@ static const struct option *option_for(const struct setting *setting) {
 static void apply_config(const char *path, settings given,
                          enum command command) {
   settings all = read_config(path);
-  for (const struct setting *it = all.items; it < all.items + all.count; ++it) {
+  EP_FOR_EACH (it, all) {
     const struct option *option = option_for(it);
     if (!(option->traits & REPEATS) && find_setting(all, it->name) != it)
       fail("%s is on line %u too; keep one of them", it->origin,

@@ -46,8 +46,7 @@ static void move_misfits(const struct source *source, placed_branches *all) {
   uint32_t *nearest = find_nearest(fits, count, true);
   for (size_t i = 0; i < count; ++i)
     fits[i] = !fits[i];
-  for (struct placed_branch *it = all->items; it < all->items + all->count;
-       ++it)
+  EP_FOR_EACH (it, *all)
     if (is_reached(it->outcomes) && (it->line = nearest[it->line]) != EP_NONE)
       fits[it->line] = true;
   free(nearest);

@@ -142,9 +142,8 @@ static struct totals totals_of(const struct class *first,
 static void put_packages(struct xml *xml, classes all,
                          const struct output_file *file) {
   open_element(xml, "packages");
-  for (struct class *next = all.items, *end = next;
-       next < all.items + all.count;) {
-    while (end < all.items + all.count && !strcmp(end->package, next->package))
+  for (struct class *next = all.items, *end = next; next != EP_END(all);) {
+    while (end != EP_END(all) && !strcmp(end->package, next->package))
       ++end;
     struct totals totals = totals_of(next, end);
     open_element(xml, "package");
@@ -166,7 +165,7 @@ static void put_packages(struct xml *xml, classes all,
 static void write_classes(classes all, const char *path, const char *root) {
   struct output_file file = create_output(path);
   struct xml xml = {.text = g_string_new(XML_DECLARATION)};
-  struct totals totals = totals_of(all.items, all.items + all.count);
+  struct totals totals = totals_of(all.items, EP_END(all));
   open_element(&xml, "coverage");
   put_rates(&xml, &totals);
   put_number_attribute(&xml, "lines-covered", totals.of[LINES].hit);

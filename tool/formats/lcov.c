@@ -104,7 +104,7 @@ static void put_decisions(FILE *to, const struct source *source) {
   if (!source->decisions.count || !source->lines.count)
     return;
   const struct decision *it = source->decisions.items,
-                        *end = it + source->decisions.count;
+                        *end = EP_END(source->decisions);
   EP_LIST(const struct condition *) group = {0};
   while (it < end) {
     size_t next = first_line_from(source, it->range.start.line + 1);

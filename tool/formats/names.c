@@ -61,7 +61,7 @@ void make_readable(strings names, const struct build *build) {
 }
 
 strings readable_names(const struct model *model, const struct build *build) {
-  strings names = {0};
+  strings names = {ep_allocate(1, sizeof(char *)), .capacity = 1};
   for (size_t i = 0; i < model->sources.count; ++i) {
     const struct source *source = &model->sources.items[i];
     for (size_t j = 0; j < source->functions.count; ++j)

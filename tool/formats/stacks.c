@@ -35,8 +35,7 @@ bool show_stacks(const struct stops *stops, size_t most_frames) {
   struct text_cache cache = {0};
   size_t shown = 0;
   bool has_doubt = false, is_cut = false;
-  for (const struct stop *it = stops->list.items;
-       it < stops->list.items + stops->list.count; ++it)
+  EP_FOR_EACH (it, stops->list)
     for (size_t i = 0; i < it->stacks.count && !is_cut; ++i) {
       const struct stack *stack = &it->stacks.items[i];
       if ((is_cut = shown == most_frames))
@@ -79,8 +78,7 @@ void write_stacks_as_json(const struct stops *stops) {
   uint64_t left = 0;
   open_json(NULL, '{');
   open_json("stacks", '[');
-  for (const struct stop *it = stops->list.items;
-       it < stops->list.items + stops->list.count; ++it) {
+  EP_FOR_EACH (it, stops->list) {
     left += it->left_calls;
     for (size_t i = 0; i < it->stacks.count; ++i) {
       const struct stack *stack = &it->stacks.items[i];

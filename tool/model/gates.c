@@ -80,8 +80,7 @@ shortfalls check_gates(const struct model *model, thresholds all,
                        thresholds *idle) {
   shortfalls found = {0};
   for (enum gate gate = 0; gate < GATES; ++gate)
-    for (const struct threshold *it = all.items; it < all.items + all.count;
-         ++it)
+    EP_FOR_EACH (it, all)
       if (it->gate == gate && gate == DROP_GATE)
         check_drops(&found, model, *it);
       else if (it->gate == gate && !check_place(&found, model, *it) &&

@@ -117,7 +117,7 @@ static void find_tests(struct instantiation *self,
       EP_APPEND(all, (struct likeness){.example = counts->runs.items[i]});
     EP_APPEND(all.items[index].tests, counts->runs.items[i].test);
   }
-  for (struct likeness *it = all.items; it < all.items + all.count; ++it) {
+  EP_FOR_EACH (it, all) {
     unfold_run(it->example, counters, counts->counter_count);
     struct ep_evaluation evaluation;
     ep_evaluate(mapping, counters, counts->counter_count, &evaluation);

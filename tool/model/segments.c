@@ -210,9 +210,9 @@ static void begin_line(text_segments *result, uint32_t number,
 text_segments segments_with_lines(const struct source *source) {
   text_segments result = {0};
   const struct text_segment *next = source->segments.items,
-                            *end = next ? next + source->segments.count : NULL;
+                            *end = EP_END(source->segments);
   const struct line *line = source->lines.items,
-                    *lines_end = line ? line + source->lines.count : NULL;
+                    *lines_end = EP_END(source->lines);
   struct text_segment above = {0};
   for (uint32_t number = 0; next != end || line != lines_end;) {
     number = above.is_code ? number + 1

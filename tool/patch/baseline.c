@@ -56,8 +56,7 @@ static void compare_lines(struct baseline *baseline, const struct source *old,
     return;
   }
   struct shift shift = {.source = new};
-  const struct hunk *next = change.hunks.items,
-                    *end = next + change.hunks.count;
+  const struct hunk *next = change.hunks.items, *end = EP_END(change.hunks);
   uint32_t distance = 0; // It may wrap around.
   for (size_t i = 0; i < old->lines.count; ++i) {
     struct line then = old->lines.items[i];

@@ -103,7 +103,7 @@ static void list_sources(struct model *model, const struct base *base,
   struct subject subject = {model, paths};
   changes all =
       read_changes(base, (struct change_query){is_source, &subject, false});
-  for (struct change *it = all.items; it < all.items + all.count; ++it) {
+  EP_FOR_EACH (it, all) {
     const char *path = path_of(it, AFTER);
     const struct source_path *file =
         path && is_source(path, &subject) ? add_source(paths, path) : NULL;

@@ -239,7 +239,7 @@ struct selection select_tests(const struct model *model,
   struct table seen = {0};
   changes all =
       read_changes(base, (struct change_query){is_source, &subject, true});
-  for (struct change *it = all.items; it < all.items + all.count; ++it) {
+  EP_FOR_EACH (it, all) {
     const char *path = path_of(it, it->names[AFTER] ? AFTER : BEFORE),
                *name = name_from_root(paths, path);
     if (!matches(ignored, name) && !matches(ignored, path))

@@ -91,8 +91,7 @@ static void change_test(struct family *family, const char *name) {
                                          names_of(families.items[i])});
     }
   g_mutex_unlock(&lock);
-  for (struct change *it = changes.items; it < changes.items + changes.count;
-       ++it) {
+  EP_FOR_EACH (it, changes) {
     begin_period(it->family->watch,
                  it->family == family ? OWN_CALL : OUTER_CALL, it->names);
     g_mutex_unlock(&it->family->watch_lock);

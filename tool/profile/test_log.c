@@ -189,8 +189,7 @@ bool use_gains(struct test_log *log, struct gains gains, struct gain_use use) {
 }
 
 void take_away_log(struct sums *sums, struct test_log *log) {
-  for (const struct period *it = log->periods.items;
-       it < log->periods.items + log->periods.count; ++it)
+  EP_FOR_EACH (it, log->periods)
     for (size_t i = 0; i < it->gains.count; ++i) {
       const struct module *module =
           log->modules.items[it->gains.items[i].module].module;

@@ -21,7 +21,7 @@ static void find_shards(const char *folder, strings *found) {
   find_files(folder, is_visible, &files);
   g_autoptr(GHashTable) families =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  for (const char **it = files.items; it < files.items + files.count; ++it) {
+  EP_FOR_EACH (it, files) {
     if (!is_saved_report(*it)) {
       EP_APPEND(others, *it);
       continue;
@@ -31,7 +31,7 @@ static void find_shards(const char *folder, strings *found) {
     if (family)
       g_hash_table_add(families, family);
   }
-  for (const char **it = others.items; it < others.items + others.count; ++it) {
+  EP_FOR_EACH (it, others) {
     g_autofree char *family = family_of(*it);
     if ((family && g_hash_table_contains(families, family)) ||
         (g_str_has_suffix(*it, ".db") && lacks_head(*it)))
@@ -67,7 +67,7 @@ struct inputs find_inputs(const struct request *request, strings places) {
   struct inputs found = {0};
   struct recorded *recorded = &found.recorded;
   strings in_folders = {0};
-  for (const char **it = places.items; it < places.items + places.count; ++it) {
+  EP_FOR_EACH (it, places) {
     if (is_saved_report(*it) ||
         (g_str_has_suffix(*it, ".db") && !is_folder(*it)))
       EP_APPEND(found.saved, *it);

@@ -108,7 +108,7 @@ static void add_unbuilt(struct model *model, struct request *request) {
     strings found = {0};
     if (!access(place, F_OK))
       find_files(place, is_any_file, &found);
-    for (const char **it = found.items; it < found.items + found.count; ++it) {
+    EP_FOR_EACH (it, found) {
       const struct source_path *file =
           could_be_built(model, *it) &&
                   !is_in_build_folder(place, *it + strlen(place) - 1)
@@ -159,8 +159,7 @@ static shortfalls apply_gates(const struct evidence *evidence,
                               const struct model *model) {
   thresholds idle = {0};
   shortfalls all = check_gates(model, choose_thresholds(evidence), &idle);
-  for (const struct threshold *it = idle.items; it < idle.items + idle.count;
-       ++it)
+  EP_FOR_EACH (it, idle)
     warn("%s%sthere is nothing for --%s to check", it->place ? it->place : "",
          it->place ? ": " : "", option_of(it->gate));
   free(idle.items);
@@ -196,7 +195,7 @@ static int report_coverage(struct evidence *evidence) {
   if (saver)
     finish_saving(saver, model, list_parts(evidence), &evidence->recorded);
   write_files(evidence, model, all);
-  for (const struct shortfall *it = all.items; it < all.items + all.count; ++it)
+  EP_FOR_EACH (it, all)
     warn("%s%s%s", it->name ? it->name : "", it->name ? ": " : "",
          describe_shortfall(it));
   return all.count ? EXIT_FINDINGS : 0;

@@ -78,8 +78,7 @@ static void add_lanes(void *context, struct reader *reader,
 static void make_names_readable(const struct stops *stops) {
   strings names = {0};
   EP_LIST(struct frame *) frames = {0};
-  for (const struct stop *it = stops->list.items;
-       it < stops->list.items + stops->list.count; ++it)
+  EP_FOR_EACH (it, stops->list)
     for (size_t i = 0; i < it->stacks.count; ++i)
       for (size_t j = 0; j < it->stacks.items[i].frames.count; ++j)
         EP_APPEND(
@@ -103,7 +102,7 @@ struct stops find_stops(struct request *request, struct recorded recorded,
   self.opened = ep_allocate(modules, sizeof *self.opened);
 
   struct stops stops = {.has_scenes = all.count};
-  for (const struct scene *it = all.items; it < all.items + all.count; ++it) {
+  EP_FOR_EACH (it, all) {
     struct stop stop = {it->test, .is_running = it->is_running};
     self.calls = (struct open_calls){0};
     for (size_t i = 0; i < it->earlier.count; ++i) {

@@ -26,8 +26,7 @@ static void find_callees(struct open_calls *calls) {
     unexplained[i] = minus(unexplained[i], it->caught.least);
   }
   for (int has_choice = false; has_choice <= true; ++has_choice)
-    for (struct open_site *it = calls->sites.items;
-         it < calls->sites.items + calls->sites.count; ++it) {
+    EP_FOR_EACH (it, calls->sites) {
       if ((it->calls.callees.count + it->calls.has_pointer_call > 1) !=
           has_choice)
         continue;
@@ -113,8 +112,7 @@ groups find_groups(struct open_calls *calls) {
     group->caught.most += functions[i].caught.most;
     group->extra_returns += functions[i].extra_returns;
   }
-  for (struct open_site *it = calls->sites.items;
-       it < calls->sites.items + calls->sites.count; ++it) {
+  EP_FOR_EACH (it, calls->sites) {
     struct group *own = &all.items[functions[it->function].group];
     struct group *called =
         it->callee == EP_NONE ? NULL : &all.items[functions[it->callee].group];

@@ -107,7 +107,7 @@ void find_left_calls(struct open_calls *calls, groups all) {
   // Some may have gone out through a pointer, or through a line of several
   // calls.
   bool has_strays = false;
-  for (const struct group *it = all.items; it < all.items + all.count; ++it) {
+  EP_FOR_EACH (it, all) {
     limit_recursion(it);
     has_strays |=
         escapes_from(it) > sum_of(it->callers, false).open.most &&

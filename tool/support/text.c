@@ -18,17 +18,22 @@ static void find_lines(struct text *text) {
   }
 }
 
-struct text read_text(const char *path) {
+/// It has no lines yet.
+static struct text map_text(const char *path) {
   struct text text = {0};
-  if (!(text.fault = map_file(path, &text.file)))
-    find_lines(&text);
+  if ((text.fault = map_file(path, &text.file)))
+    text.file.start = (const uint8_t *)"";
+  return text;
+}
+
+struct text read_text(const char *path) {
+  struct text text = map_text(path);
+  find_lines(&text);
   return text;
 }
 
 struct text bare_code_of(const struct text *text) {
   struct text code = {text->fault, .is_copy = true};
-  if (code.fault)
-    return code;
   char *copy = text_of(text->file);
   ep_blank_comments(copy, text->file.size, true);
   code.file = (struct bytes){(uint8_t *)copy, text->file.size};
@@ -37,8 +42,7 @@ struct text bare_code_of(const struct text *text) {
 }
 
 struct text read_bare_code(const char *path) {
-  struct text text = {0};
-  text.fault = map_file(path, &text.file);
+  struct text text = map_text(path);
   struct text code = bare_code_of(&text);
   free_text(&text);
   return code;

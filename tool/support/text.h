@@ -13,7 +13,7 @@
 
 struct text {
   const char *fault; ///< Why it cannot be read, or null.
-  struct bytes file;
+  struct bytes file; ///< Empty after a fault, but its start is never null.
   bool is_copy;
   EP_LIST(struct bytes) lines; ///< Without their ends.
 };

@@ -170,8 +170,8 @@ struct ep_call_sites ep_find_call_sites(struct ep_function *function,
   }
   EP_SORT(calls, compare_calls);
   for (const struct call *first = calls.items, *end = first;
-       first < calls.items + calls.count; first = end) {
-    while (end < calls.items + calls.count && !compare_sites(first, end))
+       first != EP_END(calls); first = end) {
+    while (end != EP_END(calls) && !compare_sites(first, end))
       ++end;
     EP_APPEND(sites.list, make_site(function, first, end, name_hashes));
   }

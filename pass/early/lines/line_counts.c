@@ -25,11 +25,10 @@ static int compare_lines(const void *left, const void *right) {
 static void count_each_line(struct counter *self,
                             const ep_anchor_list *anchors) {
   EP_LIST(uint32_t) set = {0};
-  for (const struct ep_anchor *it = anchors->items, *end = it + anchors->count;
-       it < end; ++it) {
+  EP_FOR_EACH (it, *anchors) {
     if (it->stretch != EP_NONE)
       EP_APPEND(set, it->stretch);
-    if (it + 1 < end && !compare_lines(it, it + 1))
+    if (it + 1 != EP_END(*anchors) && !compare_lines(it, it + 1))
       continue;
     struct ep_entries entries = ep_count_entries(
         &self->function->sums, self->tree, set.items, set.count);

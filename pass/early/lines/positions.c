@@ -32,7 +32,7 @@ static uint64_t hash_name_of(LLVMMetadataRef file) {
 
 static void list_renamed_lines(struct ep_locator *self) {
   const struct ep_region *skipped = self->mapping->regions.items,
-                         *end = skipped + self->mapping->regions.count;
+                         *end = EP_END(self->mapping->regions);
   struct ep_renamed_line it = {hash_name_of(self->file),
                                self->first_line - self->line_shift,
                                self->first_line};
@@ -136,7 +136,7 @@ static void find_spans(struct ep_locator *self) {
 static uint32_t line_of_body(const struct ep_mapping *mapping) {
   const struct ep_region *body = mapping->regions.items;
   for (const struct ep_region *it = body;
-       it < mapping->regions.items + mapping->regions.count && !it->file; ++it)
+       it != EP_END(mapping->regions) && !it->file; ++it)
     if (ep_is_before(body->end, it->end))
       body = it;
   return body->start.line;

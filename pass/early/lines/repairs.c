@@ -9,14 +9,10 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 
-#define FOR_EACH_REGION(it, mapping)                                           \
-  for (struct ep_region * (it) = (mapping)->regions.items;                     \
-       (it) < (mapping)->regions.items + (mapping)->regions.count; ++(it))
-
 /// For each file, the region that expands to it, or EP_NONE.
 static uint32_t *find_expansions(const struct ep_mapping *mapping) {
   uint32_t *expansions = ep_nones(mapping->files.count);
-  FOR_EACH_REGION (it, mapping)
+  EP_FOR_EACH (it, mapping->regions)
     if (it->kind == EP_EXPANSION && it->expanded_file > it->file)
       expansions[it->expanded_file] = (uint32_t)(it - mapping->regions.items);
   return expansions;
@@ -58,10 +54,10 @@ static void realign_files(struct ep_mapping *mapping,
 /// to no region has no count.
 static void drop_needless_regions(struct ep_mapping *mapping) {
   bool *has_regions = ep_allocate(mapping->files.count, sizeof(bool));
-  FOR_EACH_REGION (it, mapping)
+  EP_FOR_EACH (it, mapping->regions)
     has_regions[it->file] = true;
   size_t kept = 0;
-  FOR_EACH_REGION (it, mapping) {
+  EP_FOR_EACH (it, mapping->regions) {
     bool is_first = !kept || mapping->regions.items[kept - 1].file != it->file;
     if (is_first || (it->kind != EP_GAP && (it->kind != EP_EXPANSION ||
                                             has_regions[it->expanded_file])))
@@ -75,7 +71,7 @@ static void drop_needless_regions(struct ep_mapping *mapping) {
 /// parameter. The one that counts its calls must be the first.
 static void put_calls_first(struct ep_mapping *mapping, struct ep_count calls) {
   struct ep_region *first = mapping->regions.items;
-  FOR_EACH_REGION (it, mapping) {
+  EP_FOR_EACH (it, mapping->regions) {
     if (it->file || ep_compare_positions(it->start, first->start))
       return;
     if (it->kind == EP_CODE && ep_is_same_count(it->count, calls)) {
@@ -105,7 +101,7 @@ bool ep_move_to_use(struct ep_mapping *mapping, LLVMMetadataRef subprogram,
   memmove(mapping->files.items + 1, mapping->files.items,
           (mapping->files.count - 1) * sizeof *mapping->files.items);
   mapping->files.items[0] = source;
-  FOR_EACH_REGION (it, mapping) {
+  EP_FOR_EACH (it, mapping->regions) {
     ++it->file;
     it->expanded_file += it->kind == EP_EXPANSION;
   }

@@ -15,8 +15,7 @@ static int by_place(const void *left, const void *right) {
 void sort_stops(struct site *site) {
   for (size_t i = 0; site->stops && i < site->stops->list.count; ++i) {
     const struct stop *stop = &site->stops->list.items[i];
-    for (const struct stack *it = stop->stacks.items;
-         it < stop->stacks.items + stop->stacks.count; ++it)
+    EP_FOR_EACH (it, stop->stacks)
       for (size_t j = 0; j < it->frames.count; ++j)
         if (it->frames.items[j].file && !it->frames.items[j].is_doubtful)
           EP_APPEND(site->marks,
@@ -75,8 +74,7 @@ void put_stops(FILE *to, const struct site *site) {
   fputs("<details id=\"stops\"><summary>Where programs stopped</summary>\n",
         to);
   size_t count = 0;
-  for (const struct stop *it = site->stops->list.items;
-       it < site->stops->list.items + site->stops->list.count; ++it)
+  EP_FOR_EACH (it, site->stops->list)
     for (size_t i = 0; i < it->stacks.count; ++i) {
       const struct stack *stack = &it->stacks.items[i];
       if (stack->frames.items->is_doubtful || ++count > MOST_STACKS)
