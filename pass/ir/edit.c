@@ -37,7 +37,7 @@ bool ep_only_computes(LLVMValueRef it) {
   }
 }
 
-bool ep_may_be_last(LLVMValueRef instruction) {
+static bool may_be_last(LLVMValueRef instruction) {
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMCall:
     return !LLVMIsADbgInfoIntrinsic(instruction) &&
@@ -54,6 +54,15 @@ bool ep_may_be_last(LLVMValueRef instruction) {
   default:
     return false;
   }
+}
+
+bool ep_follows_surely(LLVMValueRef earlier, LLVMValueRef later) {
+  if (LLVMGetInstructionParent(earlier) != LLVMGetInstructionParent(later))
+    return false;
+  for (LLVMValueRef it = earlier; (it = LLVMGetNextInstruction(it)) != later;)
+    if (may_be_last(it))
+      return false;
+  return true;
 }
 
 LLVMValueRef ep_function_of(LLVMValueRef instruction) {

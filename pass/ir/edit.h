@@ -20,9 +20,9 @@ bool ep_calls_intrinsic(LLVMValueRef instruction, const char *prefix);
 /// Whether an instruction works out a value from its operands, and cannot trap.
 bool ep_only_computes(LLVMValueRef it);
 
-/// Whether a program can end, or be seen to have come this far, in the middle
-/// of the instruction.
-bool ep_may_be_last(LLVMValueRef instruction);
+/// Whether both are in one block, with nothing between them in the middle of
+/// which a program can end, or be seen to have come this far.
+bool ep_follows_surely(LLVMValueRef earlier, LLVMValueRef later);
 
 LLVMValueRef ep_function_of(LLVMValueRef instruction);
 /// That in which the builder is positioned.

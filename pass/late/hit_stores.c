@@ -37,14 +37,9 @@ static bool needs_test(LLVMValueRef access) {
 
 /// Whether `store` can share the test of the one before it.
 static bool can_join(LLVMValueRef earlier, LLVMValueRef store) {
-  if (LLVMGetInstructionParent(earlier) != LLVMGetInstructionParent(store) ||
-      LLVMGetOperand(earlier, 0) != LLVMGetOperand(store, 0) ||
-      !LLVMIsAConstant(address_of(store)))
-    return false;
-  for (LLVMValueRef it = earlier; (it = LLVMGetNextInstruction(it)) != store;)
-    if (ep_may_be_last(it))
-      return false;
-  return true;
+  return LLVMGetOperand(earlier, 0) == LLVMGetOperand(store, 0) &&
+         LLVMIsAConstant(address_of(store)) &&
+         ep_follows_surely(earlier, store);
 }
 
 static void guard(LLVMBuilderRef builder, const LLVMValueRef *stores,

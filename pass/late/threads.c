@@ -82,14 +82,9 @@ static void look_up_and_add(const struct rewriter *self, LLVMValueRef update) {
 /// Whether `update` can be done along with the one before it, with no sign that
 /// it has come early.
 static bool can_join(LLVMValueRef earlier, LLVMValueRef update) {
-  if (LLVMGetInstructionParent(earlier) != LLVMGetInstructionParent(update) ||
-      !LLVMIsAConstant(LLVMGetOperand(update, 0)) ||
-      !LLVMIsAConstant(LLVMGetOperand(update, 1)))
-    return false;
-  for (LLVMValueRef it = earlier; (it = LLVMGetNextInstruction(it)) != update;)
-    if (ep_may_be_last(it))
-      return false;
-  return true;
+  return LLVMIsAConstant(LLVMGetOperand(update, 0)) &&
+         LLVMIsAConstant(LLVMGetOperand(update, 1)) &&
+         ep_follows_surely(earlier, update);
 }
 
 /// Takes the first step, and those that can share its test of the half bias.

@@ -100,18 +100,6 @@ static void adopt_source_name(LLVMModuleRef module,
     LLVMSetSourceFileName(module, best.start, best.length);
 }
 
-static bool has_entry_count(LLVMValueRef function) {
-  unsigned kind = LLVMGetMDKindIDInContext(
-      LLVMGetTypeContext(LLVMTypeOf(function)), "prof", 4);
-  size_t count;
-  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
-  bool is_found = false;
-  for (unsigned i = 0; i < count; ++i)
-    is_found |= LLVMValueMetadataEntriesGetKind(entries, i) == kind;
-  LLVMDisposeValueMetadataEntries(entries);
-  return is_found;
-}
-
 static uint64_t name_hash_of(LLVMValueRef function,
                              const struct ep_profdata *profile) {
   struct text name, path;
@@ -158,7 +146,7 @@ static void review_functions(LLVMModuleRef module,
     uint64_t hash = name_hash_of(it, profile);
     struct ep_profdata_entry entry;
     bool has_counts =
-        has_entry_count(it) && ep_find_entry(profile, hash, &entry);
+        ep_has_entry_count(it) && ep_find_entry(profile, hash, &entry);
     if (has_counts && profile->version & EP_KIND_IR)
       ep_correct_weights(it, profile, entry);
     fprintf(list, ".quad 0x%" PRIx64 "\n", (hash & ~UINT64_C(1)) | has_counts);

@@ -31,6 +31,17 @@ static unsigned prof_kind(LLVMContextRef context) {
   return LLVMGetMDKindIDInContext(context, "prof", 4);
 }
 
+bool ep_has_entry_count(LLVMValueRef function) {
+  unsigned kind = prof_kind(LLVMGetTypeContext(LLVMTypeOf(function)));
+  size_t count;
+  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+  bool is_found = false;
+  for (unsigned i = 0; i < count; ++i)
+    is_found |= LLVMValueMetadataEntriesGetKind(entries, i) == kind;
+  LLVMDisposeValueMetadataEntries(entries);
+  return is_found;
+}
+
 static LLVMMetadataRef make_node(const char *name, LLVMTypeRef type,
                                  const uint64_t *numbers, size_t count) {
   LLVMContextRef context = LLVMGetTypeContext(type);

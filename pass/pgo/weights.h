@@ -7,6 +7,8 @@
 
 #include <llvm-c/Types.h>
 
+bool ep_has_entry_count(LLVMValueRef function);
+
 /// Gives a function the entry count and the weights that were measured, if the
 /// profile has them. `entry` is the function's own.
 void ep_correct_weights(LLVMValueRef function,
