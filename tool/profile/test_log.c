@@ -134,13 +134,60 @@ static bool is_group_wanted(struct logged_module *self, uint32_t group) {
   return self->is_group_wanted[group];
 }
 
+/// What one group of functions has gained in one lane and period.
+struct piece {
+  uint32_t module, group;
+  size_t period;
+  struct bytes functions;
+};
+
+typedef EP_LIST(struct piece) pieces;
+
+static bool list_pieces(struct span span, pieces *all) {
+  bool is_sound = true;
+  for (size_t i = span.first; i < span.end; ++i)
+    EP_FOR_EACH (it, span.log->periods.items[i].gains) {
+      struct logged_module *module = &span.log->modules.items[it->module];
+      struct unpacking from = {it->groups, false};
+      while (from.rest.size) {
+        uint32_t group =
+            unpack_at_most(&from, module->functions.count / FUNCTIONS_IN_GROUP);
+        struct bytes functions = unpack_bytes(&from);
+        if (is_group_wanted(module, group))
+          EP_APPEND(*all, (struct piece){it->module, group, i, functions});
+      }
+      is_sound &= !from.has_failed;
+    }
+  return is_sound;
+}
+
+static int by_group(const void *left, const void *right) {
+  const struct piece *a = left, *b = right;
+  return a->module != b->module ? EP_COMPARE(a->module, b->module)
+         : a->group != b->group ? EP_COMPARE(a->group, b->group)
+                                : EP_COMPARE(a->period, b->period);
+}
+
+/// Where one module's gains go.
+struct targets {
+  struct counts *sum, *rest, *runs;
+};
+
+static struct function_counts *target_in(struct counts *counts,
+                                         struct logged_function function,
+                                         uint32_t counter_count) {
+  return counts ? counts_for(counts, function.name_hash, function.function_hash,
+                             counter_count, 0)
+                : NULL;
+}
+
 static void use_function(struct logged_function function, struct test_run run,
-                         struct gain_use use) {
-  uint64_t name = function.name_hash, hash = function.function_hash;
-  struct function_counts *sum =
-      use.sum ? counts_for(use.sum, name, hash, run.counter_count, 0) : NULL;
-  struct function_counts *rest =
-      use.rest ? counts_for(use.rest, name, hash, run.counter_count, 0) : NULL;
+                         struct targets to) {
+  struct function_counts *sum = target_in(to.sum, function, run.counter_count),
+                         *rest =
+                             target_in(to.rest, function, run.counter_count),
+                         *runs =
+                             target_in(to.runs, function, run.counter_count);
   struct unpacking from = {{run.counters, SIZE_MAX}, false};
   for (uint32_t i = 0; (sum || rest) && i < run.counter_count; ++i) {
     uint64_t gain = unpack_number(&from);
@@ -149,52 +196,42 @@ static void use_function(struct logged_function function, struct test_run run,
     if (rest)
       rest->counters[i] -= MIN(gain, rest->counters[i]);
   }
-  if (!use.tests)
-    return;
-  struct function_counts *it =
-      counts_for(use.runs, name, hash, run.counter_count, 0);
-  EP_APPEND(it->runs, run);
+  if (runs)
+    EP_APPEND(runs->runs, run);
 }
 
-static bool use_group(const struct logged_module *module, size_t index,
-                      struct bytes bytes, struct gain_use use) {
-  struct unpacking from = {bytes, false};
+static bool use_piece(const struct test_log *log, const struct piece *piece,
+                      struct gain_use use) {
+  const struct logged_module *logged = &log->modules.items[piece->module];
+  const struct module *module = logged->module;
+  struct targets to = {use.sums ? sum_for(use.sums, module) : NULL,
+                       use.rest && !has_hits(module) ? sum_for(use.rest, module)
+                                                     : NULL,
+                       use.runs ? use.runs[piece->module] : NULL};
+  size_t index = (size_t)piece->group * FUNCTIONS_IN_GROUP;
+  struct unpacking from = {piece->functions, false};
   while (from.rest.size) {
     index += unpack_at_most(&from, FUNCTIONS_IN_GROUP);
-    struct test_run run = {.test = use.tests,
+    struct test_run run = {.test = use.tests ? use.tests[piece->period] : 0,
                            .counter_count = unpack_count(&from)};
     run.counters = from.rest.start;
     skip_numbers(&from, run.counter_count);
-    if (from.has_failed || index >= module->functions.count)
+    if (from.has_failed || index >= logged->functions.count)
       return false;
-    struct logged_function function = module->functions.items[index];
-    if (is_function_wanted(module->module, function.name_hash))
-      use_function(function, run, use);
+    struct logged_function function = logged->functions.items[index];
+    if (is_function_wanted(module, function.name_hash))
+      use_function(function, run, to);
   }
   return true;
 }
 
-bool use_gains(struct test_log *log, struct gains gains, struct gain_use use) {
-  struct logged_module *module = &log->modules.items[gains.module];
-  struct unpacking from = {gains.groups, false};
-  while (from.rest.size) {
-    uint32_t group =
-        unpack_at_most(&from, module->functions.count / FUNCTIONS_IN_GROUP);
-    struct bytes bytes = unpack_bytes(&from);
-    if (is_group_wanted(module, group) &&
-        !use_group(module, (size_t)group * FUNCTIONS_IN_GROUP, bytes, use))
-      return false;
-  }
-  return !from.has_failed;
-}
-
-void take_away_log(struct sums *sums, struct test_log *log) {
-  EP_FOR_EACH (it, log->periods)
-    for (size_t i = 0; i < it->gains.count; ++i) {
-      const struct module *module =
-          log->modules.items[it->gains.items[i].module].module;
-      if (!has_hits(module))
-        use_gains(log, it->gains.items[i],
-                  (struct gain_use){.rest = sum_for(sums, module)});
-    }
+/// It goes group by group, since one group's counts fit in a processor's cache.
+bool use_gains(struct span span, struct gain_use use) {
+  pieces all = {0};
+  bool is_sound = list_pieces(span, &all);
+  SORT_IF_NEEDED(all, by_group);
+  EP_FOR_EACH (it, all)
+    is_sound &= use_piece(span.log, it, use);
+  free(all.items);
+  return is_sound;
 }

@@ -72,20 +72,29 @@ const char *read_test_log(const char *path, struct modules *modules,
                           struct test_log *log);
 void free_test_log(struct test_log *log);
 
-/// What to do with gains.
-struct gain_use {
-  struct counts *sum;  ///< They are added to these, unless that is null.
-  struct counts *rest; ///< They are taken from these, unless that is null.
-  /// Unless `tests` is empty, each function here gets a run, which points into
-  /// the log.
-  struct counts *runs;
-  test_set tests;
+/// Some periods of a log.
+struct span {
+  struct test_log *log;
+  size_t first, end;
 };
 
-/// Returns false if they are damaged.
-bool use_gains(struct test_log *log, struct gains gains, struct gain_use use);
+static inline struct span whole_log(struct test_log *log) {
+  return (struct span){log, 0, log->periods.count};
+}
 
-/// Leaves what some profiles have counted since the log's last gains.
-void take_away_log(struct sums *sums, struct test_log *log);
+/// What to do with gains. Any member may be null.
+struct gain_use {
+  struct sums *sums; ///< They are added to these.
+  /// They are taken from these, which leaves what some profiles have counted
+  /// since. Hits are not, since they have been cleared.
+  struct sums *rest;
+  /// For each of the log's modules. Each function there gets runs, which point
+  /// into the log.
+  struct counts **runs;
+  const test_set *tests; ///< Of the runs, for each of the log's periods.
+};
+
+/// Returns false if some are damaged.
+bool use_gains(struct span span, struct gain_use use);
 
 #endif

@@ -14,24 +14,25 @@ void add_logged_tests(struct recordings *recordings, const char *path,
                       struct sums *unlogged) {
   struct test_log log; // The runs point into it.
   const char *fault = read_test_log(path, &recordings->modules, &log);
-  test_set tests = 0;
-  for (size_t i = 0; i < log.periods.count; ++i) {
-    const struct period *period = &log.periods.items[i];
-    tests = tests_of(period);
-    for (size_t j = 0; j < period->gains.count; ++j) {
-      struct gains gains = period->gains.items[j];
-      const struct module *module = log.modules.items[gains.module].module;
-      struct gain_use use = {.rest = unlogged->list.count && !has_hits(module)
-                                         ? sum_for(unlogged, module)
-                                         : NULL,
-                             .runs = &recording_of(recordings, module)->counts,
-                             .tests = tests};
-      if (!use_gains(&log, gains, use))
-        fault = "it is damaged, so run its tests again";
-    }
-  }
-  for (size_t i = 0; i < log.modules.count; ++i)
-    recording_of(recordings, log.modules.items[i].module);
+  EP_LIST(test_set) tests = {0};
+  test_set latest = 0;
+  EP_FOR_EACH (it, log.periods)
+    latest = EP_APPEND(tests, tests_of(it));
+  // A new recording may move the others.
+  EP_FOR_EACH (it, log.modules)
+    recording_of(recordings, it->module);
+  EP_LIST(struct counts *) runs = {0};
+  EP_FOR_EACH (it, log.modules)
+    EP_APPEND(runs, &recording_of(recordings, it->module)->counts);
+
+  if (!use_gains(
+          whole_log(&log),
+          (struct gain_use){.rest = unlogged->list.count ? unlogged : NULL,
+                            .runs = runs.items,
+                            .tests = tests.items}))
+    fault = "it is damaged, so run its tests again";
+  free(tests.items);
+  free((void *)runs.items);
   if (fault)
     leave_out("cannot read all of '%s': %s; some counts are of no test", path,
               fault);
@@ -39,6 +40,6 @@ void add_logged_tests(struct recordings *recordings, const char *path,
     const struct sum *it = &unlogged->list.items[i];
     add_folded_runs(&recording_of(recordings, it->module)->counts,
                     (struct folded){it->module, fold_counts(&it->counts)},
-                    tests);
+                    latest);
   }
 }

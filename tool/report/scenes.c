@@ -31,27 +31,8 @@ static folded_modules fold_and_free(struct sums *sums) {
   return parts;
 }
 
-/// Some periods of a log: from one call of its process to the next.
-struct span {
-  struct test_log *log;
-  size_t first, end;
-};
-
-static void add_span(struct sums *sums, struct span span) {
-  for (size_t i = span.first; i < span.end; ++i) {
-    const struct period *period = &span.log->periods.items[i];
-    for (size_t j = 0; j < period->gains.count; ++j) {
-      struct gains gains = period->gains.items[j];
-      const struct module *module =
-          span.log->modules.items[gains.module].module;
-      use_gains(span.log, gains,
-                (struct gain_use){.sum = sum_for(sums, module)});
-    }
-  }
-}
-
 /// What the scene's profiles have beyond the log, if there is one, and the
-/// span.
+/// span, which is from one call of its process to the next.
 static folded_modules read_scene(struct finder *self, struct scene *scene,
                                  struct span span) {
   struct reading reading = {.modules = self->modules};
@@ -59,8 +40,8 @@ static folded_modules read_scene(struct finder *self, struct scene *scene,
     scene->is_running |=
         visit_profiles(scene->profiles.items[i], add_profile, &reading).is_live;
   if (span.log && scene->profiles.count)
-    take_away_log(&reading.sums, span.log);
-  add_span(&reading.sums, span);
+    use_gains(whole_log(span.log), (struct gain_use){.rest = &reading.sums});
+  use_gains(span, (struct gain_use){.sums = &reading.sums});
   return fold_and_free(&reading.sums);
 }
 
