@@ -31,8 +31,9 @@ static void finish_what_is_due(struct progress *self) {
     pthread_mutex_unlock(&self->lock);
     self->job.finish(self->job.context, index);
     pthread_mutex_lock(&self->lock);
-    ++self->finished;
-    pthread_cond_broadcast(&self->has_room);
+    // To wake the others for each item would take longer than many items do.
+    if (self->begun - ++self->finished <= WINDOW / 2)
+      pthread_cond_broadcast(&self->has_room);
   }
 }
 
