@@ -63,6 +63,10 @@ static void move_misfits(const struct source *source, placed_branches *all) {
   free(fits);
 }
 
+uint32_t line_up_to(const struct source *source, uint32_t number) {
+  return (uint32_t)MAX(first_line_from(source, number + 1), 1) - 1;
+}
+
 placed_branches place_branches(const struct source *source) {
   placed_branches all = {0};
   if (!source->branches.count || !source->lines.count)
@@ -70,10 +74,9 @@ placed_branches place_branches(const struct source *source) {
   uint32_t *lines = find_own_lines(source);
   for (size_t i = 0; i < source->branches.count; ++i) {
     const struct outcomes *outcomes = &source->branches.items[i].outcomes;
-    size_t next = first_line_from(source, lines[i] + 1);
     if (has_outcome(outcomes))
-      EP_APPEND(
-          all, (struct placed_branch){next ? (uint32_t)next - 1 : 0, outcomes});
+      EP_APPEND(all,
+                (struct placed_branch){line_up_to(source, lines[i]), outcomes});
   }
   free(lines);
   move_misfits(source, &all);

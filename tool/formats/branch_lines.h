@@ -15,6 +15,10 @@ typedef EP_LIST(struct placed_branch {
   const struct outcomes *outcomes;
 }) placed_branches;
 
+/// The index of the last line of code up to `number`, or else of the first. The
+/// source must have one.
+uint32_t line_up_to(const struct source *source, uint32_t number);
+
 /// They are sorted by line. The caller frees the items.
 placed_branches place_branches(const struct source *source);
 

@@ -3,6 +3,7 @@
 #include "formats.h"
 
 #include "branch_lines.h"
+#include "digits.h"
 #include "lcov_functions.h"
 #include "support/parallel.h"
 #include "support/scratch.h"
@@ -22,17 +23,6 @@ static void put_name(FILE *to, const char *name) {
   }
 }
 
-/// Writes a number and the character after it. There are millions, for which
-/// printf would take as long as all the rest of the report.
-static void put_number(FILE *to, uint64_t number, char after) {
-  char text[24], *start = text + sizeof text;
-  *--start = after;
-  do
-    *--start = (char)('0' + number % 10);
-  while (number /= 10);
-  fwrite_unlocked(start, 1, (size_t)(text + sizeof text - start), to);
-}
-
 /// Readers go by a function's name alone. If build variants have one name at
 /// several lines, the later ones get their line as a suffix.
 static void put_functions(FILE *to, const struct source *source,
@@ -47,9 +37,9 @@ static void put_functions(FILE *to, const struct source *source,
     for (size_t j = 0; j < function->names.count; ++j) {
       struct function_name it = function->names.items[j];
       fputs_unlocked(with_counts ? "FNDA:" : "FN:", to);
-      put_number(to, with_counts ? as_number(it.count) : plan.line, ',');
+      put_digits(to, with_counts ? as_number(it.count) : plan.line, ',');
       if (plan.ends_at_once)
-        put_number(to, plan.line, ',');
+        put_digits(to, plan.line, ',');
       put_name(to, it.name);
       if (!add_hash(&seen, it.hash))
         fprintf(to, ".%" PRIu32, function->start.line);
@@ -71,11 +61,11 @@ static void put_branches(FILE *to, const struct source *source) {
       if (!it->is_possible[side])
         continue;
       fputs_unlocked("BRDA:", to);
-      put_number(to, source->lines.items[all.items[i].line].number, ',');
-      put_number(to, number, ',');
-      put_number(to, 2 * number + side, ',');
+      put_digits(to, source->lines.items[all.items[i].line].number, ',');
+      put_digits(to, number, ',');
+      put_digits(to, 2 * number + side, ',');
       if (it->counts[WHEN_TRUE] || it->counts[WHEN_FALSE])
-        put_number(to, as_number(it->counts[side]), '\n');
+        put_digits(to, as_number(it->counts[side]), '\n');
       else
         fputs_unlocked("-\n", to);
     }
@@ -107,16 +97,15 @@ static void put_decisions(FILE *to, const struct source *source) {
                         *end = EP_END(source->decisions);
   EP_LIST(const struct condition *) group = {0};
   while (it < end) {
-    size_t next = first_line_from(source, it->range.start.line + 1);
+    uint32_t line = line_up_to(source, it->range.start.line);
     for (group.count = 0;
-         it < end && first_line_from(source, it->range.start.line + 1) == next;
-         ++it)
+         it < end && line_up_to(source, it->range.start.line) == line; ++it)
       for (size_t i = 0; i < it->conditions.count; ++i)
         if (!it->conditions.items[i].is_constant)
           EP_APPEND(group, &it->conditions.items[i]);
     for (size_t i = 0; i < group.count; ++i)
-      put_condition(to, source->lines.items[next ? next - 1 : 0].number, i,
-                    group.count, group.items[i]);
+      put_condition(to, source->lines.items[line].number, i, group.count,
+                    group.items[i]);
   }
   free((void *)group.items);
 }
@@ -145,8 +134,8 @@ static void put_source(void *writer, size_t index, FILE *to) {
   put_ratio(to, "FN", source->totals.of[FUNCTIONS]);
   for (size_t i = 0; i < source->lines.count; ++i) {
     fputs_unlocked("DA:", to);
-    put_number(to, source->lines.items[i].number, ',');
-    put_number(to, as_number(source->lines.items[i].count), '\n');
+    put_digits(to, source->lines.items[i].number, ',');
+    put_digits(to, as_number(source->lines.items[i].count), '\n');
   }
   put_branches(to, source);
   put_ratio(to, "BR", source->totals.of[BRANCHES]);

@@ -3,6 +3,7 @@
 
 #include "site.h"
 
+#include "formats/digits.h"
 #include "support/json.h"
 #include "support/terminal.h"
 
@@ -18,32 +19,39 @@ void put_tests_button(FILE *to, struct page_tests *page, test_set tests) {
           index, count, plural(count));
 }
 
-void put_tests_data(FILE *to, struct page_tests *page) {
+/// Its tests are indexes into `names`, to which this adds. The list must have a
+/// test.
+static void put_list(FILE *to, const struct test_list *list, json_t *names,
+                     struct table *indexes) {
   // Or else each page could have the names of all the tests there are.
   enum { MOST_NAMES = 100 };
+  size_t first = has_outside(*list->tests.items),
+         end = MIN(list->tests.count, first + MOST_NAMES);
+  fprintf(to, "{\"count\":%zu,\"shown\":[", list->tests.count - first);
+  for (size_t i = first; i < end; ++i) {
+    test_set test = list->tests.items[i];
+    size_t next = json_array_size(names),
+           index = index_for(indexes, test, next);
+    if (index == next)
+      json_array_append_new(names, text_value(name_of_test(test)));
+    put_digits(to, index, i + 1 < end ? ',' : ']');
+  }
+  putc('}', to);
+}
+
+void put_tests_data(FILE *to, struct page_tests *page) {
   if (!page->lists.count)
     return;
-  json_t *names = json_array(), *lists = json_array();
+  json_t *names = json_array();
   struct table indexes = {0};
+  fputs("<script class=\"tests\" type=\"application/json\">{\"lists\":", to);
   for (size_t i = 0; i < page->lists.count; ++i) {
-    const struct test_list *it = page->lists.items[i];
-    json_t *shown = json_array();
-    size_t first = has_outside(*it->tests.items);
-    for (size_t j = first; j < MIN(it->tests.count, first + MOST_NAMES); ++j) {
-      size_t next = json_array_size(names),
-             index = index_for(&indexes, it->tests.items[j], next);
-      if (index == next)
-        json_array_append_new(names,
-                              text_value(name_of_test(it->tests.items[j])));
-      json_array_append_new(shown, count_value(index));
-    }
-    json_array_append_new(lists, json_pack("{so so}", "count",
-                                           count_value(it->tests.count - first),
-                                           "shown", shown));
+    putc(i ? ',' : '[', to);
+    put_list(to, page->lists.items[i], names, &indexes);
   }
-  fputs("<script class=\"tests\" type=\"application/json\">", to);
-  put_script_data(to, json_pack("{so so}", "names", names, "lists", lists));
-  fputs("</script>\n", to);
+  fputs("],\"names\":", to);
+  put_script_data(to, names);
+  fputs("}</script>\n", to);
   free_table(&indexes);
   free_table(&page->table);
   free(page->lists.items);
