@@ -21,6 +21,7 @@ struct source_path {
   uint64_t on_disk; ///< The digest; 0 if it is not wanted, or cannot be read.
   const char *version; ///< That was measured, or null if that is not known.
   bool has_changed;    ///< Some counts are of another version than on disk.
+  bool has_old_counts; ///< And they have been kept.
   bool has_several_versions;
   struct source_path *stand_in;
   struct bytes line_hashes; ///< From a saved report, if they were asked for.

@@ -38,7 +38,7 @@ static bool is_users(struct text_cache *texts,
     if (!source->is_wanted)
       may_be_argument &= code->fault || is_one_word(code, range) ||
                          range.start.column == range.end.column;
-    else if (code->fault || source->has_changed ||
+    else if (code->fault || source->has_old_counts ||
              is_used_as_condition(code, range.start) ||
              (may_be_argument && has_branch_in_arguments(code, range.start)))
       return true;

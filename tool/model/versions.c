@@ -77,6 +77,7 @@ void mark_as_changed(struct paths *paths, struct source_path *source) {
   if (!source->has_changed)
     EP_APPEND(paths->changed, source);
   source->has_changed = true;
+  source->has_old_counts = paths->keeps_old_versions;
 }
 
 static const struct source_path *stand_in_for(struct paths *paths,
