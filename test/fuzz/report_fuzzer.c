@@ -140,7 +140,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     instantiations list = evaluate_module(module, &paths, &(struct losses){0});
     instantiations distinct = {0};
     absorb_all(&distinct, &(struct table){0}, repack(list, damage));
-    add_module(&model, (struct covered_module){"a", .name = "a"}, distinct);
+    add_modules(&model, &(struct new_module){{"a", .name = "a"}, distinct}, 1);
   }
   free_counts(&counts);
   free_map(&map);

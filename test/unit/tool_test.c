@@ -112,7 +112,7 @@ static void add_function(struct model *model, struct paths *paths,
       function, &mapping, (struct function_evidence){.counts = &values}));
   instantiations list = {0};
   EP_APPEND(list, function);
-  add_module(model, (struct covered_module){name, .name = name}, list);
+  add_modules(model, &(struct new_module){{name, .name = name}, list}, 1);
 }
 
 static void assert_ratio(struct ratio ratio, uint64_t hit, uint64_t found) {

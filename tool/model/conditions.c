@@ -155,10 +155,10 @@ static uint32_t walk_to(struct block_walk *self, token *at, token end) {
 
 static bool has_switch(const char *path) {
   struct bytes file;
-  if (map_file(path, &file))
+  if (map_or_copy_file(path, &file))
     return false;
   bool has = memmem(file.start, file.size, "switch", strlen("switch"));
-  unmap_file(file);
+  free_mapped_or_copied(file);
   return has;
 }
 

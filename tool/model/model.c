@@ -9,7 +9,6 @@
 
 /// A source while it is being put together.
 struct draft {
-  const struct source_path *path;
   struct source source;
   instantiations own; ///< Those that have their own text in it.
   struct shapes shapes;
@@ -18,7 +17,6 @@ struct draft {
 
 struct drafts {
   const struct model *model;
-
   EP_LIST(struct draft *) list;
   struct table table;
 };
@@ -28,7 +26,7 @@ static struct draft *draft_for(struct drafts *drafts,
   size_t index = index_for(&drafts->table, path->number, drafts->list.count);
   if (index >= drafts->list.count) {
     struct draft *draft = allocate(sizeof *draft);
-    *draft = (struct draft){.path = path, .source = {path->path, .file = path}};
+    *draft = (struct draft){.source = {path->path, .file = path}};
     EP_APPEND(drafts->list, draft);
   }
   return drafts->list.items[index];
@@ -90,14 +88,25 @@ static void find_draft_lines(void *context, size_t index) {
     source->totals.of[LINES].hit += source->lines.items[i].count != 0;
 }
 
-/// Takes over a source that has been united from one module, or from all.
-typedef void source_taker(struct model *model, const struct source_path *path,
-                          struct source source);
+/// Frees the drafts, and returns those of their sources that have code.
+static sources finish_drafts(struct drafts drafts) {
+  sources kept = {0};
+  for (size_t i = 0; i < drafts.list.count; ++i) {
+    struct draft *draft = drafts.list.items[i];
+    if (has_code(&draft->source) || draft->defines_moved_function)
+      EP_APPEND(kept, draft->source);
+    else
+      free_source(&draft->source);
+    free(draft);
+  }
+  free(drafts.list.items);
+  return kept;
+}
 
 /// Makes the sources that are due and have code. Their lists are in no order,
-/// but for lines and segments.
-static void unite(struct model *model, instantiations list,
-                  source_taker *take) {
+/// but for lines and segments. Threads may do this for different modules at
+/// once.
+static sources unite(const struct model *model, instantiations list) {
   struct drafts drafts = {.model = model};
   struct table moved = {0};
   for (size_t i = 0; i < list.count; ++i)
@@ -124,49 +133,64 @@ static void unite(struct model *model, instantiations list,
 
   do_job((struct job){&drafts, drafts.list.count, list.count,
                       .work = find_draft_lines});
-  for (size_t i = 0; i < drafts.list.count; ++i) {
-    struct draft *draft = drafts.list.items[i];
-    struct source *source = &draft->source;
-    if (has_code(source) || draft->defines_moved_function)
-      take(model, draft->path, *source);
-    else
-      free_source(source);
-    free(draft);
-  }
-  free(drafts.list.items);
   free_table(&drafts.table);
   free_table(&moved);
+  return finish_drafts(drafts);
+}
+
+struct addition {
+  struct model *model;
+  const struct new_module *modules;
+  sources *sources; ///< For each module.
+};
+
+static void unite_module(void *addition, size_t index) {
+  struct addition *self = addition;
+  self->sources[index] = unite(self->model, self->modules[index].functions);
 }
 
 /// What the first module has of a source is final, unless another has it too.
-static void take_from_module(struct model *model,
-                             const struct source_path *path,
-                             struct source source) {
-  uint32_t module = (uint32_t)model->modules.count - 1;
-  add_totals(&model->modules.items[module].totals, &source.totals);
-  size_t index =
-      index_for(&model->by_number, path->number, model->sources.count);
-  if (index >= model->sources.count)
-    EP_APPEND(model->sources, source);
-  else
-    free_source(&source);
-  EP_APPEND(model->sources.items[index].modules, module);
-}
-
-static void take_from_all(struct model *model, const struct source_path *path,
-                          struct source source) {
-  struct source *first =
-      &model->sources.items[find_index(model->by_number, path->number)];
-  source.modules = first->modules;
-  free_source(first);
-  *first = source;
-}
-
-void add_module(struct model *model, struct covered_module module,
-                instantiations list) {
+static void take_module(void *addition, size_t index) {
+  struct addition *self = addition;
+  struct model *model = self->model;
+  struct covered_module module = self->modules[index].module;
+  EP_FOR_EACH (it, self->sources[index]) {
+    add_totals(&module.totals, &it->totals);
+    size_t first =
+        index_for(&model->by_number, it->file->number, model->sources.count);
+    if (first >= model->sources.count)
+      EP_APPEND(model->sources, *it);
+    else
+      free_source(it);
+    EP_APPEND(model->sources.items[first].modules,
+              (uint32_t)model->modules.count);
+  }
+  free(self->sources[index].items);
   EP_APPEND(model->modules, module);
-  unite(model, list, take_from_module);
-  absorb_all(&model->instantiations, &model->by_key, list);
+  absorb_all(&model->instantiations, &model->by_key,
+             self->modules[index].functions);
+}
+
+void add_modules(struct model *model, const struct new_module *modules,
+                 size_t count) {
+  struct addition self = {model, modules, ep_allocate(count, sizeof(sources))};
+  size_t functions = 0;
+  for (size_t i = 0; i < count; ++i)
+    functions += modules[i].functions.count;
+  do_job((struct job){&self, count, functions, unite_module, take_module});
+  free(self.sources);
+}
+
+static void unite_shared_sources(struct model *model) {
+  sources all = unite(model, model->instantiations);
+  EP_FOR_EACH (it, all) {
+    struct source *first =
+        &model->sources.items[find_index(model->by_number, it->file->number)];
+    it->modules = first->modules;
+    free_source(first);
+    *first = *it;
+  }
+  free(all.items);
 }
 
 static int by_path(const void *left, const void *right) {
@@ -230,7 +254,7 @@ static void add_changed_sources(struct model *model,
 
 void finish_model(struct model *model, const struct paths *paths) {
   model->is_finished = true;
-  unite(model, model->instantiations, take_from_all);
+  unite_shared_sources(model);
   drop_empty_sources(&model->sources);
   EP_SORT(model->sources, by_path);
   add_changed_sources(model, paths);

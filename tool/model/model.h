@@ -264,10 +264,17 @@ struct model {
   bool is_finished;
 };
 
-/// Takes over the list and its instantiations. Those that are alike must have
-/// been absorbed, since a source points to them.
-void add_module(struct model *model, struct covered_module module,
-                instantiations list);
+struct new_module {
+  struct covered_module module;
+  /// Those that are alike must have been absorbed, since a source points to
+  /// them.
+  instantiations functions;
+};
+
+/// Takes over their functions. Several modules get a thread each, and one alone
+/// shares out its sources.
+void add_modules(struct model *model, const struct new_module *modules,
+                 size_t count);
 
 /// Only then are `sources` and `totals` good.
 void finish_model(struct model *model, const struct paths *paths);

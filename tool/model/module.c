@@ -19,7 +19,6 @@ struct task {
 enum { TASKS_A_BATCH = 64 };
 
 struct evaluation {
-
   struct module_evidence module;
   struct paths *paths;
   /// The files of the units that have been resolved, by unit and index.
@@ -171,10 +170,16 @@ static void evaluate_record(const struct evaluation *self, struct task *task) {
     free_instantiation(function);
 }
 
-static void evaluate_batch(void *evaluation, size_t batch) {
-  const struct evaluation *self = evaluation;
-  size_t first = batch * TASKS_A_BATCH;
-  for (size_t i = first; i < MIN(first + TASKS_A_BATCH, self->tasks.count); ++i)
+struct batch {
+  const struct evaluation *evaluation;
+  size_t first_task;
+};
+
+static void evaluate_batch(void *batches, size_t index) {
+  struct batch batch = ((struct batch *)batches)[index];
+  const struct evaluation *self = batch.evaluation;
+  size_t end = MIN(batch.first_task + TASKS_A_BATCH, self->tasks.count);
+  for (size_t i = batch.first_task; i < end; ++i)
     evaluate_record(self, &self->tasks.items[i]);
 }
 
@@ -203,26 +208,49 @@ static instantiations gather_results(const struct evaluation *self,
   return list;
 }
 
+struct evaluation *plan_evaluation(struct module_evidence module,
+                                   struct paths *paths) {
+  struct evaluation *self = allocate(sizeof *self);
+  *self = (struct evaluation){module, .paths = paths};
+  find_unmapped(self);
+  EP_FOR_EACH (it, module.map->records)
+    if ((!module.known ||
+         find_index(*module.known, it->name_hash) == NOT_FOUND) &&
+        may_be_wanted(self, it))
+      EP_APPEND(self->tasks, (struct task){.record = it});
+  return self;
+}
+
+void run_evaluations(struct evaluation *const *all, size_t count) {
+  EP_LIST(struct batch) batches = {0};
+  size_t functions = 0;
+  for (size_t i = 0; i < count; ++i) {
+    size_t tasks = all[i] ? all[i]->tasks.count : 0;
+    for (size_t first = 0; first < tasks; first += TASKS_A_BATCH)
+      EP_APPEND(batches, (struct batch){all[i], first});
+    functions += tasks;
+  }
+  do_job((struct job){batches.items, batches.count, functions,
+                      .work = evaluate_batch});
+  free(batches.items);
+}
+
+instantiations finish_evaluation(struct evaluation *self,
+                                 struct losses *losses) {
+  instantiations list = gather_results(self, losses);
+  free(self->tasks.items);
+  free(self->files.items);
+  free_table(&self->file_table);
+  free_table(&self->unmapped);
+  free(self);
+  return list;
+}
+
 instantiations evaluate_module(struct module_evidence module,
                                struct paths *paths, struct losses *losses) {
-  struct evaluation self = {.module = module, .paths = paths};
-  find_unmapped(&self);
-  for (size_t i = 0; i < module.map->records.count; ++i) {
-    const struct ep_function_record *record = &module.map->records.items[i];
-    if ((!module.known ||
-         find_index(*module.known, record->name_hash) == NOT_FOUND) &&
-        may_be_wanted(&self, record))
-      EP_APPEND(self.tasks, (struct task){.record = record});
-  }
-  size_t count = self.tasks.count;
-  do_job((struct job){&self, (count + TASKS_A_BATCH - 1) / TASKS_A_BATCH, count,
-                      .work = evaluate_batch});
-  instantiations list = gather_results(&self, losses);
-  free(self.tasks.items);
-  free(self.files.items);
-  free_table(&self.file_table);
-  free_table(&self.unmapped);
-  return list;
+  struct evaluation *self = plan_evaluation(module, paths);
+  run_evaluations(&self, 1);
+  return finish_evaluation(self, losses);
 }
 
 static bool may_have_lines(const struct ep_function_record *record,

@@ -27,6 +27,14 @@ struct losses {
 instantiations evaluate_module(struct module_evidence module,
                                struct paths *paths, struct losses *losses);
 
+// The same in three steps, so that several modules can share the threads. Any
+// of `all` may be null.
+struct evaluation *plan_evaluation(struct module_evidence module,
+                                   struct paths *paths);
+void run_evaluations(struct evaluation *const *all, size_t count);
+instantiations finish_evaluation(struct evaluation *self,
+                                 struct losses *losses);
+
 /// The hashes of the names of those that may have any of these lines. It needs
 /// no counts.
 struct table list_wanted_functions(struct module_evidence module,

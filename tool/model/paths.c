@@ -192,7 +192,7 @@ void set_exclusions(const struct paths *paths, struct source_path *source,
 static void read_source(const struct paths *paths, struct source_path *source) {
   struct bytes file;
   struct stat status;
-  if (map_file(source->path, &file)) {
+  if (map_or_copy_file(source->path, &file)) {
     if (!stat(source->path, &status) && S_ISREG(status.st_mode) &&
         !status.st_size)
       source->on_disk = ep_exact_digest("", 0);
@@ -201,7 +201,7 @@ static void read_source(const struct paths *paths, struct source_path *source) {
   source->on_disk = ep_exact_digest((const char *)file.start, file.size);
   set_exclusions(paths, source,
                  find_exclusions(source->path, file, &paths->rules));
-  unmap_file(file);
+  free_mapped_or_copied(file);
 }
 
 /// Finds or adds the source that was built as `name`, and is at `path` now.

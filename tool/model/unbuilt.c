@@ -42,10 +42,11 @@ static bool has_text(struct bytes line, const char *text) {
 bool may_have_lost_functions(const char *path) {
   const char *ending = strrchr(base_name(path), '.');
   struct bytes file;
-  if (!ending || g_ascii_tolower(ending[1]) != 'h' || map_file(path, &file))
+  if (!ending || g_ascii_tolower(ending[1]) != 'h' ||
+      map_or_copy_file(path, &file))
     return false;
   bool may = !has_text(file, "template") && !has_text(file, "(auto");
-  unmap_file(file);
+  free_mapped_or_copied(file);
   return may;
 }
 

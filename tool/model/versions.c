@@ -66,10 +66,10 @@ static bool is_from_cache(const char *path, struct digests built,
       (linked.st_mtim.tv_sec != text.st_mtim.tv_sec
            ? linked.st_mtim.tv_sec < text.st_mtim.tv_sec
            : linked.st_mtim.tv_nsec <= text.st_mtim.tv_nsec) ||
-      map_file(path, &file))
+      map_or_copy_file(path, &file))
     return false;
   bool is = ep_loose_digest((const char *)file.start, file.size) == built.loose;
-  unmap_file(file);
+  free_mapped_or_copied(file);
   return is;
 }
 

@@ -1,4 +1,4 @@
-// Makes the model, one module at a time: from its binary, with the counts of
+// Makes the model, module by module: from its binary, with the counts of
 // all the profiles that have been traced to it, and from what the saved reports
 // have of it.
 

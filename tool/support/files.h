@@ -15,8 +15,8 @@ const char *open_input(const char *path, int *fd, struct stat *status);
 /// Maps a whole file. Returns null, or why it cannot.
 const char *map_file(const char *path, struct bytes *file);
 void unmap_file(struct bytes file);
-/// The same for files of which more may be kept than a process can have
-/// mappings.
+/// The same, but it copies a small file. That is quicker if all is to be read,
+/// and a process can have only so many mappings.
 const char *map_or_copy_file(const char *path, struct bytes *file);
 void free_mapped_or_copied(struct bytes file);
 

@@ -5,11 +5,8 @@
 #include <pthread.h>
 #include <stdio_ext.h>
 
-enum {
-  FUNCTIONS_FOR_A_THREAD = 500,
-  /// The most items that are begun and not finished, which bounds the memory.
-  WINDOW = 256,
-};
+/// The most items that are begun and not finished, which bounds the memory.
+enum { WINDOW = 256 };
 
 _Thread_local unsigned worker_number;
 
@@ -17,7 +14,7 @@ struct progress {
   struct job job;
   pthread_mutex_t lock;
   pthread_cond_t has_room;
-  unsigned workers;
+  _Atomic unsigned helpers;
   size_t begun, finished;
   bool is_due[WINDOW]; ///< For its finish, by an index's remainder.
 };
@@ -37,10 +34,8 @@ static void finish_what_is_due(struct progress *self) {
   }
 }
 
-static void *take_part(void *progress) {
-  struct progress *self = progress;
+static void take_part(struct progress *self) {
   pthread_mutex_lock(&self->lock);
-  worker_number = self->workers++;
   while (self->begun < self->job.count) {
     if (self->job.finish && self->begun - self->finished == WINDOW) {
       pthread_cond_wait(&self->has_room, &self->lock);
@@ -54,6 +49,12 @@ static void *take_part(void *progress) {
     finish_what_is_due(self);
   }
   pthread_mutex_unlock(&self->lock);
+}
+
+static void *help(void *progress) {
+  struct progress *self = progress;
+  worker_number = ++self->helpers;
+  take_part(self);
   return NULL;
 }
 
@@ -73,7 +74,7 @@ void do_job(struct job job) {
   pthread_t threads[MOST_WORKERS];
   size_t started = 0;
   while (started + 1 < wanted &&
-         !pthread_create(&threads[started], NULL, take_part, &self))
+         !pthread_create(&threads[started], NULL, help, &self))
     ++started;
   take_part(&self);
   while (started)

@@ -6,7 +6,11 @@
 
 #include <stdio.h>
 
-enum { MOST_WORKERS = 8 };
+enum {
+  MOST_WORKERS = 8,
+  FUNCTIONS_FOR_A_THREAD = 500,
+  FUNCTIONS_FOR_ALL_THREADS = MOST_WORKERS * FUNCTIONS_FOR_A_THREAD,
+};
 
 /// That of this thread, below MOST_WORKERS.
 extern _Thread_local unsigned worker_number;
@@ -23,6 +27,8 @@ struct job {
   void (*finish)(void *context, size_t index);
 };
 
+/// Its steps may do jobs of their own, if those or this are too small for a
+/// second thread.
 void do_job(struct job job);
 
 /// A job whose work is to print some text, and whose finish takes that text.

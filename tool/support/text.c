@@ -21,7 +21,7 @@ static void find_lines(struct text *text) {
 /// It has no lines yet.
 static struct text map_text(const char *path) {
   struct text text = {0};
-  if ((text.fault = map_file(path, &text.file)))
+  if ((text.fault = map_or_copy_file(path, &text.file)))
     text.file.start = (const uint8_t *)"";
   return text;
 }
@@ -52,7 +52,7 @@ void free_text(struct text *text) {
   if (text->is_copy)
     free((void *)text->file.start);
   else if (!text->fault)
-    unmap_file(text->file);
+    free_mapped_or_copied(text->file);
   free(text->lines.items);
 }
 
