@@ -20,10 +20,9 @@ static void find_lines(struct text *text) {
 
 /// It has no lines yet.
 static struct text map_text(const char *path) {
-  struct text text = {0};
-  if ((text.fault = map_or_copy_file(path, &text.file)))
-    text.file.start = (const uint8_t *)"";
-  return text;
+  struct bytes file, empty = {(const uint8_t *)"", 0};
+  const char *fault = map_or_copy_file(path, &file);
+  return (struct text){fault, .file = fault ? empty : file};
 }
 
 struct text read_text(const char *path) {
