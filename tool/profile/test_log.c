@@ -47,6 +47,20 @@ static void read_functions(struct logged_module *module,
   }
 }
 
+static void read_gains(struct logged_module *module, size_t period,
+                       struct unpacking *from) {
+  while (from->rest.size) {
+    uint32_t group =
+        unpack_at_most(from, module->functions.count / FUNCTIONS_IN_GROUP);
+    struct bytes bytes = unpack_bytes(from);
+    while (module->groups.count <= group)
+      EP_APPEND(module->groups, (group_gains){0});
+    EP_APPEND(
+        module->groups.items[group],
+        (struct gains){bytes.start, (uint32_t)bytes.size, (uint32_t)period});
+  }
+}
+
 static bool read_record(struct test_log *log, enum log_record kind,
                         struct bytes body, const char *path,
                         struct modules *modules) {
@@ -67,8 +81,7 @@ static bool read_record(struct test_log *log, enum log_record kind,
     if (kind == LOG_FUNCTIONS)
       read_functions(&log->modules.items[module], &from);
     else if (kind == LOG_GAINS)
-      EP_APPEND(log->periods.items[log->periods.count - 1].gains,
-                (struct gains){module, from.rest});
+      read_gains(&log->modules.items[module], log->periods.count - 1, &from);
     else
       return false;
   }
@@ -112,60 +125,24 @@ void free_test_log(struct test_log *log) {
     for (size_t j = 0; j < it->names.count; ++j)
       free((void *)it->names.items[j]);
     free((void *)it->names.items);
-    free(it->gains.items);
   }
-  for (size_t i = 0; i < log->modules.count; ++i) {
-    free(log->modules.items[i].functions.items);
-    free(log->modules.items[i].is_group_wanted);
+  EP_FOR_EACH (it, log->modules) {
+    EP_FOR_EACH (group, it->groups)
+      free(group->items);
+    free(it->groups.items);
+    free(it->functions.items);
   }
   free(log->periods.items);
   free(log->modules.items);
   free_mapped_or_copied(log->file);
 }
 
-static bool is_group_wanted(struct logged_module *self, uint32_t group) {
-  if (!self->is_group_wanted) {
-    self->is_group_wanted =
-        allocate(self->functions.count / FUNCTIONS_IN_GROUP + 1);
-    for (size_t i = 0; i < self->functions.count; ++i)
-      self->is_group_wanted[i / FUNCTIONS_IN_GROUP] |=
-          is_function_wanted(self->module, self->functions.items[i].name_hash);
-  }
-  return self->is_group_wanted[group];
-}
-
-/// What one group of functions has gained in one lane and period.
-struct piece {
-  uint32_t module, group;
-  size_t period;
-  struct bytes functions;
-};
-
-typedef EP_LIST(struct piece) pieces;
-
-static bool list_pieces(struct span span, pieces *all) {
-  bool is_sound = true;
-  for (size_t i = span.first; i < span.end; ++i)
-    EP_FOR_EACH (it, span.log->periods.items[i].gains) {
-      struct logged_module *module = &span.log->modules.items[it->module];
-      struct unpacking from = {it->groups, false};
-      while (from.rest.size) {
-        uint32_t group =
-            unpack_at_most(&from, module->functions.count / FUNCTIONS_IN_GROUP);
-        struct bytes functions = unpack_bytes(&from);
-        if (is_group_wanted(module, group))
-          EP_APPEND(*all, (struct piece){it->module, group, i, functions});
-      }
-      is_sound &= !from.has_failed;
-    }
-  return is_sound;
-}
-
-static int by_group(const void *left, const void *right) {
-  const struct piece *a = left, *b = right;
-  return a->module != b->module ? EP_COMPARE(a->module, b->module)
-         : a->group != b->group ? EP_COMPARE(a->group, b->group)
-                                : EP_COMPARE(a->period, b->period);
+static bool is_group_wanted(const struct logged_module *self, size_t group) {
+  size_t end = MIN((group + 1) * FUNCTIONS_IN_GROUP, self->functions.count);
+  for (size_t i = group * FUNCTIONS_IN_GROUP; i < end; ++i)
+    if (is_function_wanted(self->module, self->functions.items[i].name_hash))
+      return true;
+  return false;
 }
 
 /// Where one module's gains go.
@@ -200,38 +177,59 @@ static void use_function(struct logged_function function, struct test_run run,
     EP_APPEND(runs->runs, run);
 }
 
-static bool use_piece(const struct test_log *log, const struct piece *piece,
-                      struct gain_use use) {
-  const struct logged_module *logged = &log->modules.items[piece->module];
-  const struct module *module = logged->module;
-  struct targets to = {use.sums ? sum_for(use.sums, module) : NULL,
-                       use.rest && !has_hits(module) ? sum_for(use.rest, module)
-                                                     : NULL,
-                       use.runs ? use.runs[piece->module] : NULL};
-  size_t index = (size_t)piece->group * FUNCTIONS_IN_GROUP;
-  struct unpacking from = {piece->functions, false};
+static bool use_functions(const struct logged_module *logged, size_t index,
+                          struct gains gains, test_set tests,
+                          struct targets to) {
+  struct unpacking from = {{gains.start, gains.size}, false};
   while (from.rest.size) {
     index += unpack_at_most(&from, FUNCTIONS_IN_GROUP);
-    struct test_run run = {.test = use.tests ? use.tests[piece->period] : 0,
-                           .counter_count = unpack_count(&from)};
+    struct test_run run = {.test = tests, .counter_count = unpack_count(&from)};
     run.counters = from.rest.start;
     skip_numbers(&from, run.counter_count);
     if (from.has_failed || index >= logged->functions.count)
       return false;
     struct logged_function function = logged->functions.items[index];
-    if (is_function_wanted(module, function.name_hash))
+    if (is_function_wanted(logged->module, function.name_hash))
       use_function(function, run, to);
   }
   return true;
 }
 
+static int by_period(const void *left, const void *right) {
+  return EP_COMPARE(((const struct gains *)left)->period,
+                    ((const struct gains *)right)->period);
+}
+
+static bool use_group(struct span span, size_t module_number, size_t group,
+                      struct gain_use use) {
+  const struct logged_module *logged = &span.log->modules.items[module_number];
+  const struct module *module = logged->module;
+  group_gains all = logged->groups.items[group];
+  bool is_sound = true;
+  for (size_t i =
+           ep_lower_bound(&(struct gains){.period = (uint32_t)span.first},
+                          all.items, all.count, sizeof *all.items, by_period);
+       i < all.count && all.items[i].period < span.end; ++i) {
+    struct targets to = {
+        use.sums ? sum_for(use.sums, module) : NULL,
+        use.rest && !has_hits(module) ? sum_for(use.rest, module) : NULL,
+        use.runs ? use.runs[module_number] : NULL};
+    is_sound &=
+        use_functions(logged, group * FUNCTIONS_IN_GROUP, all.items[i],
+                      use.tests ? use.tests[all.items[i].period] : 0, to);
+  }
+  return is_sound;
+}
+
 /// It goes group by group, since one group's counts fit in a processor's cache.
 bool use_gains(struct span span, struct gain_use use) {
-  pieces all = {0};
-  bool is_sound = list_pieces(span, &all);
-  SORT_IF_NEEDED(all, by_group);
-  EP_FOR_EACH (it, all)
-    is_sound &= use_piece(span.log, it, use);
-  free(all.items);
+  bool is_sound = true;
+  for (size_t i = 0; span.first < span.end && i < span.log->modules.count;
+       ++i) {
+    const struct logged_module *it = &span.log->modules.items[i];
+    for (size_t group = 0; group < it->groups.count; ++group)
+      if (is_group_wanted(it, group))
+        is_sound &= use_group(span, i, group, use);
+  }
   return is_sound;
 }

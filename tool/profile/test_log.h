@@ -43,16 +43,18 @@ void pack_log_record(GString *to, enum log_record kind, const GString *body);
 struct period {
   enum period_cause cause;
   strings names; ///< The process's own test, and then its ancestors'.
-  EP_LIST(struct gains {
-    uint32_t module;
-    struct bytes groups;
-  })
-  gains;
 };
 
 struct logged_function {
   uint64_t name_hash, function_hash;
 };
+
+/// What one group of functions has gained in each lane and period, in order.
+typedef EP_LIST(struct gains {
+  const uint8_t *start;
+  uint32_t size;
+  uint32_t period;
+}) group_gains;
 
 struct test_log {
   struct bytes file;
@@ -60,8 +62,7 @@ struct test_log {
   EP_LIST(struct logged_module {
     struct module *module;
     EP_LIST(struct logged_function) functions;
-    /// For each group, whether the module's `wanted` has any of its functions.
-    bool *is_group_wanted;
+    EP_LIST(group_gains) groups;
   })
   modules;
 };
