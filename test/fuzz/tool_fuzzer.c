@@ -1,11 +1,12 @@
 // libFuzzer target for the parsers of the `everprof` command: of profiles, of
-// archives, and of what LLVM does not read for it in ELF and PE files.
-// report_fuzzer.c has those of coverage.
+// logs of tests, of archives, and of what LLVM does not read for it in ELF and
+// PE files. report_fuzzer.c has those of coverage.
 
 #include "binary/archive.h"
 #include "binary/instrumentation.h"
 #include "diagnose/derived_lines.h"
 #include "profile/modules.h"
+#include "profile/test_log.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -56,6 +57,37 @@ static void parse_as_profile(struct bytes file) {
   close(input);
 }
 
+/// Puts the checksums right, so that a change reaches the records.
+static GString *mend_log(struct bytes rest) {
+  GString *log = g_string_new_len(TEST_LOG_MAGIC, sizeof TEST_LOG_MAGIC - 1);
+  take_bytes(&rest, log->len);
+  struct {
+    uint32_t kind, size, checksums[2];
+  } header;
+  while (READ(take_bytes(&rest, sizeof header), 0, &header)) {
+    struct bytes body = take_bytes(&rest, MIN(header.size, rest.size));
+    pack_log_record(log, header.kind,
+                    &(GString){(char *)body.start, .len = body.size});
+  }
+  return log;
+}
+
+static void parse_as_log(struct bytes file) {
+  g_autoptr(GString) mended = mend_log(file);
+  int fd = memfd_create("log", 0);
+  char path[32];
+  snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+  require(write(fd, mended->str, mended->len) == (ssize_t)mended->len);
+  struct test_log log;
+  read_test_log(path, &(struct modules){0}, &log);
+  struct sums sums = {0};
+  use_gains(whole_log(&log), (struct gain_use){.sums = &sums});
+  use_gains(whole_log(&log), (struct gain_use){.rest = &sums});
+  free_sums(&sums);
+  free_test_log(&log);
+  close(fd);
+}
+
 /// Takes the whole file for each section in turn.
 static void parse_as_binary(struct bytes file) {
   struct section sections[] = {
@@ -81,6 +113,7 @@ static void parse_as_binary(struct bytes file) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   parse_as_profile((struct bytes){bytes, size});
+  parse_as_log((struct bytes){bytes, size});
   parse_as_binary((struct bytes){bytes, size});
   return 0;
 }

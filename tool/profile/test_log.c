@@ -4,7 +4,11 @@
 #include <zlib.h>
 
 enum { MAGIC_SIZE = sizeof TEST_LOG_MAGIC - 1, NAME_SIZE = 8 };
-enum { MOST_FUNCTIONS = 1 << 26 };
+
+/// In one module. A fuzzer takes fewer.
+#ifndef MOST_FUNCTIONS
+#define MOST_FUNCTIONS (1 << 26)
+#endif
 
 /// Its own checksum tells a damaged size from a record that is cut short.
 struct record_header {
